@@ -1,0 +1,14 @@
+package dev.fanfold.engine;
+
+import dev.fanfold.protocol.Assignment;
+import dev.fanfold.protocol.TaskResult;
+
+
+/** Runs tasks, each on its caller's thread and any number at once. */
+public interface TaskEngine {
+    /**
+     * Runs a task to its end and never throws: every failure is a result. A failed or stopped execution leaves nothing
+     * behind but its log.
+     */
+    TaskResult run(Assignment assignment, TaskControl control);
+}

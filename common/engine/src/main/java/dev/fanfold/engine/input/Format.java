@@ -1,0 +1,36 @@
+package dev.fanfold.engine.input;
+
+import java.io.IOException;
+
+/**
+ * A way to read a file as records. An instance serves one task, on one thread, for all of that task's files.
+ *
+ * @param <T> the record, which may be borrowed: valid only until the next one is read
+ */
+public interface Format<T> {
+    /** What a format's bytes have been through. */
+    enum Content {
+        /** Nothing: the file as it is stored. */
+        STORED,
+        /** Decompressed, and decoded if a byte order mark names an encoding. */
+        BYTES,
+        /** As {@link #BYTES}, and decoded from the job's encoding into UTF-8. The format checks that it is valid. */
+        CHARACTERS
+    }
+
+    Content content();
+
+    /** Returns whether several tasks may share one file. If not, {@link #boundary} is never called. */
+    default boolean splittable() {
+        return true;
+    }
+
+    /**
+     * Returns a place at or after {@code position} where a record starts, or the source's end. Two neighbouring tasks
+     * ask for the same position and must get the same answer, and a later position never gives an earlier answer.
+     */
+    long boundary(Source source, long position) throws IOException;
+
+    /** Passes on each record between two boundaries, in order. */
+    void read(Source source, long from, long to, Records<T> records) throws Exception;
+}

@@ -1,0 +1,10 @@
+package dev.fanfold.engine.input;
+
+
+/** Where a {@link Format} sends what it reads. Offsets are in the {@link Source}; messages turn them into lines. */
+public interface Records<T> {
+    void accept(T record, long offset) throws Exception;
+
+    /** Skips a record that cannot be parsed if the job allows one more, and otherwise throws. */
+    void reject(long offset, String cause);
+}

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.fanfold</groupId>
+    <artifactId>fanfold-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>fanfold-jobs</artifactId>
+  <description>The built-in jobs, written on the public API.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-runtime</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

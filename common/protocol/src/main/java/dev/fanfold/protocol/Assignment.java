@@ -1,0 +1,30 @@
+package dev.fanfold.protocol;
+
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of one task, as the engine sees it.
+ *
+ * @param stage 0 for the plan task
+ * @param slots how many tasks the cluster can run at once; only the plan task looks at it
+ * @param plan the plan task's {@link TaskOutput#location}; null for the plan task itself
+ * @param upstream for each stage that this one reads, its winners in task order
+ * @param prefix the execution's own random path, which it extends into the names of all that it writes
+ */
+public record Assignment(
+        String jobId,
+        JobSpec spec,
+        int stage,
+        int task,
+        int version,
+        int slots,
+        @Nullable URI plan,
+        Map<Integer, List<Winner>> upstream,
+        URI prefix) {
+
+    /** The execution whose output stands for a task. */
+    public record Winner(int version, URI location) {}
+}

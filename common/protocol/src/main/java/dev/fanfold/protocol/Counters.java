@@ -1,0 +1,23 @@
+package dev.fanfold.protocol;
+
+
+/** The counters that Fanfold keeps itself, beside a job's own. */
+public final class Counters {
+    /** How many counters one task may have. */
+    public static final int MAX_COUNTERS = 500;
+
+    public static final String INPUT_BYTES = "fanfold.input_bytes";
+    public static final String SHUFFLE_RECORDS = "fanfold.shuffle_records";
+    public static final String SHUFFLE_BYTES = "fanfold.shuffle_bytes";
+    public static final String SPILLS = "fanfold.spills";
+    public static final String OUTPUT_RECORDS = "fanfold.output_records";
+    public static final String OUTPUT_BYTES = "fanfold.output_bytes";
+
+    /** Records that were skipped. A job fails once the sum over its winners passes its limit. */
+    public static final String BAD_RECORDS = "fanfold.bad_records";
+
+    /** Directory entries that were not read: hidden files, links, devices. */
+    public static final String PASSED_OVER = "fanfold.passed_over";
+
+    private Counters() {}
+}

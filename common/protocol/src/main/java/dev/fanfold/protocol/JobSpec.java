@@ -1,0 +1,30 @@
+package dev.fanfold.protocol;
+
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything a user asks of one job. The same value runs locally and on a cluster.
+ *
+ * @param job a built-in job's name, or the name of a class in {@code jars}
+ * @param name the user's label; submitting it again gives the same job
+ * @param params what {@code Plan.param} returns; a built-in job's options, by their long names without dashes
+ * @param workingDirectory what relative inputs are resolved against; ends with a slash
+ * @param jars the job's class path
+ * @param files side files, which tasks see under their names
+ * @param output where the parts go, or null for one ordered stream that the client copies
+ */
+public record JobSpec(
+        String job,
+        @Nullable String name,
+        Map<String, List<String>> params,
+        URI workingDirectory,
+        List<InputSpec> inputs,
+        List<Attachment> jars,
+        List<Attachment> files,
+        ReadOptions read,
+        @Nullable OutputSpec output,
+        Parallelism parallelism,
+        Policy policy) {}

@@ -1,0 +1,23 @@
+package dev.fanfold.protocol;
+
+import java.util.List;
+
+/**
+ * What the scheduler needs to know of a plan. Stage 0 is the plan task itself, so {@code stages.get(0)} is stage 1.
+ * Stages run one after another, and each task of the last one writes one part of the result.
+ *
+ * @param sideEffects whether tasks run external commands, and so get no backups and no timeout by default
+ * @param hadoopNames whether parts are named {@code part-00000} and not {@code mr-out-0}
+ * @param notes lines for the summary, such as the files that were passed over
+ */
+public record PlanSummary(
+        List<Stage> stages, boolean sideEffects, boolean hadoopNames, long inputFiles, long inputBytes, List<String> notes) {
+
+    /**
+     * One stage.
+     *
+     * @param tasks at least 1
+     * @param reads the earlier stages whose output its tasks read; empty if they read the job's input
+     */
+    public record Stage(String name, int tasks, List<Integer> reads) {}
+}

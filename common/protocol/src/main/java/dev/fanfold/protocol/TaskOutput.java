@@ -1,0 +1,28 @@
+package dev.fanfold.protocol;
+
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a successful execution stored.
+ *
+ * @param location the plan, the shuffle file or the part
+ * @param bytes the size of that object
+ * @param checksum equal for two executions that wrote the same bytes; for a part, the CRC32C of the stored object
+ * @param records how many records it holds; for a part, lines without the header
+ * @param files a directory whose files join the output beside the parts
+ * @param counters at most {@link Counters#MAX_COUNTERS}
+ * @param skipped the place and cause of the first bad records; {@link Counters#BAD_RECORDS} counts them all
+ * @param log what the task logged, if anything
+ */
+public record TaskOutput(
+        URI location,
+        long bytes,
+        long checksum,
+        long records,
+        @Nullable URI files,
+        Map<String, Long> counters,
+        List<String> skipped,
+        @Nullable URI log) {}

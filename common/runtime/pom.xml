@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.fanfold</groupId>
+    <artifactId>fanfold-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>fanfold-runtime</artifactId>
+  <description>The coordinator's and the worker's loops, and the local runner.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-scheduler</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.fanfold</groupId>
+    <artifactId>fanfold-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>fanfold-storage</artifactId>
+  <description>Write-once objects and ranged reads on files and S3; input listing and output commit.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-protocol</artifactId>
+    </dependency>
+  </dependencies>
+</project>
