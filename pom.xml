@@ -18,6 +18,7 @@
     <module>common/scheduler</module>
     <module>common/runtime</module>
     <module>common/jobs</module>
+    <module>broker</module>
     <module>coordinator-app</module>
     <module>worker-app</module>
     <module>cli</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>dev.fanfold</groupId>
         <artifactId>fanfold-jobs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fanfold</groupId>
+        <artifactId>fanfold-broker</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -228,6 +234,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Each shape of invokedynamic concatenation costs milliseconds of a local run's start. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
