@@ -1,7 +1,13 @@
 package dev.fanfold.storage;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Write-once objects named by URI. A directory's URI ends with a slash. Implementations are thread-safe, and report a
@@ -19,4 +25,42 @@ public interface Storage {
 
     /** Deletes an object, or a directory with all that is below it. A missing one is no error. */
     void delete(URI objectOrDirectory) throws IOException;
+
+    /** Returns what lies directly in a directory, in {@link Entry#PATH_ORDER}; nothing for a missing one. */
+    List<Entry> list(URI directory) throws IOException;
+
+    /** Describes an object or a directory, following links. A directory is found with or without its slash. */
+    Optional<Entry> stat(URI objectOrDirectory) throws IOException;
+
+    /** Returns all of a small object. */
+    default byte[] readAll(URI object) throws IOException {
+        try (ObjectReader reader = open(object);
+                InputStream in = reader.read(0, reader.size())) {
+            return in.readAllBytes();
+        }
+    }
+
+    /** Stores a small object. */
+    default void writeAll(URI object, byte[] content, boolean durable) throws IOException {
+        try (ObjectWriter writer = create(object, durable)) {
+            writer.write(content);
+            writer.commit();
+        }
+    }
+
+    /** Copies an object to a local file, which it replaces. */
+    default void download(URI object, Path file) throws IOException {
+        try (ObjectReader reader = open(object);
+                InputStream in = reader.read(0, reader.size())) {
+            Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
+        }
+    }
+
+    /** Stores a copy of a local file. */
+    default void upload(Path file, URI object, boolean durable) throws IOException {
+        try (ObjectWriter writer = create(object, durable)) {
+            Files.copy(file, writer);
+            writer.commit();
+        }
+    }
 }

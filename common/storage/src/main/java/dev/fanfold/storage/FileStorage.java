@@ -1,0 +1,127 @@
+package dev.fanfold.storage;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Objects as files, on a local disk or a shared mount. */
+final class FileStorage implements Storage {
+    @Override
+    public ObjectReader open(URI object) throws IOException {
+        return FileObjectReader.open(Locations.toPath(object));
+    }
+
+    @Override
+    public ObjectWriter create(URI object, boolean durable) throws IOException {
+        return FileObjectWriter.create(Locations.toPath(object), durable);
+    }
+
+    @Override
+    public void delete(URI objectOrDirectory) throws IOException {
+        LocalFiles.deleteTree(Locations.toPath(objectOrDirectory));
+    }
+
+    @Override
+    public List<Entry> list(URI directory) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(Locations.toPath(directory))) {
+            for (Path child : children) {
+                try {
+                    entries.add(entry(child, Files.readAttributes(child, BasicFileAttributes.class, NOFOLLOW_LINKS)));
+                } catch (NoSuchFileException deletedMeanwhile) {
+                    // The listing is then that of a moment later.
+                }
+            }
+        } catch (NoSuchFileException missing) {
+            return List.of();
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
+        }
+        entries.sort(Entry.PATH_ORDER);
+        return entries;
+    }
+
+    @Override
+    public Optional<Entry> stat(URI objectOrDirectory) throws IOException {
+        Path path = Locations.toPath(objectOrDirectory);
+        try {
+            return Optional.of(entry(path, Files.readAttributes(path, BasicFileAttributes.class)));
+        } catch (AccessDeniedException denied) {
+            throw denied;
+        } catch (FileSystemException e) {
+            // A link loop and a path through a plain file also lead nowhere; a failing disk must not look like them.
+            if (e instanceof NoSuchFileException || Files.isSymbolicLink(path) || !liesInDirectory(path)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private static boolean liesInDirectory(Path path) {
+        Path parent = path.getParent();
+        return parent == null || Files.isDirectory(parent);
+    }
+
+    private static Entry entry(Path path, BasicFileAttributes attributes) {
+        Entry.Kind kind = kind(attributes);
+        String identity = kind == Entry.Kind.DIRECTORY ? directoryIdentity(path, attributes) : identity(attributes);
+        return new Entry(
+                encodedName(path),
+                kind,
+                attributes.size(),
+                identity,
+                attributes.lastModifiedTime().toMillis());
+    }
+
+    private static Entry.Kind kind(BasicFileAttributes attributes) {
+        if (attributes.isRegularFile()) {
+            return Entry.Kind.FILE;
+        }
+        if (attributes.isDirectory()) {
+            return Entry.Kind.DIRECTORY;
+        }
+        return attributes.isSymbolicLink() ? Entry.Kind.LINK : Entry.Kind.SPECIAL;
+    }
+
+    private static String directoryIdentity(Path path, BasicFileAttributes attributes) {
+        Object key = attributes.fileKey();
+        return key == null ? path.toString() : key.toString();
+    }
+
+    /** Returns the inode number alone, because two machines number the same mount's device differently. */
+    static String identity(BasicFileAttributes attributes) {
+        String key = String.valueOf(attributes.fileKey());
+        int inode = key.indexOf("ino=");
+        return inode < 0 ? key : key.substring(inode + "ino=".length(), key.length() - 1);
+    }
+
+    private static String encodedName(Path path) {
+        Path last = path.getFileName();
+        String name = last == null ? "" : last.toString();
+        for (int i = 0; i < name.length(); i++) {
+            if (!Locations.isPlain(name.charAt(i))) {
+                return encodedNameFromUri(path);
+            }
+        }
+        return name;
+    }
+
+    /** Only the URI has a name's true bytes, and it costs a second stat. */
+    private static String encodedNameFromUri(Path path) {
+        String uri = path.toUri().getRawPath();
+        int end = uri.endsWith("/") ? uri.length() - 1 : uri.length();
+        return Locations.encode(Locations.decode(uri.substring(uri.lastIndexOf('/', end - 1) + 1, end)));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.fanfold.storage.compression;
+
+import dev.fanfold.protocol.OutputSpec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Objects;
+
+/** Recognises compressed files by their first bytes, never by name. Plain files load no compression library. */
+public final class Compressions {
+    /** How much of a file's start tells its format. */
+    public static final int HEAD_BYTES = 16;
+
+    private Compressions() {}
+
+    /** Returns whether a file that starts with these bytes is gzip, bzip2, xz or zstd. */
+    public static boolean isCompressed(byte[] head, int length) {
+        return CompressionFormat.of(head, length) != null;
+    }
+
+    /**
+     * Returns the content of all members of a compressed file. Reading one that is truncated or damaged throws an
+     * {@link IOException} that says so.
+     *
+     * @param stored the whole file, from its first byte and so including the head; closing the result closes it
+     */
+    public static InputStream decompress(InputStream stored, byte[] head, int length) throws IOException {
+        return DecompressingStream.open(
+                Objects.requireNonNull(CompressionFormat.of(head, length), "the file is not compressed"), stored);
+    }
+
+    /**
+     * Returns a stream that compresses into {@code out}. Closing it writes the last bytes and leaves {@code out} open,
+     * so that an object can then be committed.
+     */
+    public static OutputStream compress(OutputStream out, OutputSpec.Compression compression) throws IOException {
+        OutputStream kept = new KeptOpen(out);
+        return switch (compression) {
+            case NONE -> kept;
+            case GZIP -> Libraries.gzip(kept);
+            case ZSTD -> Libraries.zstd(kept);
+        };
+    }
+
+    private static final class KeptOpen extends OutputStream {
+        private final OutputStream out;
+
+        KeptOpen(OutputStream out) {
+            this.out = out;
+        }
+
+        @Override
+        public void write(int oneByte) throws IOException {
+            out.write(oneByte);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.write(bytes, offset, length);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.fanfold.storage.compression;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.tukaani.xz.XZInputStream;
+
+/** Every use of a compression library, in one class that only compressed files load. */
+final class Libraries {
+    private static final int BUFFER_BYTES = 128 << 10;
+
+    private Libraries() {}
+
+    static InputStream decompress(CompressionFormat format, InputStream stored) throws IOException {
+        InputStream buffered = new BufferedInputStream(stored, BUFFER_BYTES);
+        return switch (format) {
+            // The JDK's own reader stops without an error at a later member whose header is damaged.
+            case GZIP ->
+                GzipCompressorInputStream.builder()
+                        .setInputStream(buffered)
+                        .setDecompressConcatenated(true)
+                        .get();
+            case BZIP2 -> new BZip2CompressorInputStream(buffered, true);
+            case XZ -> new XZInputStream(buffered);
+            case ZSTD -> new ZstdInputStreamNoFinalizer(buffered);
+        };
+    }
+
+    static OutputStream gzip(OutputStream out) throws IOException {
+        return new GZIPOutputStream(out, BUFFER_BYTES);
+    }
+
+    static OutputStream zstd(OutputStream out) throws IOException {
+        return new ZstdOutputStreamNoFinalizer(out).setChecksum(true);
+    }
+}
