@@ -1,0 +1,6 @@
+package dev.fanfold.scheduler.message;
+
+import java.util.List;
+
+/** Tells every worker that these attempts are no longer live: it stops those it runs, and skips those it gets later. */
+public record Stop(List<AttemptId> attempts) {}

@@ -1,0 +1,11 @@
+package dev.fanfold.scheduler.row;
+
+/** Where a task stands. */
+public enum TaskState {
+    IDLE,
+    QUEUED,
+    IN_PROGRESS,
+    COMPLETED,
+    FAILED,
+    CANCELLED
+}

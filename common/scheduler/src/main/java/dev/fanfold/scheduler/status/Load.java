@@ -1,0 +1,9 @@
+package dev.fanfold.scheduler.status;
+
+/**
+ * How busy the cluster is.
+ *
+ * @param slots of the workers that take tasks
+ * @param queued attempts that were published and have not started
+ */
+public record Load(int liveJobs, int workers, int slots, int queued, int running) {}

@@ -1,0 +1,12 @@
+package dev.fanfold.scheduler.status;
+
+import java.net.URI;
+
+/**
+ * One part of a job's result.
+ *
+ * @param name such as {@code mr-out-0}
+ * @param location in the output directory or, for a job without one, in scratch storage
+ * @param checksum the CRC32C of the stored bytes
+ */
+public record ResultPart(String name, URI location, long bytes, long records, long checksum) {}
