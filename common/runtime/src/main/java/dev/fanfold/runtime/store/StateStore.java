@@ -42,6 +42,9 @@ public interface StateStore {
     /** Returns the job whose spec has this name, of at most 200 characters. */
     Optional<JobRow> jobNamed(String name);
 
+    /** Returns the job with this {@link JobRow#requestKey}, of at most 200 characters. */
+    Optional<JobRow> jobRequested(String requestKey);
+
     /** Returns the jobs in one state or in any, greatest id first. */
     Page<JobStatus> jobs(@Nullable JobState state, long offset, int limit);
 
