@@ -29,6 +29,10 @@ public record Entry(String name, Kind kind, long size, String identity, long mod
         SPECIAL
     }
 
+    public Entry renamed(String newName) {
+        return new Entry(newName, kind, size, identity, modifiedMillis);
+    }
+
     public boolean isDirectory() {
         return kind == Kind.DIRECTORY;
     }

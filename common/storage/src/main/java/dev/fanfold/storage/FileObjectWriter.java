@@ -38,7 +38,7 @@ final class FileObjectWriter extends ObjectWriter {
 
     static FileObjectWriter create(Path target, boolean durable) throws IOException {
         Path temporary = target.resolveSibling(
-                ".partial-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+                LocalFiles.PARTIAL_PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong()));
         try {
             LocalFiles.createDirectories(LocalFiles.parent(target), durable);
             return new FileObjectWriter(target, temporary, FileChannel.open(temporary, CREATE_NEW, WRITE), durable);

@@ -20,7 +20,14 @@ public final class LocalFiles {
     /** The JDK copies each transfer through a native buffer of its size, which at this size stays in the CPU's cache. */
     static final int TRANSFER_BYTES = 256 << 10;
 
+    static final String PARTIAL_PREFIX = ".fanfold-partial-";
+
     private LocalFiles() {}
+
+    /** Returns whether a name is that of an object that was not committed. */
+    public static boolean isPartial(String name) {
+        return name.startsWith(PARTIAL_PREFIX);
+    }
 
     /** Deletes a file or a directory tree without following links. What is missing already is no error. */
     public static void deleteTree(Path root) throws IOException {
@@ -77,12 +84,16 @@ public final class LocalFiles {
         return Objects.requireNonNull(path.getParent(), "the root has no parent");
     }
 
-    /** Returns an absolute path without links or dots, as far as it exists. */
+    /** Returns an absolute path without links or dots, which is the same whether or not its end exists. */
     public static Path realPath(Path path) throws IOException {
-        if (Files.exists(path)) {
+        try {
             return path.toRealPath();
+        } catch (NoSuchFileException missing) {
+            // A loop of links fails in another way, so this ends.
+            return Files.isSymbolicLink(path)
+                    ? realPath(path.resolveSibling(Files.readSymbolicLink(path)))
+                    : realPath(parent(path)).resolve(path.getFileName()).normalize();
         }
-        return realPath(parent(path)).resolve(path.getFileName()).normalize();
     }
 
     /** Returns why an operation failed in the system's words, which the JDK leaves out for the commonest causes. */

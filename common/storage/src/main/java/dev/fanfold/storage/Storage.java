@@ -6,6 +6,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,6 +47,45 @@ public interface Storage {
             writer.write(content);
             writer.commit();
         }
+    }
+
+    /** Stores a durable copy of an object, which replaces whatever has that name. */
+    default void copy(URI from, URI to) throws IOException {
+        try (ObjectReader reader = open(from);
+                InputStream in = reader.read(0, reader.size());
+                ObjectWriter writer = create(to, true)) {
+            in.transferTo(writer);
+            writer.commit();
+        }
+    }
+
+    /** Returns all that is not a directory at any depth below one, each named by its path from there. */
+    default List<Entry> listTree(URI directory) throws IOException {
+        List<Entry> tree = new ArrayList<>();
+        for (Entry entry : list(directory)) {
+            if (entry.isDirectory()) {
+                for (Entry below : listTree(Locations.child(directory, entry.segment()))) {
+                    tree.add(below.renamed(entry.segment() + below.name()));
+                }
+            } else {
+                tree.add(entry);
+            }
+        }
+        return tree;
+    }
+
+    /** Stores a copy of each regular file below a local directory, and returns how many there were. */
+    default int uploadTree(Path directory, URI target, boolean durable) throws IOException {
+        URI source = directory.toUri();
+        int count = 0;
+        for (Entry entry : new FileStorage().listTree(source)) {
+            Path file = Locations.toPath(Locations.child(source, entry.name()));
+            if (Files.isRegularFile(file)) {
+                upload(file, Locations.child(target, entry.name()), durable);
+                count++;
+            }
+        }
+        return count;
     }
 
     /** Copies an object to a local file, which it replaces. */

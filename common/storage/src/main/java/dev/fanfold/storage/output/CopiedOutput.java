@@ -1,0 +1,121 @@
+package dev.fanfold.storage.output;
+
+import dev.fanfold.protocol.OutputSpec;
+import dev.fanfold.storage.Entry;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Storage;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/**
+ * An output in an object store, which has no rename: it is whole exactly while {@code _SUCCESS} exists. The staging
+ * place lies inside it, so that the right to write that one prefix is enough.
+ */
+final class CopiedOutput extends OutputDirectory {
+    private static final int REQUESTS_AT_ONCE = 16;
+
+    /** Exists from the last check on, after which what lies in the directory may be this job's own. */
+    private final URI begun;
+
+    CopiedOutput(Storage storage, OutputSpec spec, URI directory, URI stagingRoot) {
+        super(storage, spec, directory, stagingRoot);
+        this.begun = Locations.child(stagingRoot, "committing");
+    }
+
+    @Override
+    public void check() throws IOException {
+        if (storage.stat(begun).isEmpty()) {
+            checkReplaceable(contents());
+        }
+    }
+
+    @Override
+    List<Entry> contents() throws IOException {
+        return super.contents().stream()
+                .filter(entry -> !OutputNames.isStaging(entry.name()))
+                .toList();
+    }
+
+    @Override
+    boolean isStaged(Part part) throws IOException {
+        return hasSizeOf(part, part.source());
+    }
+
+    @Override
+    void publish(List<Part> parts, ExtraFiles extras) throws IOException {
+        List<Entry> earlier = contents();
+        URI success = Locations.child(directory, OutputNames.SUCCESS);
+        URI cleared = Locations.child(stagingRoot, "cleared");
+        if (storage.stat(cleared).isEmpty()) {
+            if (storage.stat(begun).isEmpty()) {
+                checkReplaceable(earlier);
+                checkNotEmptied(earlier, parts, extras);
+                storage.writeAll(begun, new byte[0], true);
+            }
+            storage.delete(success);
+            clear(earlier);
+            storage.writeAll(cleared, new byte[0], true);
+        } else if (storage.stat(success).isPresent()) {
+            // All was copied, and some of the extra files' sources may be deleted already.
+            return;
+        }
+        extras.writeList(directory);
+        List<Callable<Void>> copies = new ArrayList<>();
+        for (Part part : parts) {
+            copies.add(copy(part.source(), part.name()));
+        }
+        for (Map.Entry<String, URI> extra : extras.sources().entrySet()) {
+            copies.add(copy(extra.getValue(), extra.getKey()));
+        }
+        runAll(copies);
+        storage.writeAll(success, new byte[0], true);
+    }
+
+    /** The list of extra files goes last, so that what a crash leaves can still be recognised and replaced. */
+    private void clear(List<Entry> earlier) throws IOException {
+        List<Callable<Void>> deletions = new ArrayList<>();
+        for (Entry entry : earlier) {
+            if (!entry.name().equals(OutputNames.EXTRA_FILES)) {
+                deletions.add(() -> {
+                    storage.delete(Locations.child(directory, entry.segment()));
+                    return null;
+                });
+            }
+        }
+        runAll(deletions);
+        storage.delete(Locations.child(directory, OutputNames.EXTRA_FILES));
+    }
+
+    private Callable<Void> copy(URI source, String name) {
+        return () -> {
+            storage.copy(source, Locations.child(directory, name));
+            return null;
+        };
+    }
+
+    /** Waits for every request, even after a failure, so that none lands during the next try. */
+    private static void runAll(List<Callable<Void>> requests) throws IOException {
+        ExecutorService pool = Executors.newFixedThreadPool(REQUESTS_AT_ONCE);
+        try {
+            for (Future<Void> request : pool.invokeAll(requests)) {
+                request.get();
+            }
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while committing the output.");
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+}
