@@ -1,10 +1,12 @@
 package dev.fanfold.api;
 
+import java.util.List;
 
 /**
  * Turns values into bytes whose unsigned order is the values' order, and into text for the output. Equal values must
  * give equal bytes. Codecs hold no state, so tasks share them.
  */
+@SuppressWarnings("ClassInitializationDeadlock") // Only this interface ever initialises the classes of its constants.
 public interface Codec<T> {
     /** Borrowed bytes in byte order, which for UTF-8 is code point order. Nothing is copied or allocated. */
     Codec<Text> TEXT = new ScalarCodecs.OfText();
@@ -29,7 +31,7 @@ public interface Codec<T> {
      * these. It may be null, which sorts first.
      */
     static <R extends Record> Codec<R> of(Class<R> type) {
-        return RecordCodec.of(type);
+        return new RecordCodec<>(type, List.of());
     }
 
     /** Returns the value's bytes: either those of the empty {@code scratch} after appending to it, or its own. */

@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** A named sum that the job's summary shows. */
 @FunctionalInterface
 public interface Counter {

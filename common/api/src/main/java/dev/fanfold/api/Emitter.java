@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** Takes a step's records. */
 @FunctionalInterface
 public interface Emitter<T> {

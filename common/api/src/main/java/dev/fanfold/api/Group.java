@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** A key and its values, valid only during the call that receives them. */
 public interface Group<K, V> {
     K key();

@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /**
  * A set of files, and the ways to read it. Except in {@link #storedFiles}, compressed files are read through, and a
  * byte order mark names the encoding and is not content. A <em>borrowed</em> record is valid only during the call that

@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /**
  * A MapReduce job. It needs a public constructor without arguments.
  *

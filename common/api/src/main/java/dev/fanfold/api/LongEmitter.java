@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** Takes a step's pairs with primitive values. */
 @FunctionalInterface
 public interface LongEmitter<K> {

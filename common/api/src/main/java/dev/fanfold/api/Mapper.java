@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /**
  * One step of a job.
  *

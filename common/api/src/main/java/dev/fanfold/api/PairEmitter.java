@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** Takes a step's pairs. */
 @FunctionalInterface
 public interface PairEmitter<K, V> {

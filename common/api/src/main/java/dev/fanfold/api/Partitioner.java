@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** Chooses a key's reducer. It must give the same answer in every process, which identity hash codes do not. */
 @FunctionalInterface
 public interface Partitioner<K> {

@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** Gives the result for one key. */
 @FunctionalInterface
 public interface Reducer<K, V, R> {

@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** A job's own choices on how it is run. Each method returns this object. */
 public interface Settings {
     /** Starts each part, or the whole result on standard output, with a line. */

@@ -1,6 +1,5 @@
 package dev.fanfold.api;
 
-
 /** Pairs whose values are a fixed number of longs, before they are combined. */
 public interface Tallies<K> {
     /**

@@ -1,16 +1,19 @@
 package dev.fanfold.engine;
 
-
 /** The line between a running task and the thread that watches it. */
 public final class TaskControl {
     private volatile boolean stopped;
     private volatile double progress;
-    private volatile int activity;
     private volatile String place = "";
 
+    /** A flag and not a count, so that a busy task only reads it. */
+    private volatile boolean active;
+
+    private int activity;
+
     /**
-     * Asks the task to stop at its next block of input or output. To end a sleep or a wait in user code as well,
-     * interrupt the task's thread after this call.
+     * Asks the task to stop at its next record. To end a sleep or a wait in user code as well, interrupt the task's
+     * thread after this call.
      */
     public void stop() {
         stopped = true;
@@ -25,8 +28,12 @@ public final class TaskControl {
         return progress;
     }
 
-    /** Returns a number that changes whenever the task reads or emits. Only its changes mean anything. */
-    public int activity() {
+    /** Returns a number that differs from the last call's if the task has read or emitted since. */
+    public synchronized int activity() {
+        if (active) {
+            active = false;
+            activity++;
+        }
         return activity;
     }
 
@@ -40,9 +47,10 @@ public final class TaskControl {
         reportActivity();
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // A lost increment is still a change.
     public void reportActivity() {
-        activity++;
+        if (!active) {
+            active = true;
+        }
     }
 
     public void reportPlace(String input) {

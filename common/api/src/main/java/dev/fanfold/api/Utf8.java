@@ -1,0 +1,82 @@
+package dev.fanfold.api;
+
+/** Reads UTF-8 in place, where the JDK's decoder would copy it into characters. */
+public final class Utf8 {
+    private Utf8() {}
+
+    /** Returns the place of the first byte that starts no valid character, or -1 if all are valid. */
+    public static int firstInvalid(byte[] bytes, int from, int to) {
+        int i = from;
+        while (true) {
+            i = skipAscii(bytes, i, to);
+            if (i == to) {
+                return -1;
+            }
+            // Other scripts come in runs with single spaces between, which are not worth the wide loop.
+            for (int stop = Math.min(to, i + 32); i < stop; ) {
+                int size = sizeAt(bytes, i, to);
+                if (size == 0) {
+                    return i;
+                }
+                i += size;
+            }
+        }
+    }
+
+    private static int skipAscii(byte[] bytes, int from, int to) {
+        int i = from;
+        for (; i <= to - 32; i += 32) {
+            long any = Bytes.getLong(bytes, i)
+                    | Bytes.getLong(bytes, i + 8)
+                    | Bytes.getLong(bytes, i + 16)
+                    | Bytes.getLong(bytes, i + 24);
+            if ((any & Bytes.HIGH_BITS) != 0) {
+                break;
+            }
+        }
+        for (; i < to; i += Long.BYTES) {
+            long high = Bytes.getLong(bytes, i, to - i) & Bytes.HIGH_BITS;
+            if (high != 0) {
+                return i + (Long.numberOfTrailingZeros(high) >>> 3);
+            }
+        }
+        return to;
+    }
+
+    /** Returns how many bytes the character at {@code index} has, or 0 if none is valid there and ends by {@code to}. */
+    public static int sizeAt(byte[] bytes, int index, int to) {
+        int lead = bytes[index] & 0xFF;
+        if (lead < 0x80) {
+            return 1;
+        }
+        if (lead < 0xE0) {
+            return lead >= 0xC2 && index + 1 < to && isContinuation(bytes[index + 1]) ? 2 : 0;
+        }
+        if (lead > 0xF4 || index + 2 >= to || !isContinuation(bytes[index + 1]) || !isContinuation(bytes[index + 2])) {
+            return 0;
+        }
+        if (lead < 0xF0) {
+            int codePoint = codePointAt(bytes, index, 3);
+            return codePoint >= 0x800 && !Character.isSurrogate((char) codePoint) ? 3 : 0;
+        }
+        boolean whole = index + 3 < to && isContinuation(bytes[index + 3]);
+        return whole && Character.isSupplementaryCodePoint(codePointAt(bytes, index, 4)) ? 4 : 0;
+    }
+
+    /** Returns the character at {@code index}, given its {@linkplain #sizeAt size}. */
+    public static int codePointAt(byte[] bytes, int index, int size) {
+        int lead = bytes[index];
+        if (size == 1) {
+            return lead;
+        }
+        int codePoint = (lead & (0x7F >> size)) << 6 | (bytes[index + 1] & 0x3F);
+        if (size > 2) {
+            codePoint = codePoint << 6 | (bytes[index + 2] & 0x3F);
+        }
+        return size > 3 ? codePoint << 6 | (bytes[index + 3] & 0x3F) : codePoint;
+    }
+
+    public static boolean isContinuation(byte value) {
+        return value < (byte) 0xC0;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.fanfold.api;
+
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+
+/**
+ * Finds the words of UTF-8 text. It turns 64 bytes at a time into a mask of those inside a word, and lists where that
+ * mask changes, so that the length of a word costs no mispredicted branch.
+ */
+@SuppressWarnings("IterableAndIterator") // One object for both keeps a line's words free of allocation.
+final class WordScanner implements Iterable<Text>, Iterator<Text> {
+    private static final int LETTERS = 1 << Character.UPPERCASE_LETTER
+            | 1 << Character.LOWERCASE_LETTER
+            | 1 << Character.TITLECASE_LETTER
+            | 1 << Character.MODIFIER_LETTER
+            | 1 << Character.OTHER_LETTER;
+    private static final int MARKS =
+            1 << Character.NON_SPACING_MARK | 1 << Character.ENCLOSING_MARK | 1 << Character.COMBINING_SPACING_MARK;
+    private static final int CHUNK_BYTES = Long.SIZE;
+    private static final int EDGES_PER_ROUND = 128;
+
+    private final Text word = new Text();
+
+    /** Starts and ends of words, in turn. */
+    private final int[] edges = new int[EDGES_PER_ROUND + CHUNK_BYTES + 8];
+
+    private int edgeCount;
+    private int nextEdge;
+    private byte[] bytes = word.array();
+    private int position;
+    private int end;
+
+    /** 1 if the byte before {@link #position} is inside a word. */
+    private long inWord;
+
+    /** The mask of the next chunk's first bytes, where they finish a word's character from this one. */
+    private long overhang;
+
+    private boolean finished = true;
+
+    static boolean isPart(int codePoint, boolean afterPart) {
+        return ((afterPart ? LETTERS | MARKS : LETTERS) >>> Character.getType(codePoint) & 1) != 0;
+    }
+
+    WordScanner start(byte[] text, int from, int to) {
+        bytes = text;
+        position = from;
+        end = to;
+        inWord = 0;
+        overhang = 0;
+        edgeCount = 0;
+        nextEdge = 0;
+        finished = false;
+        return this;
+    }
+
+    boolean isFinished() {
+        return finished;
+    }
+
+    @Override
+    public Iterator<Text> iterator() {
+        if (finished || nextEdge > 0) {
+            throw new IllegalStateException("Words can be iterated once. Call words() again.");
+        }
+        return this;
+    }
+
+    @Override
+    public boolean hasNext() {
+        return nextEdge + 1 < edgeCount || findMore();
+    }
+
+    @Override
+    public Text next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        int edge = nextEdge;
+        nextEdge = edge + 2;
+        int start = edges[edge];
+        return word.set(bytes, start, edges[edge + 1] - start);
+    }
+
+    private boolean findMore() {
+        int[] found = edges;
+        int count = edgeCount - nextEdge;
+        found[0] = found[nextEdge];
+        int chunk = position;
+        // The chunk that starts at the very end closes a last word.
+        for (; chunk <= end && count < EDGES_PER_ROUND; chunk += CHUNK_BYTES) {
+            long mask = wordMask(chunk);
+            long changes = mask ^ (mask << 1 | inWord);
+            inWord = mask >>> 63;
+            int total = count + Long.bitCount(changes);
+            // Eight a turn; those past the total are overwritten or never read.
+            for (; count < total; count += 8) {
+                for (int i = 0; i < 8; i++) {
+                    found[count + i] = chunk + Long.numberOfTrailingZeros(changes);
+                    changes &= changes - 1;
+                }
+            }
+            count = total;
+        }
+        position = chunk;
+        edgeCount = count;
+        nextEdge = 0;
+        finished = count < 2;
+        return !finished;
+    }
+
+    private long wordMask(int chunk) {
+        byte[] text = bytes;
+        int length = end - chunk;
+        long letters = 0;
+        long all = 0;
+        if (length >= CHUNK_BYTES) {
+            for (int i = 0; i < CHUNK_BYTES; i += Long.BYTES) {
+                long eight = Bytes.getLong(text, chunk + i);
+                letters |= asciiLetters(eight) << i;
+                all |= eight;
+            }
+        } else {
+            for (int i = 0; i < length; i += Long.BYTES) {
+                long eight = Bytes.getLong(text, chunk + i, length - i);
+                letters |= asciiLetters(eight) << i;
+                all |= eight;
+            }
+        }
+        return (all & Bytes.HIGH_BITS) == 0 ? letters : withOtherScripts(chunk, letters);
+    }
+
+    private static long asciiLetters(long eight) {
+        long lower = (eight | 0x20 * Bytes.LOW_BITS) & ~Bytes.HIGH_BITS;
+        long fromA = lower + (0x80 - 'a') * Bytes.LOW_BITS;
+        long pastZ = lower + (0x7F - 'z') * Bytes.LOW_BITS;
+        return Bytes.pack(fromA & ~pastZ & ~eight & Bytes.HIGH_BITS);
+    }
+
+    private long withOtherScripts(int chunk, long asciiMask) {
+        int length = Math.min(CHUNK_BYTES, end - chunk);
+        long leadBytes = 0;
+        for (int i = 0; i < length; i += Long.BYTES) {
+            long eight = Bytes.getLong(bytes, chunk + i, length - i);
+            leadBytes |= Bytes.pack(eight & eight << 1 & Bytes.HIGH_BITS) << i;
+        }
+        long mask = asciiMask | overhang;
+        overhang = 0;
+        for (; leadBytes != 0; leadBytes &= leadBytes - 1) {
+            int place = Long.numberOfTrailingZeros(leadBytes);
+            int size = Utf8.sizeAt(bytes, chunk + place, end);
+            boolean afterPart = ((mask << 1 | inWord) >>> place & 1) != 0;
+            if (size > 0 && isPart(Utf8.codePointAt(bytes, chunk + place, size), afterPart)) {
+                long ones = (1L << size) - 1;
+                mask |= ones << place;
+                overhang = ones >>> 1 >>> (63 - place);
+            }
+        }
+        return mask;
+    }
+}
