@@ -8,6 +8,9 @@ public interface Settings {
     /** Sets the number of reducers for runs without {@code --reducers}. */
     Settings defaultReducers(int count);
 
+    /** Gives each map task this many lines of one file. The files must not be compressed. */
+    Settings linesPerTask(int count);
+
     /** Says that tasks act on the world, so that they get no backup attempts and no timeout unless asked for. */
     Settings sideEffects();
 

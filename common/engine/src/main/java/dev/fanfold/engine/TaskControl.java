@@ -1,5 +1,7 @@
 package dev.fanfold.engine;
 
+import java.util.function.Consumer;
+
 /** The line between a running task and the thread that watches it. */
 public final class TaskControl {
     private volatile boolean stopped;
@@ -10,6 +12,16 @@ public final class TaskControl {
     private volatile boolean active;
 
     private int activity;
+    private final Consumer<String> onPlace;
+
+    public TaskControl() {
+        this(place -> {});
+    }
+
+    /** {@code onPlace} is called on the task's thread with each new {@link #place}, before user code sees it. */
+    public TaskControl(Consumer<String> onPlace) {
+        this.onPlace = onPlace;
+    }
 
     /**
      * Asks the task to stop at its next record. To end a sleep or a wait in user code as well, interrupt the task's
@@ -55,5 +67,6 @@ public final class TaskControl {
 
     public void reportPlace(String input) {
         place = input;
+        onPlace.accept(input);
     }
 }

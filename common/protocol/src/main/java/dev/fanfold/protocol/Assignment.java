@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param plan the plan task's {@link TaskOutput#location}; null for the plan task itself
  * @param upstream for each stage that this one reads, its winners in task order
  * @param prefix the execution's own random path, which it extends into the names of all that it writes
+ * @param log the object to write the task's log to, if it has any
  */
 public record Assignment(
         String jobId,
@@ -23,7 +24,8 @@ public record Assignment(
         int slots,
         @Nullable URI plan,
         Map<Integer, List<Winner>> upstream,
-        URI prefix) {
+        URI prefix,
+        URI log) {
 
     /** The execution whose output stands for a task. */
     public record Winner(int version, URI location) {}

@@ -26,6 +26,9 @@ public interface Source {
      */
     InputStream open(long from, long to) throws IOException;
 
+    /** Returns the file and line of an offset, for a message. It reads the file up to there. */
+    String place(long offset);
+
     /** Returns the failure to throw for a record that starts at {@code offset} and passes the limit. */
     RuntimeException tooLong(long offset);
 }
