@@ -1,0 +1,27 @@
+package dev.fanfold.engine.table;
+
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
+
+/** One value of a row: a view of the input's bytes or, if it had escapes, of a decoded copy. */
+final class Cell {
+    private final Text text = new Text();
+    private final TextBuilder decoded = new TextBuilder();
+
+    Text text() {
+        return text;
+    }
+
+    void set(byte[] bytes, int from, int to) {
+        text.set(bytes, from, to - from);
+    }
+
+    /** Returns an empty builder, whose bytes become the value at {@link #finish}. */
+    TextBuilder begin() {
+        return decoded.clear();
+    }
+
+    void finish() {
+        text.set(decoded.text(), 0, decoded.length());
+    }
+}

@@ -1,0 +1,114 @@
+package dev.fanfold.engine.table;
+
+import dev.fanfold.api.Row;
+import dev.fanfold.engine.input.Records;
+import dev.fanfold.engine.input.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows of one CSV or TSV file whose layout is known. */
+final class CsvReader implements RowReader {
+    /** How much of a file decides its decimal mark. */
+    private static final int STYLE_SAMPLE_BYTES = 1 << 20;
+
+    private static final int ENOUGH_VOTES = 1000;
+
+    private final Source source;
+    private final CsvLayout layout;
+    private final CsvScanner scanner;
+    private final CsvScanner sampler;
+    private final TableRow row;
+    private final int[] fields;
+
+    CsvReader(Source source, CsvLayout layout, CsvScanner scanner, CsvScanner sampler, TableRow row) {
+        this.source = source;
+        this.layout = layout;
+        this.scanner = scanner;
+        this.sampler = sampler;
+        this.row = row;
+        fields = new int[layout.fields().size()];
+        for (int i = 0; i < fields.length; i++) {
+            fields[i] = layout.fields().get(i);
+        }
+        row.startFile(this::findStyle);
+    }
+
+    @Override
+    public long boundary(long position) throws IOException {
+        return new CsvBoundary(source, layout.dialect(), layout.firstRow()).atOrAfter(position);
+    }
+
+    @Override
+    public void read(long start, long to, Records<Row> records) throws Exception {
+        long from = Math.max(start, layout.firstRow());
+        if (from >= to) {
+            return;
+        }
+        try (InputStream in = source.open(from, to)) {
+            scanner.start(source, in, from, layout.dialect());
+            while (scanner.next()) {
+                String problem = fillRow();
+                if (problem == null) {
+                    records.accept(row, scanner.offset());
+                } else {
+                    records.reject(scanner.offset(), problem);
+                }
+            }
+        }
+        long unclosed = scanner.unclosedOffset();
+        if (unclosed >= 0 && to < source.end()) {
+            throw Messages.failure(
+                    source, unclosed, "the quotes from here on do not pair up. Mend them, or add --no-split.");
+        }
+        if (unclosed >= 0) {
+            records.reject(unclosed, "a quote is never closed, and takes in the rest of the file.");
+        }
+    }
+
+    private @Nullable String fillRow() throws IOException {
+        String flaw = scanner.flaw();
+        if (flaw != null) {
+            return flaw;
+        }
+        if (!fits(scanner)) {
+            return wrongWidth();
+        }
+        for (int i = 0; i < fields.length; i++) {
+            scanner.read(fields[i], row.cell(i));
+        }
+        return row.readNumbers();
+    }
+
+    private boolean fits(CsvScanner rows) {
+        int count = rows.fieldCount();
+        return count >= layout.minFields() && (count <= layout.maxFields() || rows.isBlankFrom(layout.maxFields()));
+    }
+
+    private String wrongWidth() {
+        int count = scanner.fieldCount();
+        return "the row has " + count + (count == 1 ? " field" : " fields") + " where the table has "
+                + layout.minFields() + ": " + Messages.quote(scanner.rowText());
+    }
+
+    /** Lets the numbers at the head of the file vote. Semicolons are what spreadsheets use where a comma is taken. */
+    private NumberStyle findStyle() throws IOException {
+        NumberStyle undecided = layout.dialect().delimiter() == ';' ? NumberStyle.UNKNOWN : NumberStyle.LIKELY_POINT;
+        NumberParser parser = new NumberParser();
+        Cell cell = new Cell();
+        int votes = 0;
+        int lead = 0;
+        try (InputStream in = source.open(layout.firstRow(), source.end())) {
+            sampler.start(source, in, layout.firstRow(), layout.dialect());
+            while (votes < ENOUGH_VOTES && sampler.next() && sampler.offset() < layout.firstRow() + STYLE_SAMPLE_BYTES) {
+                for (int i = row.firstNumberCell(); i < fields.length && fits(sampler); i++) {
+                    sampler.read(fields[i], cell);
+                    int vote = undecided.vote(cell.text(), parser);
+                    votes += Math.abs(vote);
+                    lead += vote;
+                }
+            }
+        }
+        return lead > 0 ? NumberStyle.POINT : lead < 0 ? NumberStyle.COMMA : undecided;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.fanfold.engine.table;
+
+import dev.fanfold.api.Bytes;
+import dev.fanfold.engine.input.Source;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/** The first lines of a file, from which every task that shares it finds the same layout. */
+final class Head {
+    private static final int FIRST_BYTES = 16 << 10;
+    private static final int ENOUGH_BYTES = 4 << 20;
+    private static final int ENOUGH_LINES = 50;
+
+    private byte[] bytes = new byte[FIRST_BYTES];
+    private int length;
+    private boolean whole;
+
+    /** Reads some lines that are not blank, and one at least if there is any. */
+    void read(Source source) throws IOException {
+        length = 0;
+        try (InputStream in = source.open(source.start(), source.end())) {
+            for (long size = FIRST_BYTES; ; size = Math.min(4 * size, Integer.MAX_VALUE - 8)) {
+                if (bytes.length < size) {
+                    bytes = Arrays.copyOf(bytes, (int) size);
+                }
+                length += in.readNBytes(bytes, length, (int) size - length);
+                whole = length < size;
+                if (whole || hasLines(size < ENOUGH_BYTES ? ENOUGH_LINES : 1)) {
+                    break;
+                }
+                if (size > source.maxRecordBytes() && size >= ENOUGH_BYTES) {
+                    throw source.tooLong(source.start());
+                }
+            }
+        }
+        while (!whole && !Dialect.isLineEnd(bytes[length - 1])) {
+            length--;
+        }
+    }
+
+    /** Returns whether this is all of the file. */
+    boolean isWhole() {
+        return whole;
+    }
+
+    InputStream open() {
+        return new ByteArrayInputStream(bytes, 0, length);
+    }
+
+    boolean contains(byte value) {
+        return Bytes.indexOf(bytes, 0, length, value) >= 0;
+    }
+
+    /** Returns whether the bytes between two rows are more than one line end. */
+    boolean hasBlankLine(long from, long to) {
+        return to - from > 2 || (to - from == 2 && bytes[(int) from] == bytes[(int) from + 1]);
+    }
+
+    /** Returns whether it starts as an object does, or an array of them, which deserves a message about JSON. */
+    boolean looksLikeJson() {
+        int at = afterSpace(0);
+        if (at < length && bytes[at] == '[') {
+            at = afterSpace(at + 1);
+        }
+        if (at == length || bytes[at] != '{') {
+            return false;
+        }
+        at = afterSpace(at + 1);
+        return at < length && (bytes[at] == '"' || bytes[at] == '}');
+    }
+
+    private int afterSpace(int from) {
+        int at = from;
+        while (at < length && (bytes[at] & 0xFF) <= ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    private boolean hasLines(int count) {
+        int end = 0;
+        for (int i = 0; i < count && end >= 0; i++) {
+            end = Bytes.indexOfEither(bytes, afterSpace(end), length, (byte) '\n', (byte) '\r');
+        }
+        return end >= 0;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.fanfold.engine.table;
+
+import dev.fanfold.api.BadInputException;
+import dev.fanfold.api.Text;
+import dev.fanfold.engine.input.Source;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The wording that the table formats share. */
+final class Messages {
+    private static final int MAX_QUOTED_CHARACTERS = 80;
+    private static final int MAX_LISTED_NAMES = 50;
+
+    private Messages() {}
+
+    static BadInputException failure(Source source, long offset, String cause) {
+        return new BadInputException(source.file().name() + ", byte " + offset + ": " + cause);
+    }
+
+    static BadInputException failure(Source source, String cause) {
+        return new BadInputException(source.file().name() + ": " + cause);
+    }
+
+    static String notUtf8(byte value) {
+        return "the byte 0x" + HexFormat.of().withUpperCase().toHexDigits(value)
+                + " is not valid UTF-8. Name the file's encoding with --encoding, such as --encoding windows-1252.";
+    }
+
+    static String quote(Text value) {
+        return quote(new Text()
+                .set(value, 0, Math.min(value.length(), 4 * MAX_QUOTED_CHARACTERS + 1))
+                .toString());
+    }
+
+    /** Returns the start of a value in quotes, on one line, with nothing that a terminal would act on. */
+    static String quote(String value) {
+        StringBuilder quoted = new StringBuilder("'");
+        value.codePoints().limit(MAX_QUOTED_CHARACTERS).forEach(character -> {
+            switch (character) {
+                case '\n' -> quoted.append("\\n");
+                case '\r' -> quoted.append("\\r");
+                case '\t' -> quoted.append("\\t");
+                default -> quoted.appendCodePoint(Character.isISOControl(character) ? '?' : character);
+            }
+        });
+        boolean cut = value.codePointCount(0, value.length()) > MAX_QUOTED_CHARACTERS;
+        return quoted.append(cut ? "...'" : "'").toString();
+    }
+
+    static String list(List<String> names) {
+        StringJoiner list = new StringJoiner(", ");
+        names.stream().limit(MAX_LISTED_NAMES).forEach(name -> list.add(quote(name)));
+        int more = names.size() - MAX_LISTED_NAMES;
+        return more > 0 ? list + " and " + more + " more" : list.toString();
+    }
+}

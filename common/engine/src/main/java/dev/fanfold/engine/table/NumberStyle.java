@@ -1,0 +1,69 @@
+package dev.fanfold.engine.table;
+
+import dev.fanfold.api.Table;
+import dev.fanfold.api.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Which decimal mark the numbers of a file have. */
+enum NumberStyle {
+    POINT,
+    COMMA,
+    /** Not known, in a kind of file that nearly always has points. Only {@code 1,234} is in doubt. */
+    LIKELY_POINT,
+    /** Not known, so each number must show it: {@code 1,5} and {@code 1.5} do, and {@code 1.234} does not. */
+    UNKNOWN;
+
+    private static final byte POINT_MARK = '.';
+    private static final byte COMMA_MARK = ',';
+
+    /** Returns the style that a table asks for, or null if it leaves that to each file. */
+    static @Nullable NumberStyle of(Table table) {
+        return switch (table.decimalMark()) {
+            case POINT -> POINT;
+            case COMMA -> COMMA;
+            case AUTO -> null;
+        };
+    }
+
+    /** Returns whether the style makes a difference to a value. */
+    static boolean mattersTo(Text value) {
+        return value.indexOf(POINT_MARK, 0) >= 0 || value.indexOf(COMMA_MARK, 0) >= 0;
+    }
+
+    /** Returns 1 if a value speaks for decimal points in a file of this style, -1 for commas, and 0 for neither. */
+    int vote(Text value, NumberParser parser) {
+        boolean point = parser.parse(value, POINT_MARK);
+        boolean comma = parser.parse(value, COMMA_MARK);
+        if (point && comma) {
+            return this == LIKELY_POINT && value.indexOf(POINT_MARK, 0) >= 0 ? 1 : 0;
+        }
+        return Boolean.compare(point, comma);
+    }
+
+    /** Reads a value into the parser and returns null, or returns the rest of a sentence on why it cannot. */
+    @Nullable
+    String read(Text value, NumberParser parser) {
+        if ((this == UNKNOWN && mattersTo(value)) || (this == LIKELY_POINT && value.indexOf(COMMA_MARK, 0) >= 0)) {
+            boolean comma = parser.parse(value, COMMA_MARK);
+            if (comma && parser.parse(value, POINT_MARK)) {
+                return "could have decimals or thousands. Say which mark starts the decimals with --decimal point or"
+                        + " --decimal comma.";
+            }
+            if (comma && this == UNKNOWN && parser.parse(value, COMMA_MARK)) {
+                return null;
+            }
+        }
+        return parser.parse(value, this == COMMA ? COMMA_MARK : POINT_MARK) ? null : whyNot(value, parser);
+    }
+
+    private String whyNot(Text value, NumberParser parser) {
+        if (parser.parse(value, this == COMMA ? POINT_MARK : COMMA_MARK)) {
+            return "is not a number with a decimal " + (this == COMMA ? "comma" : "point") + ", which this file is read"
+                    + " with. To change that, add --decimal " + (this == COMMA ? "point." : "comma.");
+        }
+        String text = value.toString().strip();
+        return text.length() > NumberParser.MAX_SIZE || text.matches("[-+]?[0-9.,]+[eE][-+]?[0-9]{4,}")
+                ? "is past the limit for numbers, of " + NumberParser.MAX_SIZE + " characters and as large an exponent."
+                : "is not a number.";
+    }
+}

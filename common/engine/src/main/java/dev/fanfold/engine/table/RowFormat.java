@@ -1,0 +1,68 @@
+package dev.fanfold.engine.table;
+
+import dev.fanfold.api.Row;
+import dev.fanfold.api.Table;
+import dev.fanfold.engine.input.Format;
+import dev.fanfold.engine.input.Records;
+import dev.fanfold.engine.input.Source;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads rows from any kind of table, which each file's head decides. It owns the buffers that the files share. */
+final class RowFormat implements Format<Row> {
+    private final Table table;
+    private final TableRow row;
+    private final Head head = new Head();
+    private final CsvScanner scanner = new CsvScanner();
+    private final CsvScanner sampler = new CsvScanner();
+    private @Nullable JsonLines jsonLines;
+    private @Nullable Source current;
+    private @Nullable RowReader reader;
+
+    RowFormat(Table table) {
+        this.table = table;
+        row = new TableRow(table);
+    }
+
+    @Override
+    public Content content() {
+        return Content.CHARACTERS;
+    }
+
+    @Override
+    public long boundary(Source source, long position) throws IOException {
+        RowReader rows = readerOf(source);
+        return rows == null ? source.end() : rows.boundary(position);
+    }
+
+    @Override
+    public void read(Source source, long from, long to, Records<Row> records) throws Exception {
+        RowReader rows = readerOf(source);
+        if (rows != null) {
+            rows.read(from, to, records);
+        }
+    }
+
+    /** Returns null for a file with no rows. */
+    private @Nullable RowReader readerOf(Source source) throws IOException {
+        if (source != current) {
+            reader = open(source);
+            current = source;
+        }
+        return reader;
+    }
+
+    private @Nullable RowReader open(Source source) throws IOException {
+        if (table.format() != Table.Format.JSONL) {
+            head.read(source);
+            if (table.format() != Table.Format.AUTO || table.delimiter() != null || !head.looksLikeJson()) {
+                CsvLayout layout = new LayoutFinder(table, row.names(), sampler).find(source, head);
+                return layout == null ? null : new CsvReader(source, layout, scanner, sampler, row);
+            }
+        }
+        if (jsonLines == null) {
+            jsonLines = new JsonLines();
+        }
+        return new JsonReader(source, jsonLines, row, table.sparse());
+    }
+}
