@@ -1,0 +1,90 @@
+package dev.fanfold.jobs.sort;
+
+import static dev.fanfold.api.Codec.NONE;
+import static dev.fanfold.api.Codec.TEXT;
+
+import dev.fanfold.api.Flow;
+import dev.fanfold.api.Job;
+import dev.fanfold.api.None;
+import dev.fanfold.api.Pairs;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.UsageException;
+import dev.fanfold.jobs.keys.KeyOrder;
+import dev.fanfold.jobs.keys.KeySpec;
+import dev.fanfold.jobs.keys.Separator;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts lines as GNU sort does in the C locale. Each line crosses the shuffle once, in the key or as the value. */
+public final class Sort implements Job {
+    @Override
+    public void define(Plan plan) {
+        boolean trim = plan.flag("ignore-leading-blanks");
+        KeySpec.Options global = new KeySpec.Options(
+                plan.flag("numeric-sort"), plan.flag("reverse"), plan.flag("ignore-case"), trim, trim);
+        KeyOrder order = new KeyOrder(keys(plan, global), separator(plan));
+        boolean unique = plan.flag("unique");
+        Flow<Text> lines = plan.rawLines();
+        if (order.isEmpty() && !global.reverse() && !unique) {
+            lines.map(TEXT, NONE, (line, out) -> out.emit(line, None.NONE))
+                    .sorted()
+                    .write();
+        } else if (!order.isEmpty() && (unique || plan.flag("stable"))) {
+            keepTiesInInputOrder(lines, order, unique);
+        } else {
+            breakTiesByLine(lines, order, global.reverse(), unique);
+        }
+    }
+
+    private static void keepTiesInInputOrder(Flow<Text> lines, KeyOrder order, boolean unique) {
+        TextBuilder key = new TextBuilder();
+        Pairs<Text, Text> pairs = lines.map(
+                TEXT, TEXT, (line, out) -> out.emit(order.append(line, key.clear()).text(), line));
+        if (unique) {
+            pairs.sorted()
+                    .groups()
+                    .map(TEXT, (group, out) -> out.emit(group.values().iterator().next()))
+                    .write();
+        } else {
+            pairs.sorted().entries().map(TEXT, (pair, out) -> out.emit(pair.value())).write();
+        }
+    }
+
+    private static void breakTiesByLine(Flow<Text> lines, KeyOrder order, boolean reverse, boolean unique) {
+        LineKeys keys = new LineKeys(order, reverse);
+        Pairs<Text, None> pairs = lines.map(TEXT, NONE, (line, out) -> out.emit(keys.encode(line), None.NONE));
+        if (unique) {
+            pairs.sorted().groups().map(TEXT, (group, out) -> out.emit(keys.decode(group.key()))).write();
+        } else {
+            pairs.sorted().entries().map(TEXT, (pair, out) -> out.emit(keys.decode(pair.key()))).write();
+        }
+    }
+
+    private static List<KeySpec> keys(Plan plan, KeySpec.Options global) {
+        List<KeySpec> keys = new ArrayList<>();
+        for (String spec : plan.params("key")) {
+            keys.add(KeySpec.parse(spec, global));
+        }
+        if (keys.isEmpty() && global.isLoose()) {
+            keys.add(KeySpec.leadingFields(KeySpec.END_OF_LINE, global));
+        }
+        return keys;
+    }
+
+    private static @Nullable Separator separator(Plan plan) {
+        if (plan.params("field-separator").isEmpty()) {
+            return null;
+        }
+        String given = plan.param("field-separator");
+        if (given.equals("\\0")) {
+            return new Separator("\0");
+        }
+        if (given.codePointCount(0, given.length()) != 1) {
+            throw new UsageException("-t takes one character, not '" + given + "'. In bash, a tab is $'\\t'.");
+        }
+        return new Separator(given);
+    }
+}
