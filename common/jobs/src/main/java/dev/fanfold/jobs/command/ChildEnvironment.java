@@ -1,0 +1,88 @@
+package dev.fanfold.jobs.command;
+
+import dev.fanfold.api.Task;
+import dev.fanfold.api.UsageException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The variables that a command starts with. */
+public final class ChildEnvironment {
+    /** Holds the caller's own {@code LC_ALL}, or nothing, when the launcher has set another for the JVM. */
+    private static final String CALLER_LOCALE = "FANFOLD_CALLER_LC_ALL";
+
+    /** Is matched against a name in upper case with underscores, since Spring reads every such spelling. */
+    private static final Pattern PRIVATE = Pattern.compile(String.join(
+            "|",
+            "^(FANFOLD|SPRING|SERVER_SSL|MANAGEMENT|RABBITMQ|POSTGRES|MINIO)_",
+            "^AWS_(?!(DEFAULT_)?REGION$|ENDPOINT_URL|EC2_METADATA_DISABLED$)",
+            "^_?(JAVA|JAVA_TOOL|JDK_JAVA)_OPT(ION)?S$",
+            "PASSWORD|PASSWD|PASSPHRASE|SECRET|CREDENTIAL|(^|_)(TOKEN|PASS)(_|$)|(API|ACCESS|PRIVATE)_?KEY",
+            // These would change how the scripts around the command run.
+            "^(BASH_ENV|BASHOPTS|SHELLOPTS|POSIXLY_CORRECT|TMOUT)$"));
+
+    private static final Pattern URL_WITH_PASSWORD = Pattern.compile("://[^/@:\\s]*:[^/@\\s]+@|[?&;](?i:password)=");
+
+    private ChildEnvironment() {}
+
+    /** Returns the names of the worker's variables that may hold a secret, or that are not its user's own. */
+    static List<String> withheld(Map<String, String> worker) {
+        List<String> names = new ArrayList<>();
+        worker.forEach((name, value) -> {
+            if (isPrivate(name, value) || (name.equals("LC_ALL") && worker.containsKey(CALLER_LOCALE))) {
+                names.add(name);
+            }
+        });
+        return names;
+    }
+
+    /** Returns the {@code LC_ALL} that the launcher replaced. */
+    static Optional<String> callerLocale(Map<String, String> worker) {
+        return Optional.ofNullable(worker.get(CALLER_LOCALE)).filter(locale -> !locale.isEmpty());
+    }
+
+    private static boolean isPrivate(String name, String value) {
+        return PRIVATE.matcher(nameFor(name).toUpperCase(Locale.ROOT)).find()
+                || URL_WITH_PASSWORD.matcher(value).find();
+    }
+
+    /** Returns the variable that holds one of Hadoop's job keys. */
+    public static String nameFor(String key) {
+        return key.replaceAll("[^A-Za-z0-9]", "_");
+    }
+
+    static Map<String, String> parse(List<String> assignments) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        for (String assignment : assignments) {
+            int equals = assignment.indexOf('=');
+            if (equals < 1 || assignment.indexOf('\0') >= 0) {
+                throw new UsageException("--env takes NAME=VALUE, not '" + assignment + "'.");
+            }
+            variables.put(assignment.substring(0, equals), assignment.substring(equals + 1));
+        }
+        return variables;
+    }
+
+    /** Returns what Hadoop tells a command about its task, under the new names and the old. */
+    static Map<String, String> describe(Task task) {
+        boolean map = task.stage() == 1;
+        String job = task.jobId().replaceAll("[^A-Za-z0-9]", "") + "_0001";
+        String tip = String.format(Locale.ROOT, "%s_%s_%06d", job, map ? "m" : "r", task.index());
+        Map<String, String> variables = new LinkedHashMap<>();
+        put(variables, "job_" + job, "mapreduce_job_id", "mapred_job_id");
+        put(variables, "task_" + tip, "mapreduce_task_id", "mapred_tip_id");
+        put(variables, "attempt_" + tip + "_" + task.version(), "mapreduce_task_attempt_id", "mapred_task_id");
+        put(variables, task.index(), "mapreduce_task_partition", "mapred_task_partition");
+        put(variables, map, "mapreduce_task_ismap", "mapred_task_is_map");
+        return variables;
+    }
+
+    static void put(Map<String, String> variables, Object value, String name, String oldName) {
+        variables.put(name, value.toString());
+        variables.put(oldName, value.toString());
+    }
+}

@@ -1,0 +1,20 @@
+package dev.fanfold.jobs.command;
+
+import java.util.List;
+
+/** Something that a job runs. */
+public interface Command {
+    /** Returns what messages call it, such as "mapper". */
+    String role();
+
+    /** Returns it as the user typed it. */
+    String text();
+
+    /** Returns the program and its arguments. */
+    List<String> arguments();
+
+    boolean isSuccess(int status);
+
+    /** Returns what to add to the command line so that an exit status counts as success. */
+    String howToAllow(int status);
+}

@@ -1,0 +1,117 @@
+package dev.fanfold.jobs.command;
+
+import dev.fanfold.api.AttemptFailedException;
+import dev.fanfold.api.Plan;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one task's commands, one after another, in a directory that holds the job's side files. */
+public final class Commands {
+    private final Plan plan;
+    private final Map<String, String> userVariables;
+    private @Nullable Site site;
+
+    /** Reads a command's standard output to its end, on a thread of its own. */
+    @FunctionalInterface
+    public interface Reader {
+        void readFrom(InputStream stdout) throws IOException;
+    }
+
+    /** Call this while the job is defined. Nothing is set up until a command runs. */
+    public Commands(Plan plan) {
+        this.plan = plan;
+        userVariables = ChildEnvironment.parse(plan.params("env"));
+        plan.settings().sideEffects();
+        plan.onCleanUp(this::close);
+    }
+
+    /** Runs a command to its end, and fails the attempt if the command fails. */
+    public void run(Command command, Feed feed, Reader reader) throws IOException, InterruptedException {
+        Optional<String> failure = tryRun(command, feed, reader);
+        if (failure.isPresent()) {
+            throw new AttemptFailedException(failure.get());
+        }
+    }
+
+    /** Runs a command to its end, and returns a message for the user if it failed. */
+    public Optional<String> tryRun(Command command, Feed feed, Reader reader) throws IOException, InterruptedException {
+        Site here = site();
+        List<String> arguments = new ArrayList<>(here.launcher);
+        arguments.addAll(command.arguments());
+        ProcessBuilder builder = new ProcessBuilder(arguments).directory(here.directory.toFile());
+        Map<String, String> variables = builder.environment();
+        here.withheld.forEach(variables::remove);
+        variables.putAll(here.variables);
+        variables.putAll(feed.variables());
+
+        StandardError stderr = new StandardError(plan);
+        int status = new Child(builder.start(), here.watchdog, here.threads).run(command, feed.writer(), reader, stderr);
+        if (command.isSuccess(status)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Diagnosis(command, here.directory, here.searchPath).explain(status, feed.place(), stderr));
+    }
+
+    /** Returns a directory for the job's own use, beside that of its commands. */
+    public Path scratch() throws IOException {
+        return site().scratch;
+    }
+
+    private Site site() throws IOException {
+        if (site == null) {
+            site = new Site(plan, userVariables);
+        }
+        return site;
+    }
+
+    private void close() throws IOException {
+        if (site != null) {
+            site.threads.shutdown();
+            site.watchdog.close();
+        }
+    }
+
+    /** What all commands of a task share. */
+    private static final class Site {
+        final Path scratch;
+        final Path directory;
+        final SearchPath searchPath;
+        final List<String> launcher = new ArrayList<>();
+        final List<String> withheld;
+        final Map<String, String> variables;
+        final Watchdog watchdog;
+        final ExecutorService threads = Executors.newCachedThreadPool(pump -> {
+            Thread thread = new Thread(pump, "fanfold-pipe");
+            thread.setDaemon(true);
+            return thread;
+        });
+
+        Site(Plan plan, Map<String, String> userVariables) throws IOException {
+            scratch = plan.task().workDirectory().toAbsolutePath();
+            directory = Files.createDirectory(scratch.resolve("task"));
+            SideFiles.install(plan.sideFiles(), plan.params("archive"), directory);
+
+            SearchPath inherited = SearchPath.inherited();
+            searchPath = new SearchPath(directory + ":" + userVariables.getOrDefault("PATH", inherited.value()));
+            withheld = ChildEnvironment.withheld(System.getenv());
+            variables = ChildEnvironment.describe(plan.task());
+            ChildEnvironment.callerLocale(System.getenv()).ifPresent(locale -> variables.put("LC_ALL", locale));
+            variables.putAll(userVariables);
+            variables.put("PATH", searchPath.value());
+
+            // A session of its own lets the watchdog find the command's orphans. macOS has no setsid.
+            inherited.find("setsid", directory).ifPresent(setsid -> launcher.add(setsid.toString()));
+            launcher.addAll(List.of(Scripts.bash(), "-c", Scripts.SUPERVISOR, "fanfold", StandardError.END));
+            watchdog = new Watchdog();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.fanfold.jobs.command;
+
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** Reads a command's standard error: counters and status as Hadoop Streaming defines them, and the rest as its log. */
+final class StandardError {
+    /** The supervisor's last line. A daemon may keep the pipe open long after it. */
+    static final String END = "\u001efanfold: the command has ended";
+
+    private static final String COUNTER = "reporter:counter:";
+    private static final String STATUS = "reporter:status:";
+    private static final int MAX_LINE_BYTES = 4096;
+    private static final int TAIL_LINES = 12;
+    private static final int TAIL_LINE_CHARS = 300;
+
+    private final Plan plan;
+    private final Deque<String> tail = new ArrayDeque<>();
+    private String status = "";
+
+    StandardError(Plan plan) {
+        this.plan = plan;
+    }
+
+    void drain(InputStream stderr) throws IOException {
+        byte[] buffer = new byte[8192];
+        Text block = new Text();
+        TextBuilder line = new TextBuilder();
+        for (int count; (count = stderr.read(buffer)) >= 0; ) {
+            block.set(buffer, 0, count);
+            for (int from = 0; from < count; ) {
+                int end = block.indexOf((byte) '\n', from);
+                line.append(buffer, from, Math.min((end < 0 ? count : end) - from, MAX_LINE_BYTES - line.length()));
+                if (end < 0) {
+                    break;
+                }
+                String text = line.toString();
+                if (text.equals(END)) {
+                    return;
+                }
+                accept(text.stripTrailing());
+                line.clear();
+                from = end + 1;
+            }
+        }
+        accept(line.toString());
+    }
+
+    /** Returns the last lines that were not reports. */
+    List<String> tail() {
+        return List.copyOf(tail);
+    }
+
+    /** Returns the last status that the command reported, or nothing. */
+    String status() {
+        return status;
+    }
+
+    private void accept(String line) {
+        if (line.startsWith(STATUS)) {
+            status = printable(line.substring(STATUS.length()).strip());
+            plan.task().keepAlive();
+            plan.task().log("status: " + status + "\n");
+        } else if (line.startsWith(COUNTER) && tryCount(line.substring(COUNTER.length()))) {
+            plan.task().keepAlive();
+        } else if (!line.isEmpty()) {
+            plan.task().log(line + "\n");
+            if (tail.size() == TAIL_LINES) {
+                tail.removeFirst();
+            }
+            tail.addLast(printable(line));
+        }
+    }
+
+    private boolean tryCount(String report) {
+        String[] parts = report.split(",", -1);
+        if (parts.length != 3) {
+            return false;
+        }
+        long amount;
+        try {
+            amount = Long.parseLong(parts[2].strip());
+        } catch (NumberFormatException e) {
+            return false;
+        }
+        plan.counter(parts[0].strip() + "." + parts[1]).add(amount);
+        return true;
+    }
+
+    /** Keeps a line short, and unable to steer the terminal that shows it. */
+    private static String printable(String line) {
+        String start = line.length() <= TAIL_LINE_CHARS ? line : line.substring(0, TAIL_LINE_CHARS) + "...";
+        char[] characters = start.toCharArray();
+        for (int i = 0; i < characters.length; i++) {
+            if (Character.isISOControl(characters[i]) && characters[i] != '\t') {
+                characters[i] = '?';
+            }
+        }
+        return new String(characters);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.fanfold.jobs.each;
+
+import dev.fanfold.api.BadInputException;
+import dev.fanfold.api.Codec;
+import dev.fanfold.api.Emitter;
+import dev.fanfold.api.InputFile;
+import dev.fanfold.api.Job;
+import dev.fanfold.api.Mapper;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Text;
+import dev.fanfold.jobs.command.Commands;
+import dev.fanfold.jobs.command.Feed;
+import dev.fanfold.jobs.command.ShellCommand;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs a command once per file. What a failed run printed or wrote is no part of the result. */
+public final class Each implements Job {
+    @Override
+    public void define(Plan plan) {
+        plan.storedFiles().map(Codec.TEXT, new Runs(plan)).writeRaw();
+    }
+
+    private static final class Runs implements Mapper<InputFile, Emitter<Text>> {
+        private final Plan plan;
+        private final ShellCommand command;
+        private final Template template;
+        private final Commands commands;
+        private final boolean skipsFailures;
+        private final byte[] buffer = new byte[64 << 10];
+
+        Runs(Plan plan) {
+            this.plan = plan;
+            command = ShellCommand.of(plan, "command");
+            template = Template.of(command.text());
+            commands = new Commands(plan);
+            skipsFailures = !plan.param("max-failed", "0").equals("0");
+        }
+
+        @Override
+        public void map(InputFile file, Emitter<Text> out) throws IOException, InterruptedException {
+            Path written = template.namesOut() ? Files.createTempDirectory(commands.scratch(), "out") : null;
+            ShellCommand bound = command.bind(template.code(), template.namesFile() ? file.localPath() : null, written);
+            Feed feed = Feed.of(file, stdin -> {
+                if (!template.namesFile()) {
+                    try (InputStream content = file.open()) {
+                        content.transferTo(stdin);
+                    }
+                }
+            });
+            if (!skipsFailures) {
+                commands.run(bound, feed, stdout -> emit(stdout, out));
+            } else if (!runHeldBack(bound, feed, out)) {
+                return;
+            }
+            if (written != null) {
+                moveEntries(written, plan.task().outputDirectory(), file);
+            }
+        }
+
+        /** Emits what the command prints only once it has succeeded, and returns whether it did. */
+        private boolean runHeldBack(ShellCommand bound, Feed feed, Emitter<Text> out)
+                throws IOException, InterruptedException {
+            Path held = commands.scratch().resolve("stdout");
+            Optional<String> failure = commands.tryRun(bound, feed, stdout -> {
+                try (OutputStream copy = Files.newOutputStream(held)) {
+                    stdout.transferTo(copy);
+                }
+            });
+            if (failure.isPresent()) {
+                plan.task().reject(failure.get());
+                return false;
+            }
+            try (InputStream printed = Files.newInputStream(held)) {
+                emit(printed, out);
+            }
+            return true;
+        }
+
+        private void emit(InputStream printed, Emitter<Text> out) throws IOException {
+            Text block = new Text();
+            for (int count; (count = printed.read(buffer)) >= 0; ) {
+                out.emit(block.set(buffer, 0, count));
+            }
+        }
+
+        private static void moveEntries(Path from, Path to, InputFile file) throws IOException {
+            List<Path> entries;
+            try (Stream<Path> listing = Files.list(from)) {
+                entries = listing.sorted().toList();
+            }
+            for (Path entry : entries) {
+                Path target = to.resolve(entry.getFileName());
+                if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) && !Files.isRegularFile(target)) {
+                    moveEntries(entry, Files.createDirectories(target), file);
+                } else if (Files.exists(target)) {
+                    throw new BadInputException("The command wrote '" + entry.getFileName() + "' to {out} for "
+                            + file.name() + " and for an earlier file. Give each file's results a name of their own.");
+                } else if (Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
+                    Files.move(entry, target);
+                } else {
+                    throw new BadInputException("The command left '" + entry.getFileName() + "' in {out} for "
+                            + file.name() + ", which is a link or a special file. Only files can join the output.");
+                }
+            }
+            Files.delete(from);
+        }
+    }
+}

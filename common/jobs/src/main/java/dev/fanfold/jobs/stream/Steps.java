@@ -1,0 +1,141 @@
+package dev.fanfold.jobs.stream;
+
+import static dev.fanfold.api.Codec.TEXT;
+
+import dev.fanfold.api.Cursor;
+import dev.fanfold.api.Emitter;
+import dev.fanfold.api.PairEmitter;
+import dev.fanfold.api.Pairs;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Split;
+import dev.fanfold.api.Text;
+import dev.fanfold.jobs.command.Command;
+import dev.fanfold.jobs.command.Commands;
+import dev.fanfold.jobs.command.Feed;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of a stream job. A command is started only when it has something to read. */
+final class Steps {
+    private final Plan plan;
+    private final Dialect dialect;
+    private final Commands commands;
+    private final @Nullable Command mapper;
+    private final PairFormat mapOutput;
+    private final PairFormat reduceOutput;
+    private final ShuffleKeys keys;
+
+    Steps(Plan plan, Dialect dialect) {
+        this.plan = plan;
+        this.dialect = dialect;
+        commands = new Commands(plan);
+        mapper = dialect.command("mapper");
+        mapOutput = dialect.mapOutput();
+        reduceOutput = dialect.reduceOutput();
+        keys = dialect.keys();
+    }
+
+    void define() {
+        switch (dialect.reduction()) {
+            case NONE -> plan.splits()
+                    .map(TEXT, (split, out) -> map(split, lines -> writeResult(lines, mapOutput, "mapper", out)))
+                    .writeRaw();
+            case SHUFFLE -> defineShuffle();
+            case AGGREGATE -> {
+                Aggregate aggregate = new Aggregate(keys, dialect.outputSeparator());
+                keys.partition(plan.splits().map(TEXT, TEXT, (split, out) -> mapToPairs(split, aggregate.before(out))))
+                        .sortValues()
+                        .groups()
+                        .map(TEXT, aggregate)
+                        .write();
+            }
+        }
+    }
+
+    private void defineShuffle() {
+        Command combiner = dialect.command("combiner");
+        Command reducer = dialect.command("reducer");
+        Pairs<Text, Text> pairs = keys.partition(plan.splits().map(TEXT, TEXT, this::mapToPairs));
+        if (combiner != null) {
+            pairs = pairs.combineSorted((sorted, out) -> combine(combiner, sorted, out));
+        }
+        pairs.partitions().map(TEXT, (sorted, out) -> reduce(reducer, sorted, out)).writeRaw();
+    }
+
+    private void mapToPairs(Split split, PairEmitter<Text, Text> out) throws IOException, InterruptedException {
+        String source = (mapper == null ? "" : "The mapper's output for ") + split.file().name();
+        map(split, lines -> mapOutput.read(lines, source, keys.encodingTo(out)));
+    }
+
+    private void map(Split split, Commands.Reader reader) throws IOException, InterruptedException {
+        try (PushbackInputStream lines = new PushbackInputStream(split.open())) {
+            int first = lines.read();
+            if (first >= 0) {
+                lines.unread(first);
+            } else if (!(split.isFirst() && dialect.mapsEmptyFiles())) {
+                return;
+            }
+            if (mapper == null) {
+                reader.readFrom(lines);
+                return;
+            }
+            Feed feed = Feed.of(split, stdin -> {
+                LineWriter writer = LineWriter.to(stdin);
+                dialect.writeMapInput(split, lines, writer);
+                writer.flush();
+            });
+            commands.run(mapper, feed, reader);
+        }
+    }
+
+    private void combine(Command combiner, Cursor<Text, Text> sorted, PairEmitter<Text, Text> out)
+            throws IOException, InterruptedException {
+        if (sorted.next()) {
+            commands.run(
+                    combiner,
+                    feed(sorted, "the output of map task " + plan.task().index()),
+                    lines -> reduceOutput.read(lines, "The combiner's output", keys.encodingTo(out)));
+        }
+    }
+
+    private void reduce(@Nullable Command reducer, Cursor<Text, Text> sorted, Emitter<Text> out)
+            throws IOException, InterruptedException {
+        if (!sorted.next()) {
+            return;
+        }
+        if (reducer == null) {
+            writePairs(sorted, dialect.outputSeparator(), LineWriter.to(out));
+        } else {
+            String place = "partition " + plan.task().index() + " of " + plan.task().parts();
+            commands.run(reducer, feed(sorted, place), lines -> writeResult(lines, reduceOutput, "reducer", out));
+        }
+    }
+
+    private Feed feed(Cursor<Text, Text> sorted, String place) {
+        return new Feed(
+                place, Map.of(), stdin -> writePairs(sorted, dialect.reduceInputSeparator(), LineWriter.to(stdin)));
+    }
+
+    /** Writes the cursor's current pair and all after it. */
+    private void writePairs(Cursor<Text, Text> sorted, Text separator, LineWriter writer) throws IOException {
+        Text view = new Text();
+        do {
+            writer.write(keys.decode(sorted.key(), view), separator, sorted.value());
+        } while (sorted.next());
+        writer.flush();
+    }
+
+    private void writeResult(InputStream lines, PairFormat format, String role, Emitter<Text> out) throws IOException {
+        LineWriter writer = LineWriter.to(out);
+        if (format.verbatim()) {
+            writer.copy(lines);
+        } else {
+            Text separator = dialect.outputSeparator();
+            format.read(lines, "The " + role + "'s output", (line, key, value) -> writer.write(key, separator, value));
+        }
+        writer.flush();
+    }
+}

@@ -1,0 +1,5 @@
+/** The {@code stream} job, which pipes lines through executables. */
+@NullMarked
+package dev.fanfold.jobs.stream;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,30 @@
+# Prepares the shell that runs a user's command.
+#
+#   $1      the exit statuses that count as success, each between spaces
+#   $2, $3  what {} and {out} stand for, escaped for printf %b
+#   $4      the command
+
+fanfold_ok=$1 fanfold_command=$4
+printf -v fanfold_file %b "$2"
+printf -v fanfold_out %b "$3"
+set --
+
+# Is given the statuses of a pipeline that failed. A SIGPIPE does no harm if a later part stopped reading.
+fanfold_check() {
+  (($# > 1)) || return 0
+  local piped=
+  while (($#)); do
+    if (($1 == 141 && $# > 1)); then
+      piped=yes
+    elif [[ $fanfold_ok != *" $1 "* ]]; then
+      exit "$1"
+    fi
+    shift
+  done
+  if [[ $piped && -z $(trap -p EXIT) ]]; then
+    trap 'exit $(($? == 141 ? 0 : $?))' EXIT
+  fi
+}
+
+set -E -o pipefail
+trap 'fanfold_check "${PIPESTATUS[@]}"' ERR
