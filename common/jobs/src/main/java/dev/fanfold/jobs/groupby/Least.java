@@ -1,0 +1,55 @@
+package dev.fanfold.jobs.groupby;
+
+import java.math.BigDecimal;
+
+/**
+ * The least of some decimals in two longs: its digits, and its scale plus one, or 0 if there were none. A maximum is
+ * the least of the negated values.
+ */
+final class Least {
+    static final int WIDTH = 2;
+
+    private Least() {}
+
+    static void set(long[] tally, int at, long digits, int scale) {
+        tally[at] = digits;
+        tally[at + 1] = scale + 1L;
+    }
+
+    static void setBlank(long[] tally, int at) {
+        set(tally, at, 0, -1);
+    }
+
+    static boolean isBlank(long[] tally, int at) {
+        return scale(tally, at) < 0;
+    }
+
+    static int scale(long[] tally, int at) {
+        return (int) tally[at + 1] - 1;
+    }
+
+    static void keepLesser(long[] into, int intoAt, long[] next, int nextAt) {
+        int scale = scale(into, intoAt);
+        int nextScale = scale(next, nextAt);
+        if (scale == nextScale) {
+            into[intoAt] = Math.min(into[intoAt], next[nextAt]);
+        } else if (scale < 0 || (nextScale >= 0 && compare(next[nextAt], into[intoAt], scale - nextScale) < 0)) {
+            set(into, intoAt, next[nextAt], nextScale);
+        }
+    }
+
+    static BigDecimal toDecimal(long[] tally, int at) {
+        return BigDecimal.valueOf(tally[at], scale(tally, at));
+    }
+
+    /** Compares {@code one} times ten to a power with {@code other}. */
+    private static int compare(long one, long other, int power) {
+        if (power < 0) {
+            return -compare(other, one, -power);
+        }
+        long factor = Sum.powerOfTen(Math.min(power, Sum.MAX_POWER));
+        long product = one * factor;
+        boolean overflows = power > Sum.MAX_POWER || Math.multiplyHigh(one, factor) != product >> 63;
+        return overflows && one != 0 ? Long.signum(one) : Long.compare(product, other);
+    }
+}

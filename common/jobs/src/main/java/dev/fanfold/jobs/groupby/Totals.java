@@ -1,0 +1,183 @@
+package dev.fanfold.jobs.groupby;
+
+import dev.fanfold.api.TextBuilder;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One group's exact figures: a tally, and beside it as decimals whatever would not go into that. */
+final class Totals {
+    /** How many more decimals than its sum a mean is rounded to. */
+    private static final int MEAN_DECIMALS = 12;
+
+    private final TallyLayout layout;
+    private final List<Measure> extremes;
+    private final long[] tally;
+    private final long[] distincts;
+    private boolean hasTally;
+
+    private final BigDecimal[] moreSums;
+    private final long[] moreValues;
+    private final @Nullable BigDecimal[] moreLeasts;
+    private long moreRows;
+    private boolean hasMore = true;
+
+    Totals(Query query, TallyLayout layout) {
+        this.layout = layout;
+        extremes = query.extremes();
+        tally = new long[layout.width()];
+        distincts = new long[query.distincts()];
+        moreSums = new BigDecimal[query.sums()];
+        moreValues = new long[query.sums()];
+        moreLeasts = new BigDecimal[extremes.size()];
+    }
+
+    void clear() {
+        hasTally = false;
+        Arrays.fill(distincts, 0);
+        if (hasMore) {
+            hasMore = false;
+            moreRows = 0;
+            Arrays.fill(moreSums, BigDecimal.ZERO);
+            Arrays.fill(moreValues, 0);
+            Arrays.fill(moreLeasts, null);
+        }
+    }
+
+    void add(long[] next) {
+        if (hasTally && layout.tryCombine(tally, 0, next, 0)) {
+            return;
+        }
+        if (hasTally) {
+            setTallyAside();
+        }
+        System.arraycopy(next, 0, tally, 0, tally.length);
+        hasTally = true;
+    }
+
+    void addToSum(int slot, BigDecimal sum, long values) {
+        hasMore = true;
+        moreSums[slot] = moreSums[slot].add(sum);
+        moreValues[slot] += values;
+    }
+
+    void addToExtreme(int slot, BigDecimal value) {
+        hasMore = true;
+        BigDecimal signed = extremes.get(slot).kind() == Measure.Kind.MAX ? value.negate() : value;
+        moreLeasts[slot] = lesser(moreLeasts[slot], signed);
+    }
+
+    void addDistinct(int slot) {
+        distincts[slot]++;
+    }
+
+    /** Returns a figure, or null if no row had a value for it. */
+    @Nullable
+    BigDecimal value(Measure measure) {
+        int slot = measure.slot();
+        return switch (measure.kind()) {
+            case COUNT -> BigDecimal.valueOf(rows());
+            case DISTINCT -> BigDecimal.valueOf(distincts[slot]);
+            case SUM -> values(slot) == 0 ? null : sum(slot);
+            case MEAN -> values(slot) == 0 ? null : mean(slot);
+            case MIN -> least(slot);
+            case MAX -> {
+                BigDecimal negated = least(slot);
+                yield negated == null ? null : negated.negate();
+            }
+        };
+    }
+
+    /** Appends a {@link #value} without an exponent or trailing zeros, and returns whether there is one. */
+    boolean append(Measure measure, TextBuilder out) {
+        if (appendFromLongs(measure, out)) {
+            return true;
+        }
+        BigDecimal value = value(measure);
+        if (value != null) {
+            out.append(value.stripTrailingZeros().toPlainString());
+        }
+        return value != null;
+    }
+
+    /** Appends a figure if that takes no allocation. */
+    private boolean appendFromLongs(Measure measure, TextBuilder out) {
+        int slot = measure.slot();
+        return switch (measure.kind()) {
+            case COUNT -> appendDecimal(rows(), 0, out);
+            case DISTINCT -> appendDecimal(distincts[slot], 0, out);
+            case SUM -> {
+                int at = layout.sumAt(slot);
+                boolean plain = !hasMore && Sum.values(tally, at) > 0 && Sum.fitsLong(tally, at);
+                yield plain && appendDecimal(tally[at], Sum.scale(tally, at), out);
+            }
+            case MIN, MAX -> {
+                int at = layout.extremeAt(slot);
+                long digits = measure.kind() == Measure.Kind.MAX ? -tally[at] : tally[at];
+                yield !hasMore && !Least.isBlank(tally, at) && appendDecimal(digits, Least.scale(tally, at), out);
+            }
+            case MEAN -> false;
+        };
+    }
+
+    private static boolean appendDecimal(long allDigits, int allDecimals, TextBuilder out) {
+        long digits = allDigits;
+        int decimals = allDecimals;
+        for (; decimals > 0 && digits % 10 == 0; decimals--) {
+            digits /= 10;
+        }
+        if (decimals == 0) {
+            out.append(digits);
+        } else if (decimals <= Sum.MAX_POWER) {
+            long unit = Sum.powerOfTen(decimals);
+            long fraction = Math.abs(digits % unit);
+            (digits < 0 ? out.append('-') : out).append(Math.abs(digits / unit)).append('.');
+            for (long place = unit / 10; place > fraction; place /= 10) {
+                out.append('0');
+            }
+            out.append(fraction);
+        }
+        return decimals <= Sum.MAX_POWER;
+    }
+
+    private void setTallyAside() {
+        hasMore = true;
+        moreRows = rows();
+        for (int slot = 0; slot < moreSums.length; slot++) {
+            moreSums[slot] = sum(slot);
+            moreValues[slot] = values(slot);
+        }
+        for (int slot = 0; slot < moreLeasts.length; slot++) {
+            moreLeasts[slot] = least(slot);
+        }
+    }
+
+    private long rows() {
+        return moreRows + layout.rows(tally);
+    }
+
+    private long values(int slot) {
+        return moreValues[slot] + Sum.values(tally, layout.sumAt(slot));
+    }
+
+    private BigDecimal sum(int slot) {
+        return moreSums[slot].add(Sum.toDecimal(tally, layout.sumAt(slot)));
+    }
+
+    private BigDecimal mean(int slot) {
+        BigDecimal sum = sum(slot);
+        int decimals = sum.scale() > 0 ? Math.max(0, sum.stripTrailingZeros().scale()) : 0;
+        return sum.divide(BigDecimal.valueOf(values(slot)), decimals + MEAN_DECIMALS, RoundingMode.HALF_EVEN);
+    }
+
+    private @Nullable BigDecimal least(int slot) {
+        int at = layout.extremeAt(slot);
+        return Least.isBlank(tally, at) ? moreLeasts[slot] : lesser(moreLeasts[slot], Least.toDecimal(tally, at));
+    }
+
+    private static BigDecimal lesser(@Nullable BigDecimal one, BigDecimal other) {
+        return one == null ? other : one.min(other);
+    }
+}
