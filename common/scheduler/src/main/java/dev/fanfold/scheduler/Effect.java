@@ -1,0 +1,36 @@
+package dev.fanfold.scheduler;
+
+import dev.fanfold.protocol.Assignment;
+import dev.fanfold.protocol.TaskOutput;
+import dev.fanfold.scheduler.message.Stop;
+import dev.fanfold.scheduler.message.TaskMessage;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** I/O that the scheduler wants done. A {@code ticket} goes back with the outcome, so that a late one is known. */
+public sealed interface Effect {
+    record Publish(List<TaskMessage> tasks) implements Effect {}
+
+    record Broadcast(Stop stop) implements Effect {}
+
+    /**
+     * Asks for an echo, once everything before this is published.
+     *
+     * @param publishedThrough what to pass to {@link Scheduler#queueSeenEmpty}, or 0 if nobody need look at the queue
+     */
+    record Probe(long sentAtMillis, long publishedThrough) implements Effect {}
+
+    /**
+     * Asks for a stage's manifest to be stored.
+     *
+     * @param last whether the stage writes the result
+     */
+    record Freeze(
+            JobRun job, long ticket, int stage, boolean last, @Nullable URI plan, Map<Integer, List<Assignment.Winner>> upstream)
+            implements Effect {}
+
+    /** Asks for the last stage's winners to become the job's result. It may be asked again after it was done. */
+    record Commit(JobRun job, long ticket, List<TaskOutput> parts, boolean hadoopNames) implements Effect {}
+}

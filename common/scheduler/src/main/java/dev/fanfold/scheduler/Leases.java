@@ -1,0 +1,111 @@
+package dev.fanfold.scheduler;
+
+import dev.fanfold.scheduler.status.AttemptState;
+import java.util.LinkedHashSet;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when silence means loss.
+ *
+ * <p>Leases are judged only when an echo comes back, and only up to the time it was sent, so a heartbeat that still
+ * waits in the broker never counts as missing. A gap between echoes means that the coordinator was down, paused or cut
+ * off; nobody expires until a whole lease after it.
+ *
+ * <p>A queued attempt has no lease, since it may wait its turn for hours. It gets one when there is reason to think
+ * that its message has left the queue.
+ */
+final class Leases {
+    static final long REDELIVERED_MILLIS = 2000;
+    static final long OUTAGE_MILLIS = 2000;
+
+    private final long leaseMillis;
+    private final Timers timers;
+    private final NavigableSet<Attempt> byDeadline = new TreeSet<>((one, other) ->
+            one.deadline != other.deadline ? Long.compare(one.deadline, other.deadline) : Long.compare(one.serial, other.serial));
+
+    /** In the order of publishing. */
+    private final Set<Attempt> inQueue = new LinkedHashSet<>();
+
+    private long lastRestoredSerial;
+    private long lastEchoAt;
+    private long graceUntil;
+
+    Leases(long leaseMillis, Timers timers) {
+        this.leaseMillis = leaseMillis;
+        this.timers = timers;
+        this.lastEchoAt = timers.now();
+    }
+
+    void published(Attempt attempt) {
+        inQueue.add(attempt);
+    }
+
+    /** Takes in an attempt from before a restart, which counts as an outage. */
+    void restored(Attempt attempt) {
+        lastRestoredSerial = attempt.serial;
+        lastEchoAt = timers.now() - OUTAGE_MILLIS - 1;
+        if (attempt.state == AttemptState.RUNNING) {
+            lease(attempt, leaseMillis);
+        } else {
+            published(attempt);
+        }
+    }
+
+    void renew(Attempt attempt) {
+        received(attempt, leaseMillis);
+    }
+
+    /** Its first receiver may be alive, and then has a few heartbeats' time to say so. */
+    void cut(Attempt attempt) {
+        received(attempt, Math.min(leaseMillis, REDELIVERED_MILLIS));
+    }
+
+    private void received(Attempt attempt, long millis) {
+        // The order in which restored attempts were published is unknown.
+        if (attempt.serial > lastRestoredSerial) {
+            leftQueueThrough(attempt.serial);
+        }
+        lease(attempt, millis);
+    }
+
+    void leftQueueThrough(long serial) {
+        while (!inQueue.isEmpty()) {
+            Attempt oldest = inQueue.iterator().next();
+            if (oldest.serial > serial) {
+                return;
+            }
+            lease(oldest, leaseMillis);
+        }
+    }
+
+    boolean anyInQueue() {
+        return !inQueue.isEmpty();
+    }
+
+    private void lease(Attempt attempt, long millis) {
+        release(attempt);
+        attempt.deadline = timers.now() + millis;
+        byDeadline.add(attempt);
+    }
+
+    void release(Attempt attempt) {
+        inQueue.remove(attempt);
+        byDeadline.remove(attempt);
+    }
+
+    /** Notes an echo's return, and returns whether silence up to its sending may be held against anyone. */
+    boolean echoed(long sentAt) {
+        if (timers.now() - lastEchoAt > OUTAGE_MILLIS && (anyInQueue() || !byDeadline.isEmpty())) {
+            graceUntil = timers.now() + leaseMillis;
+        }
+        lastEchoAt = timers.now();
+        return sentAt >= graceUntil;
+    }
+
+    @Nullable Attempt firstExpiredBy(long millis) {
+        return !byDeadline.isEmpty() && byDeadline.first().deadline <= millis ? byDeadline.first() : null;
+    }
+}
