@@ -74,6 +74,19 @@ public final class Bytes {
         return -1;
     }
 
+    /** Returns how often {@code value} occurs from {@code from} up to {@code to}. */
+    public static int count(byte[] bytes, int from, int to, byte value) {
+        int count = 0;
+        int i = from;
+        for (; i <= to - Long.BYTES; i += Long.BYTES) {
+            count += Long.bitCount(matches(getLong(bytes, i), value));
+        }
+        for (; i < to; i++) {
+            count += bytes[i] == value ? 1 : 0;
+        }
+        return count;
+    }
+
     /** Returns the last place of {@code value} from {@code from} up to {@code to}, or -1. */
     public static int lastIndexOf(byte[] bytes, int from, int to, byte value) {
         for (int i = to - 1; i >= from; i--) {

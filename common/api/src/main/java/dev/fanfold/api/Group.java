@@ -4,6 +4,6 @@ package dev.fanfold.api;
 public interface Group<K, V> {
     K key();
 
-    /** Returns the values, which are streamed: they can be iterated once, and a borrowed one lasts until the next. */
+    /** Returns the values, which are streamed: they can be iterated once, and a borrowed one lasts until the iterator is used again. */
     Iterable<V> values();
 }

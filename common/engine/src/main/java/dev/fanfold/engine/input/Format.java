@@ -10,8 +10,6 @@ import java.io.IOException;
 public interface Format<T> {
     /** What a format's bytes have been through. */
     enum Content {
-        /** Nothing: the file as it is stored. */
-        STORED,
         /** Decompressed, and decoded if a byte order mark names an encoding. */
         BYTES,
         /** As {@link #BYTES}, and decoded from the job's encoding into UTF-8. The format checks that it is valid. */
@@ -22,6 +20,11 @@ public interface Format<T> {
 
     /** Returns whether several tasks may share one file. If not, {@link #boundary} is never called. */
     default boolean splittable() {
+        return true;
+    }
+
+    /** Returns whether a record that makes the job throw may be skipped: not if splits or buffers decide what it holds. */
+    default boolean skippable() {
         return true;
     }
 

@@ -1,0 +1,127 @@
+package dev.fanfold.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanfold.api.Emitter;
+import dev.fanfold.engine.failure.Failures;
+import dev.fanfold.engine.failure.LostInputException;
+import dev.fanfold.engine.flow.Origin;
+import dev.fanfold.engine.flow.Stage;
+import dev.fanfold.engine.flow.StageIo;
+import dev.fanfold.engine.input.InputReader;
+import dev.fanfold.engine.input.Reading;
+import dev.fanfold.engine.plan.StoredPlan;
+import dev.fanfold.engine.shuffle.PairSink;
+import dev.fanfold.engine.shuffle.Run;
+import dev.fanfold.engine.shuffle.RunFileReader;
+import dev.fanfold.engine.task.TaskResources;
+import dev.fanfold.protocol.Assignment;
+import dev.fanfold.protocol.Counters;
+import dev.fanfold.protocol.TaskResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+
+/** Gives a real task's steps their slices or their partition, and reports how far they are. */
+final class TaskIo implements StageIo {
+    private final Assignment assignment;
+    private final TaskResources resources;
+    private final StoredPlan plan;
+    private final Stage stage;
+    private final InputReader reader;
+    private long doneWeight;
+    private long openedWeight;
+    private int openedFiles;
+
+    TaskIo(Assignment assignment, TaskResources resources, StoredPlan plan, Stage stage, InputReader reader) {
+        this.assignment = assignment;
+        this.resources = resources;
+        this.plan = plan;
+        this.stage = stage;
+        this.reader = reader;
+    }
+
+    @Override
+    public TaskResources resources() {
+        return resources;
+    }
+
+    @Override
+    public <T> void readInput(Reading<T> reading, Emitter<T> out) {
+        double total = (double) plan.weight(stage.number(), assignment.task());
+        LongConsumer progress = bytes -> resources.control().reportProgress((doneWeight + bytes) / total);
+        plan.forEachSlice(stage.number(), assignment.task(), slice -> {
+            try {
+                reader.read(slice, reading, out, progress);
+            } catch (Exception e) {
+                throw Failures.<RuntimeException>unchecked(e);
+            }
+            doneWeight += slice.bytes() + StoredPlan.FILE_WEIGHT;
+            resources.counters().add(Counters.INPUT_BYTES, slice.bytes());
+        });
+    }
+
+    @Override
+    public Run readShuffle(int side) {
+        int upstream = stage.reads().get(side);
+        List<Assignment.Winner> winners = requireNonNull(assignment.upstream().get(upstream));
+        int partitions = plan.stage(stage.number()).tasks();
+        resources.control().reportPlace("partition " + assignment.task() + " of stage " + upstream);
+        List<Supplier<Run>> files = new ArrayList<>();
+        for (int task = 0; task < winners.size(); task++) {
+            Assignment.Winner winner = winners.get(task);
+            RunFileReader.Observer observer = new WinnerObserver(upstream, task, winner.version(), winners.size());
+            files.add(() -> new RunFileReader(resources, winner.location(), assignment.task(), partitions, observer));
+        }
+        return stage.upstream().get(side).consume(resources, files);
+    }
+
+    @Override
+    public boolean isSampling() {
+        return false;
+    }
+
+    @Override
+    public boolean needsStaging() {
+        return stage.origin() instanceof Origin.FromFiles origin && reader.needsStaging(origin.reading());
+    }
+
+    @Override
+    public PairSink stage(PairSink out) {
+        return reader.stage(out);
+    }
+
+    private final class WinnerObserver implements RunFileReader.Observer {
+        private final int upstream;
+        private final int task;
+        private final int version;
+        private final int files;
+
+        WinnerObserver(int upstream, int task, int version, int files) {
+            this.upstream = upstream;
+            this.task = task;
+            this.version = version;
+            this.files = files;
+        }
+
+        @Override
+        public RuntimeException damaged(String message) {
+            return new LostInputException(new TaskResult.LostInput(upstream, task, version, message));
+        }
+
+        @Override
+        public void opened(long bytes) {
+            openedWeight += bytes;
+            openedFiles++;
+        }
+
+        @Override
+        public void read(long bytes) {
+            doneWeight += bytes;
+            // Files that are not open yet are taken to be like those that are.
+            double openedShare = Math.min(1, (double) openedFiles / files);
+            resources.control().reportProgress(openedShare * doneWeight / openedWeight);
+        }
+    }
+}

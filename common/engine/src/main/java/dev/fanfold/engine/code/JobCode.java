@@ -1,0 +1,126 @@
+package dev.fanfold.engine.code;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanfold.api.Job;
+import dev.fanfold.api.JobCatalog;
+import dev.fanfold.protocol.Attachment;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.RefusedException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One job's classes and side files, which all its tasks in this process share. */
+public final class JobCode implements Closeable {
+    private final String name;
+    private final List<Closeable> owned = new ArrayList<>();
+    private final Map<String, Path> sideFiles = new TreeMap<>();
+    private @Nullable ClassLoader jars;
+
+    /** Gives a local copy of an attachment. */
+    @FunctionalInterface
+    interface Copies {
+        Loan<LocalCopy> of(Attachment attachment) throws IOException;
+    }
+
+    JobCode(JobSpec spec, Copies copies) throws IOException {
+        name = spec.job();
+        try {
+            for (Attachment file : spec.files()) {
+                if (sideFiles.put(file.name(), borrow(copies, file)) != null) {
+                    throw new RefusedException("Two side files are called " + file.name() + ". Rename one.");
+                }
+            }
+            URL[] urls = new URL[spec.jars().size()];
+            for (int i = 0; i < urls.length; i++) {
+                urls[i] = borrow(copies, spec.jars().get(i)).toUri().toURL();
+            }
+            if (urls.length > 0) {
+                JobClassLoader loader = new JobClassLoader(urls);
+                owned.add(0, loader);
+                jars = loader;
+            }
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    public Map<String, Path> sideFiles() {
+        return Collections.unmodifiableMap(sideFiles);
+    }
+
+    /** Returns the loader of the job's jars, or null if it has none. */
+    public @Nullable ClassLoader classLoader() {
+        return jars;
+    }
+
+    /** Returns a new instance of the job. What its constructor throws is thrown as it is. */
+    public Job newJob() throws Throwable {
+        return jars == null ? builtIn() : construct(jars);
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Closeable resource : owned) {
+            resource.close();
+        }
+    }
+
+    private Path borrow(Copies copies, Attachment attachment) throws IOException {
+        Loan<LocalCopy> loan = copies.of(attachment);
+        owned.add(loan);
+        return loan.value().path();
+    }
+
+    private Job builtIn() {
+        List<String> names = new ArrayList<>();
+        for (JobCatalog catalog : Catalogs.ALL) {
+            if (catalog.names().contains(name)) {
+                return catalog.create(name);
+            }
+            names.addAll(catalog.names());
+        }
+        throw new RefusedException("There is no job called '" + name + "'. The built-in jobs are "
+                + String.join(", ", names) + ". For a class of your own, add --jar FILE.");
+    }
+
+    private Job construct(ClassLoader loader) throws Throwable {
+        try {
+            Class<?> type = Class.forName(name, true, loader);
+            if (!Job.class.isAssignableFrom(type)) {
+                throw new RefusedException("The class " + name + " does not implement " + Job.class.getName() + ".");
+            }
+            return type.asSubclass(Job.class).getConstructor().newInstance();
+        } catch (ClassNotFoundException e) {
+            throw new RefusedException("The job's jars have no class " + name + ". Give its full name, with the package.");
+        } catch (UnsupportedClassVersionError e) {
+            throw new RefusedException("The class " + name + " needs a newer Java than " + Runtime.version().feature()
+                    + ", which runs it here. Compile it with --release " + Runtime.version().feature() + ".");
+        } catch (InvocationTargetException e) {
+            throw requireNonNull(e.getCause());
+        } catch (ReflectiveOperationException e) {
+            throw new RefusedException(
+                    "The class " + name + " must be public, not abstract, and have a public constructor without arguments.");
+        }
+    }
+
+    /** Found once, and only when a built-in job is asked for. */
+    private static final class Catalogs {
+        private static final List<JobCatalog> ALL = new ArrayList<>();
+
+        static {
+            ServiceLoader.load(JobCatalog.class, JobCatalog.class.getClassLoader()).forEach(ALL::add);
+        }
+    }
+}

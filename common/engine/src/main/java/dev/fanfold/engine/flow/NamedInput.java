@@ -1,0 +1,91 @@
+package dev.fanfold.engine.flow;
+
+import dev.fanfold.api.Codec;
+import dev.fanfold.api.Flow;
+import dev.fanfold.api.Input;
+import dev.fanfold.api.InputFile;
+import dev.fanfold.api.Row;
+import dev.fanfold.api.Split;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextFile;
+import dev.fanfold.engine.input.DelimitedFormat;
+import dev.fanfold.engine.input.Format;
+import dev.fanfold.engine.input.Reading;
+import dev.fanfold.engine.input.SplitFormat;
+import dev.fanfold.engine.input.WholeFileFormat;
+
+/** The ways to read one of a job's inputs. */
+abstract class NamedInput implements Input {
+    private final String name;
+
+    NamedInput(String name) {
+        this.name = name;
+    }
+
+    abstract JobDefinition job();
+
+    @Override
+    public Flow<Text> text() {
+        return parsed(DelimitedFormat.lines());
+    }
+
+    @Override
+    public Flow<String> lines() {
+        return text().map(Codec.STRING, (line, out) -> out.emit(line.toString()));
+    }
+
+    @Override
+    public Flow<Text> passages() {
+        return parsed(DelimitedFormat.passages());
+    }
+
+    @Override
+    public Flow<TextFile> files() {
+        return parsed(new WholeFileFormat());
+    }
+
+    @Override
+    public Flow<Text> rawLines() {
+        return parsed(DelimitedFormat.rawLines());
+    }
+
+    @Override
+    public Flow<Text> rawBlocks() {
+        return parsed(DelimitedFormat.rawBlocks());
+    }
+
+    @Override
+    public Flow<Split> splits() {
+        return parsed(new SplitFormat());
+    }
+
+    @Override
+    public Flow<InputFile> storedFiles() {
+        return flow(new Reading.Unread<>(file -> file));
+    }
+
+    @Override
+    public Flow<Row> rows(Table table) {
+        return parsed(TableFormats.rows(table));
+    }
+
+    @Override
+    public <R extends Record> Flow<R> csv(Class<R> type) {
+        return parsed(TableFormats.csv(type));
+    }
+
+    @Override
+    public <R extends Record> Flow<R> jsonLines(Class<R> type) {
+        return parsed(TableFormats.jsonLines(type));
+    }
+
+    private <T> Flow<T> parsed(Format<T> format) {
+        return flow(new Reading.Parsed<>(format));
+    }
+
+    private <T> Flow<T> flow(Reading<T> reading) {
+        Origin origin = new Origin.FromFiles(name, reading);
+        return new Steps<>(job(), origin, Steps::formatPlainly, (io, out) -> io.readInput(reading, out));
+    }
+}

@@ -1,0 +1,28 @@
+package dev.fanfold.engine.flow;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's steps from one origin up to a shuffle or the output.
+ *
+ * @param number counted from 1, in running order
+ * @param reads the numbers of the stages that write its origin's shuffles
+ * @param shuffle what it writes, or null for the last stage
+ */
+public record Stage(int number, Origin origin, List<Integer> reads, @Nullable Shuffle<?, ?> shuffle) {
+    /** Returns the shuffles that it reads. */
+    public List<Shuffle<?, ?>> upstream() {
+        return origin instanceof Origin.FromShuffles from ? from.shuffles() : List.of();
+    }
+
+    /** Returns the stage that reads this one's shuffle. */
+    public Stage readerAmong(List<Stage> stages) {
+        for (Stage stage : stages) {
+            if (stage.reads().contains(number)) {
+                return stage;
+            }
+        }
+        throw new IllegalStateException("The last stage has no reader.");
+    }
+}

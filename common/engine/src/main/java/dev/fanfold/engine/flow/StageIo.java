@@ -1,0 +1,27 @@
+package dev.fanfold.engine.flow;
+
+import dev.fanfold.api.Emitter;
+import dev.fanfold.engine.input.Reading;
+import dev.fanfold.engine.shuffle.PairSink;
+import dev.fanfold.engine.shuffle.Run;
+import dev.fanfold.engine.task.TaskResources;
+
+/** Where a stage's steps get their records. */
+public interface StageIo {
+    TaskResources resources();
+
+    /** Reads the task's input files. */
+    <T> void readInput(Reading<T> reading, Emitter<T> out) throws Exception;
+
+    /** Opens the task's partition of the stage's first or, in a join, second shuffle. */
+    Run readShuffle(int side);
+
+    /** Returns whether only the keys are wanted, as they are emitted. */
+    boolean isSampling();
+
+    /** Returns whether records may be skipped, so that all they emit must go through {@link #stage}. */
+    boolean needsStaging();
+
+    /** Returns a sink that passes on only what records emit that are not skipped. One task calls it once. */
+    PairSink stage(PairSink out);
+}

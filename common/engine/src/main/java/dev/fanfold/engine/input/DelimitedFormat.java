@@ -1,0 +1,94 @@
+package dev.fanfold.engine.input;
+
+import dev.fanfold.api.Bytes;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.Utf8;
+import java.io.IOException;
+import java.util.HexFormat;
+
+/** A format whose records end at a {@link Delimiter}, lent as texts one by one or a block at a time. */
+public final class DelimitedFormat implements Format<Text> {
+    private final Delimiter delimiter;
+    private final Content content;
+    private final boolean wholeBlocks;
+    private final BlockReader blocks;
+    private final Text record = new Text();
+
+    private DelimitedFormat(Delimiter delimiter, Content content, boolean wholeBlocks) {
+        this.delimiter = delimiter;
+        this.content = content;
+        this.wholeBlocks = wholeBlocks;
+        this.blocks = new BlockReader(delimiter);
+    }
+
+    public static Format<Text> lines() {
+        return new DelimitedFormat(Delimiter.ANY_LINE_END, Content.CHARACTERS, false);
+    }
+
+    public static Format<Text> passages() {
+        return new DelimitedFormat(Delimiter.NON_WORD, Content.CHARACTERS, true);
+    }
+
+    public static Format<Text> rawLines() {
+        return new DelimitedFormat(Delimiter.LF, Content.BYTES, false);
+    }
+
+    public static Format<Text> rawBlocks() {
+        return new DelimitedFormat(Delimiter.LF, Content.BYTES, true);
+    }
+
+    /** Returns the cause to give for a byte that is not valid UTF-8. */
+    public static String invalidUtf8(byte value) {
+        return "the byte 0x" + HexFormat.of().withUpperCase().toHexDigits(value)
+                + " is not valid UTF-8. Name the file's encoding, as in --encoding windows-1252.";
+    }
+
+    @Override
+    public Content content() {
+        return content;
+    }
+
+    @Override
+    public boolean skippable() {
+        return !wholeBlocks;
+    }
+
+    @Override
+    public long boundary(Source source, long position) throws IOException {
+        return delimiter.boundary(source, position);
+    }
+
+    @Override
+    public void read(Source source, long from, long to, Records<Text> records) throws Exception {
+        blocks.read(source, from, to, (bytes, length, offset) -> {
+            int start = 0;
+            for (int bad; content == Content.CHARACTERS && (bad = Utf8.firstInvalid(bytes, start, length)) >= 0; ) {
+                // Seeing the bad byte too tells a lone CR before it from half of a CRLF.
+                pass(bytes, start, Math.max(start, delimiter.lastEnd(bytes, start, bad + 1)), offset, records);
+                records.reject(offset + bad, invalidUtf8(bytes[bad]));
+                int next = delimiter.firstEnd(bytes, bad, length);
+                start = next < 0 ? length : next;
+            }
+            pass(bytes, start, length, offset, records);
+        });
+    }
+
+    private void pass(byte[] bytes, int from, int to, long offset, Records<Text> records) throws Exception {
+        if (!wholeBlocks) {
+            passLines(bytes, from, to, offset, records);
+        } else if (from < to) {
+            records.accept(record.set(bytes, from, to - from), offset + from);
+        }
+    }
+
+    private void passLines(byte[] bytes, int from, int to, long offset, Records<Text> records) throws Exception {
+        byte otherEnd = (byte) (delimiter == Delimiter.LF ? '\n' : '\r');
+        for (int start = from; start < to; ) {
+            int found = Bytes.indexOfEither(bytes, start, to, (byte) '\n', otherEnd);
+            int end = found < 0 ? to : found;
+            boolean crlf = end + 1 < to && bytes[end] == '\r' && bytes[end + 1] == '\n';
+            records.accept(record.set(bytes, start, end - start), offset + start);
+            start = end + (crlf ? 2 : 1);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package dev.fanfold.engine.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanfold.api.Text;
+import dev.fanfold.engine.failure.TaskFailure;
+import dev.fanfold.engine.input.Format.Content;
+import dev.fanfold.engine.task.TaskResources;
+import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.protocol.ReadOptions;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.ObjectReader;
+import dev.fanfold.storage.compression.Compressions;
+import dev.fanfold.storage.compression.DamagedDataException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
+
+/** A planned file, opened and decoded as far as a format asks. Every error of its streams fails the task. */
+public final class OpenSource implements Source, Closeable {
+    /** Longer marks first, since that of UTF-32LE starts with that of UTF-16LE. */
+    private static final List<ByteOrderMark> MARKS = List.of(
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE,
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE);
+
+    private final TaskResources resources;
+    private final StoredFile file;
+    private final int maxRecordBytes;
+    private final ObjectReader reader;
+    private final LineCounter lines = new LineCounter(this);
+    private byte[] head = {};
+    private boolean compressed;
+    private boolean countsLines = true;
+    private Charset charset = UTF_8;
+    private int markBytes;
+    private long storedEnd;
+    private LongConsumer onStoredBytes = count -> {};
+
+    public OpenSource(TaskResources resources, StoredFile file, Content content, ReadOptions options) {
+        this.resources = resources;
+        this.file = file;
+        this.maxRecordBytes = options.maxRecordBytes();
+        this.storedEnd = file.listed().size();
+        try {
+            reader = file.openAsPlanned();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        try {
+            inspect(content == Content.CHARACTERS ? Charset.forName(options.encoding()) : UTF_8);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e instanceof IOException error ? failure(error) : (RuntimeException) e;
+        }
+    }
+
+    /** Returns whether offsets are those of the stored file, so that reading can start anywhere. */
+    public boolean isSeekable() {
+        return !compressed && charset.equals(UTF_8);
+    }
+
+    /** Says whether {@link #place} gives line numbers. */
+    void countLines(boolean wanted) {
+        countsLines = wanted;
+    }
+
+    /** Passes the count of each read from the stored file on. */
+    void observe(LongConsumer observer) {
+        onStoredBytes = observer;
+    }
+
+    @Override
+    public StoredFile file() {
+        return file;
+    }
+
+    @Override
+    public long start() {
+        return charset.equals(UTF_8) ? markBytes : 0;
+    }
+
+    @Override
+    public long end() {
+        return isSeekable() ? storedEnd : Long.MAX_VALUE;
+    }
+
+    @Override
+    public int maxRecordBytes() {
+        return maxRecordBytes;
+    }
+
+    @Override
+    public InputStream open(long from, long to) {
+        try {
+            InputStream in = isSeekable() ? stored(from, to) : decoded(from, to);
+            return new PulsingStream(in, resources) {
+                @Override
+                protected void handleIOException(IOException error) {
+                    throw failure(error);
+                }
+            };
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public String place(long offset) {
+        long line = countsLines ? lines.lineAt(offset) : 0;
+        return file + (line > 0 ? ", line " + line + " (byte " + offset + ")" : ", byte " + offset);
+    }
+
+    @Override
+    public RuntimeException tooLong(long offset) {
+        String limit = maxRecordBytes % (1 << 20) == 0 ? (maxRecordBytes >> 20) + " MiB" : maxRecordBytes + " bytes";
+        return TaskFailure.badInput(
+                place(offset) + ": the record there is over the limit of " + limit + ". Raise --max-record-size.");
+    }
+
+    @Override
+    public void close() {
+        try {
+            reader.close();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private void inspect(Charset unmarked) throws IOException {
+        try (InputStream in = stored(0, Compressions.HEAD_BYTES)) {
+            head = in.readNBytes(Compressions.HEAD_BYTES);
+        }
+        compressed = Compressions.isCompressed(head, head.length);
+        byte[] first = head;
+        if (compressed) {
+            try (InputStream in = decompressed()) {
+                first = in.readNBytes(Integer.BYTES);
+            }
+        }
+        charset = unmarked;
+        for (ByteOrderMark mark : MARKS) {
+            if (Text.of(first).startsWith(Text.of(mark.getBytes()))) {
+                charset = Charset.forName(mark.getCharsetName());
+                markBytes = mark.length();
+                break;
+            }
+        }
+        if (isSeekable() && reader.size() > storedEnd) {
+            // A log that has grown: its last planned line may have been half written.
+            storedEnd = Delimiter.LF.lastBoundary(this, storedEnd);
+        }
+    }
+
+    private InputStream stored(long from, long to) throws IOException {
+        long end = Math.min(to, storedEnd);
+        return new PulsingStream(reader.read(Math.min(from, end), end), resources) {
+            @Override
+            protected void afterRead(int count) {
+                onStoredBytes.accept(Math.max(0, count));
+            }
+        };
+    }
+
+    private InputStream decompressed() throws IOException {
+        InputStream whole = stored(0, storedEnd);
+        return compressed ? Compressions.decompress(whole, head, head.length) : whole;
+    }
+
+    private InputStream decoded(long from, long to) throws IOException {
+        InputStream in = decompressed();
+        if (!charset.equals(UTF_8)) {
+            in.skipNBytes(markBytes);
+            in = ReaderInputStream.builder()
+                    .setReader(new InputStreamReader(in, charset.newDecoder()))
+                    .setCharsetEncoder(UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPORT))
+                    .get();
+        }
+        IOUtils.skip(in, from);
+        return to == Long.MAX_VALUE
+                ? in
+                : BoundedInputStream.builder().setInputStream(in).setMaxCount(to - from).get();
+    }
+
+    private RuntimeException failure(IOException error) {
+        if (error instanceof CharacterCodingException) {
+            return resources.fatal(TaskFailure.badInput(
+                    file + " is not valid " + charset + ". Name its encoding with --encoding."));
+        }
+        boolean lasting = error instanceof DamagedDataException
+                || error instanceof NoSuchFileException
+                || error instanceof AccessDeniedException;
+        FailureKind kind = lasting ? FailureKind.BAD_INPUT : FailureKind.ENVIRONMENT;
+        return resources.fatal(new TaskFailure(kind, "Cannot read " + file + ": " + LocalFiles.reason(error), error));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.fanfold.engine.input;
+
+import dev.fanfold.api.InputFile;
+import dev.fanfold.api.Split;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Gives each piece of a file as one unread stream of lines. */
+public final class SplitFormat implements Format<Split> {
+    @Override
+    public Content content() {
+        return Content.BYTES;
+    }
+
+    @Override
+    public boolean skippable() {
+        return false;
+    }
+
+    @Override
+    public long boundary(Source source, long position) throws IOException {
+        return Delimiter.LF.boundary(source, position);
+    }
+
+    @Override
+    public void read(Source source, long from, long to, Records<Split> records) throws Exception {
+        if (from < to) {
+            records.accept(new Lines(source, from, to), Records.NO_OFFSET);
+        }
+    }
+
+    private record Lines(Source source, long start, long end) implements Split {
+        @Override
+        public InputFile file() {
+            return source.file();
+        }
+
+        @Override
+        public boolean isFirst() {
+            return start == source.start();
+        }
+
+        @Override
+        public InputStream open() throws IOException {
+            return source.open(start, end);
+        }
+
+        @Override
+        public InputStream openFile() throws IOException {
+            return source.open(source.start(), source.end());
+        }
+    }
+}

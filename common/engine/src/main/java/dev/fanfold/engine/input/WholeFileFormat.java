@@ -1,0 +1,42 @@
+package dev.fanfold.engine.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanfold.api.TextFile;
+import dev.fanfold.api.Utf8;
+import java.io.InputStream;
+
+/** Reads each file as one string. */
+public final class WholeFileFormat implements Format<TextFile> {
+    @Override
+    public Content content() {
+        return Content.CHARACTERS;
+    }
+
+    @Override
+    public boolean splittable() {
+        return false;
+    }
+
+    @Override
+    public long boundary(Source source, long position) {
+        return source.end();
+    }
+
+    @Override
+    public void read(Source source, long from, long to, Records<TextFile> records) throws Exception {
+        byte[] bytes;
+        try (InputStream in = source.open(from, to)) {
+            bytes = in.readNBytes(source.maxRecordBytes());
+            if (in.read() >= 0) {
+                throw source.tooLong(from);
+            }
+        }
+        int bad = Utf8.firstInvalid(bytes, 0, bytes.length);
+        if (bad >= 0) {
+            records.reject(from + bad, DelimitedFormat.invalidUtf8(bytes[bad]));
+        } else {
+            records.accept(new TextFile(source.file().name().toString(), new String(bytes, UTF_8)), Records.NO_OFFSET);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.fanfold.engine.plan;
+
+import dev.fanfold.engine.failure.TaskFailure;
+import dev.fanfold.engine.input.Format;
+import dev.fanfold.engine.input.OpenSource;
+import dev.fanfold.engine.input.Reading;
+import dev.fanfold.engine.input.Slice;
+import dev.fanfold.engine.input.StoredFile;
+import dev.fanfold.engine.task.TaskResources;
+import dev.fanfold.protocol.ReadOptions;
+import dev.fanfold.protocol.RefusedException;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Consumer;
+
+/** Looks into the few files that the planner may want to cut. */
+record FileProbe(TaskResources resources, ReadOptions options, Reading<?> reading) {
+    /** Returns whether tasks can start in the middle of a file. */
+    boolean canCut(Slice file) {
+        if (!(reading instanceof Reading.Parsed<?> parsed) || !parsed.format().splittable()) {
+            return false;
+        }
+        try (OpenSource source = open(file, parsed.format().content())) {
+            return source.isSeekable();
+        }
+    }
+
+    /** Cuts a file after every {@code lines} lines. */
+    void cutByLines(Slice file, int lines, Consumer<Slice> out) {
+        if (!canCut(file)) {
+            throw new RefusedException(file.describe() + " cannot be cut by lines. Decompress it, and save it as UTF-8.");
+        }
+        long from = 0;
+        try (OpenSource source = open(file, Format.Content.BYTES);
+                InputStream in = new BufferedInputStream(source.open(0, source.end()))) {
+            long position = 0;
+            for (int next, seen = 0; (next = in.read()) >= 0; ) {
+                position++;
+                if (next == '\n' && ++seen == lines) {
+                    out.accept(file.part(from, position));
+                    from = position;
+                    seen = 0;
+                }
+            }
+        } catch (IOException e) {
+            throw TaskFailure.storage(e);
+        }
+        if (from < file.to()) {
+            out.accept(file.part(from, file.to()));
+        }
+    }
+
+    private OpenSource open(Slice file, Format.Content content) {
+        return new OpenSource(resources, new StoredFile(resources, file.file(), file.ordinal()), content, options);
+    }
+}

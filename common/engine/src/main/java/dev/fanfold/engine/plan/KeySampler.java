@@ -1,0 +1,149 @@
+package dev.fanfold.engine.plan;
+
+import dev.fanfold.api.Emitter;
+import dev.fanfold.api.Text;
+import dev.fanfold.engine.flow.Shuffle;
+import dev.fanfold.engine.flow.StageIo;
+import dev.fanfold.engine.input.InputReader;
+import dev.fanfold.engine.input.Reading;
+import dev.fanfold.engine.input.Slice;
+import dev.fanfold.engine.shuffle.PairSink;
+import dev.fanfold.engine.shuffle.Run;
+import dev.fanfold.engine.task.TaskResources;
+import dev.fanfold.protocol.ReadOptions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Finds range boundaries by running a shuffle's map side on small windows of its input. The windows depend on the input
+ * and the number of reducers alone. Any boundaries give the right result, so whatever goes wrong here is left for the
+ * real tasks to report.
+ */
+final class KeySampler implements StageIo {
+    private static final int WINDOW_BYTES = 2 << 10;
+    private static final int WINDOWS_PER_REDUCER = 16;
+    private static final int MIN_WINDOWS = 64;
+    private static final int MAX_WINDOWS = 4096;
+    private static final int KEYS_PER_WINDOW = 32;
+
+    /** Bounds what is read of a file that cannot be cut, and whose records emit nothing. */
+    private static final int RECORDS_PER_WINDOW = 256;
+
+    private static final int MAX_KEY_BYTES = 1 << 10;
+
+    /** Bounds the search for a record's start in a file that can be cut. */
+    private static final int MAX_RECORD_BYTES = 256 << 10;
+
+    private final TaskResources resources;
+    private final ReadOptions options;
+    private final Consumer<InputReader> onReader;
+    private final Listing listing;
+    private final int reducers;
+    private final List<Text> keys = new ArrayList<>();
+    private long keysWanted;
+    private long recordsWanted;
+
+    /** Ends the reading of one window. */
+    private static final class Enough extends RuntimeException {
+        Enough() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** {@code onReader} learns which reader the job's code is fed by. */
+    KeySampler(TaskResources resources, ReadOptions options, Consumer<InputReader> onReader, Listing listing, int reducers) {
+        this.resources = resources;
+        this.options = options;
+        this.onReader = onReader;
+        this.listing = listing;
+        this.reducers = reducers;
+    }
+
+    void sample(Shuffle<?, ?> shuffle) throws Exception {
+        shuffle.sample(this, key -> {
+            if (keysWanted-- > 0) {
+                keys.add(new Text().set(key, 0, Math.min(key.length(), MAX_KEY_BYTES)).copy());
+            }
+        });
+    }
+
+    List<Text> boundaries() {
+        Collections.sort(keys);
+        List<Text> boundaries = new ArrayList<>();
+        for (int i = 1; i < reducers && !keys.isEmpty(); i++) {
+            boundaries.add(keys.get((int) ((long) i * keys.size() / reducers)));
+        }
+        return boundaries;
+    }
+
+    @Override
+    public <T> void readInput(Reading<T> reading, Emitter<T> out) {
+        int windows = Math.max(MIN_WINDOWS, Math.min(MAX_WINDOWS, WINDOWS_PER_REDUCER * reducers));
+        long stride = Math.max(WINDOW_BYTES, listing.bytes() / windows);
+        SliceCodec codec = new SliceCodec();
+        FileProbe probe = new FileProbe(resources, options, reading);
+        long[] before = {0};
+        listing.replay((key, value) -> {
+            long size = SliceCodec.bytes(key);
+            long first = Math.floorMod(-before[0], stride);
+            before[0] += size;
+            if (first >= size) {
+                return;
+            }
+            Slice file = codec.read(key, value);
+            if (probe.canCut(file)) {
+                for (long from = first; from < size; from += stride) {
+                    readWindow(file.part(from, Math.min(size, from + WINDOW_BYTES)), 1, MAX_RECORD_BYTES, reading, out);
+                }
+            } else {
+                readWindow(file, 1 + (size - first - 1) / stride, options.maxRecordBytes(), reading, out);
+            }
+        });
+        keysWanted = KEYS_PER_WINDOW;
+    }
+
+    private <T> void readWindow(Slice window, long share, int maxRecordBytes, Reading<T> reading, Emitter<T> out) {
+        keysWanted = share * KEYS_PER_WINDOW;
+        recordsWanted = share * RECORDS_PER_WINDOW;
+        ReadOptions strict = new ReadOptions(false, false, options.encoding(), 0, maxRecordBytes);
+        InputReader reader = InputReader.forSampling(resources, strict);
+        onReader.accept(reader);
+        try {
+            reader.read(window, reading, record -> {
+                out.emit(record);
+                if (keysWanted <= 0 || --recordsWanted == 0) {
+                    throw new Enough();
+                }
+            }, bytes -> {});
+        } catch (Exception | StackOverflowError | AssertionError windowEnded) {
+            resources.pulse();
+        }
+    }
+
+    @Override
+    public TaskResources resources() {
+        return resources;
+    }
+
+    @Override
+    public Run readShuffle(int side) {
+        throw new IllegalStateException("Only stages that read files are sampled.");
+    }
+
+    @Override
+    public boolean isSampling() {
+        return true;
+    }
+
+    @Override
+    public boolean needsStaging() {
+        return false;
+    }
+
+    @Override
+    public PairSink stage(PairSink out) {
+        return out;
+    }
+}

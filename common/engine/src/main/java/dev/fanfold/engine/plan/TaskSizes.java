@@ -1,0 +1,76 @@
+package dev.fanfold.engine.plan;
+
+import dev.fanfold.engine.flow.JobSettings;
+import dev.fanfold.engine.flow.Origin;
+import dev.fanfold.engine.flow.Shuffle;
+import dev.fanfold.engine.flow.Stage;
+import dev.fanfold.protocol.JobSpec;
+import java.util.List;
+
+/** Chooses how large map tasks are and how many reducers there are, where the user has not. */
+record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes) {
+    private static final long MIN_SPLIT_BYTES = 1 << 20;
+
+    /** About what one task sorts without spilling, under the default budget. */
+    private static final long MAX_SPLIT_BYTES = 128 << 20;
+
+    /** Each combining task writes every key it has seen, so fewer and larger ones do less work in all. */
+    private static final long MAX_COMBINING_SPLIT_BYTES = 512 << 20;
+
+    /** Tasks per slot, so that one that runs long does not leave the other slots idle for long. */
+    private static final int WAVES = 4;
+
+    private static final long MIN_REDUCER_BYTES = 8 << 20;
+    private static final long MAX_REDUCER_BYTES = 1L << 30;
+    private static final long MIDDLE_REDUCER_BYTES = 64 << 20;
+    private static final int MAX_DEFAULT_REDUCERS = 2048;
+
+    /** Returns what each file adds to a task's size. A command's start costs far more than an open. */
+    long fileWeight() {
+        return settings.hasSideEffects() ? MIN_SPLIT_BYTES : StoredPlan.FILE_WEIGHT;
+    }
+
+    long splitBytes(Stage stage, Listing listing) {
+        Long chosen = spec.parallelism().splitBytes();
+        if (chosen != null) {
+            return chosen;
+        }
+        Shuffle<?, ?> shuffle = stage.shuffle();
+        Integer reducers = spec.parallelism().reducers();
+        // The tasks of a map-only job are its parts, which must not depend on the slots once --reducers is given.
+        long width = shuffle == null && reducers != null ? reducers : slots;
+        boolean combining = shuffle != null && shuffle.combines();
+        long weight = listing.bytes() + listing.files() * fileWeight();
+        long fewest = ceilDiv(weight, combining ? MAX_COMBINING_SPLIT_BYTES : MAX_SPLIT_BYTES);
+        long tasks = Math.max(combining ? 1 : WAVES, ceilDiv(fewest, width)) * width;
+        return Math.max(1, ceilDiv(weight, Math.max(1, Math.min(tasks, weight / MIN_SPLIT_BYTES))));
+    }
+
+    int reducers(Stage stage) {
+        Shuffle<?, ?> leader = stage.upstream().get(0);
+        boolean last = stage.shuffle() == null;
+        boolean limited = leader.isLimited() || stage.upstream().get(stage.upstream().size() - 1).isLimited();
+        // Without -o, only ranges can be strung together into one ordered stream.
+        if (limited || (leader.isRanged() ? !canSample(leader) : last && spec.output() == null)) {
+            return 1;
+        }
+        Integer chosen = spec.parallelism().reducers();
+        if (chosen != null || settings.reducerCount() > 0) {
+            return chosen != null ? chosen : settings.reducerCount();
+        }
+        // A middle stage's partitions set the order of the next one's values, so the slots must not decide them.
+        long count = last
+                ? Math.min(inputBytes / MIN_REDUCER_BYTES, ceilDiv(ceilDiv(inputBytes, MAX_REDUCER_BYTES), slots) * slots)
+                : inputBytes / MIDDLE_REDUCER_BYTES;
+        return (int) Math.max(1, Math.min(count, MAX_DEFAULT_REDUCERS));
+    }
+
+    /** Sampling runs the mapper on the input, so there must be input, and no harm in running it. */
+    private boolean canSample(Shuffle<?, ?> shuffle) {
+        return shuffle.origin() instanceof Origin.FromFiles && !settings.hasSideEffects();
+    }
+
+    private static long ceilDiv(long dividend, long divisor) {
+        return (dividend + divisor - 1) / divisor;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.fanfold.engine.shuffle;
+
+import dev.fanfold.api.Text;
+import java.util.Arrays;
+
+/** Sorts entries by their whole keys, stably: by prefix, and then each tie by the bytes that follow. */
+final class KeySort {
+    private final long[] entries;
+    private final Pages pages;
+    private final RadixSort radix;
+    private final Text key = new Text();
+    private final Text other = new Text();
+    private final Text value = new Text();
+
+    /** Ties still to break, as (from, to, depth). Recursion would overflow the stack on long keys. */
+    private int[] pending = new int[96];
+
+    private int pendingSize;
+
+    KeySort(long[] entries, Pages pages, RadixSort radix) {
+        this.entries = entries;
+        this.pages = pages;
+        this.radix = radix;
+    }
+
+    /** Sorts the entries numbered {@code from} up to {@code to}, whose prefixes it overwrites. */
+    void sort(int from, int to) {
+        radix.sort(from, to);
+        for (int start = from, end; start < to; start = end) {
+            end = endOfTie(start, to);
+            if (isUnsettled(start, end)) {
+                breakTie(start, end);
+            }
+        }
+    }
+
+    private void breakTie(int tieFrom, int tieTo) {
+        push(tieFrom, tieTo, KeyPrefix.BYTES);
+        while (pendingSize > 0) {
+            int depth = pending[--pendingSize];
+            int to = pending[--pendingSize];
+            int from = pending[--pendingSize];
+            if (!loadPrefixes(from, to, depth)) {
+                if (KeyPrefix.isWhole(entries[2 * from])) {
+                    continue;
+                }
+                depth = sharedLength(from, to, depth);
+                loadPrefixes(from, to, depth);
+            }
+            radix.sort(from, to);
+            for (int start = from, end; start < to; start = end) {
+                end = endOfTie(start, to);
+                if (isUnsettled(start, end)) {
+                    push(start, end, depth + KeyPrefix.BYTES);
+                }
+            }
+        }
+    }
+
+    private int endOfTie(int start, int to) {
+        int end = start + 1;
+        while (end < to && entries[2 * end] == entries[2 * start]) {
+            end++;
+        }
+        return end;
+    }
+
+    private boolean isUnsettled(int start, int end) {
+        return end - start > 1 && !KeyPrefix.isWhole(entries[2 * start]);
+    }
+
+    /** Returns whether the new prefixes differ at all. */
+    private boolean loadPrefixes(int from, int to, int depth) {
+        long differences = 0;
+        for (int i = 2 * from; i < 2 * to; i += 2) {
+            pages.read(entries[i + 1], key, value);
+            entries[i] = KeyPrefix.of(key, depth);
+            differences |= entries[i] ^ entries[2 * from];
+        }
+        return differences != 0;
+    }
+
+    /** Returns how many bytes all the keys share, given that they share {@code depth}. */
+    private int sharedLength(int from, int to, int depth) {
+        pages.read(entries[2 * from + 1], key, value);
+        int shared = key.length();
+        for (int i = 2 * from + 2; i < 2 * to; i += 2) {
+            pages.read(entries[i + 1], other, value);
+            int mismatch = Arrays.mismatch(
+                    key.array(),
+                    key.offset() + depth,
+                    key.offset() + shared,
+                    other.array(),
+                    other.offset() + depth,
+                    other.offset() + Math.min(shared, other.length()));
+            shared = mismatch < 0 ? shared : depth + mismatch;
+        }
+        return shared;
+    }
+
+    private void push(int from, int to, int depth) {
+        if (pendingSize == pending.length) {
+            pending = Arrays.copyOf(pending, 2 * pendingSize);
+        }
+        pending[pendingSize++] = from;
+        pending[pendingSize++] = to;
+        pending[pendingSize++] = depth;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.fanfold.engine.shuffle;
+
+import dev.fanfold.api.Text;
+import java.util.Arrays;
+
+/** Pairs in pooled pages. A pointer is a page's number and an offset, and grows with each pair. */
+final class Pages {
+    static final int POINTER_BITS = 44;
+
+    private static final int OFFSET_BITS = 20;
+    private static final int OFFSET_MASK = (1 << OFFSET_BITS) - 1;
+    private static final byte[] NO_PAGE = {};
+
+    private final Memory memory;
+    private byte[][] pages = new byte[16][];
+    private int[] ends = new int[16];
+    private int count;
+    private byte[] page = NO_PAGE;
+    private int position;
+    private long closedBytes;
+
+    Pages(Memory memory) {
+        this.memory = memory;
+    }
+
+    /** Returns the memory in use, without the unused rest of the last page. */
+    long bytes() {
+        return closedBytes + position;
+    }
+
+    /** Copies a pair, and returns its pointer. */
+    long append(Text key, Text value) {
+        int size = PairLayout.maxSize(key, value);
+        if (size > page.length - position) {
+            addPage(size);
+        }
+        long pointer = (long) (count - 1) << OFFSET_BITS | position;
+        position = PairLayout.write(page, position, key, value);
+        return pointer;
+    }
+
+    /** Points {@code key} and {@code value} at a pair. Bits above the pointer are ignored. */
+    void read(long pointer, Text key, Text value) {
+        PairLayout.read(pageOf(pointer), (int) pointer & OFFSET_MASK, key, value);
+    }
+
+    /** Starts fetching a pair into the cache. The caller must use the result, or the compiler drops the loads. */
+    int touch(long pointer) {
+        byte[] home = pageOf(pointer);
+        int offset = (int) pointer & OFFSET_MASK;
+        return home[offset] + home[Math.min(offset + 64, home.length - 1)];
+    }
+
+    /** Returns the pairs in the order in which they came. */
+    Run replay() {
+        return new Run() {
+            private int number;
+            private int offset;
+
+            @Override
+            public boolean next() {
+                for (; number < count; number++, offset = 0) {
+                    if (offset < (number == count - 1 ? position : ends[number])) {
+                        offset = PairLayout.read(pages[number], offset, key, value);
+                        return true;
+                    }
+                }
+                return false;
+            }
+        };
+    }
+
+    /** Gives the pages back. */
+    void clear() {
+        for (int i = 0; i < count; i++) {
+            memory.give(pages[i]);
+            pages[i] = NO_PAGE;
+        }
+        count = 0;
+        page = NO_PAGE;
+        position = 0;
+        closedBytes = 0;
+    }
+
+    private byte[] pageOf(long pointer) {
+        return pages[(int) (pointer >>> OFFSET_BITS) & ((1 << (POINTER_BITS - OFFSET_BITS)) - 1)];
+    }
+
+    private void addPage(int minBytes) {
+        if (count == pages.length) {
+            pages = Arrays.copyOf(pages, 2 * count);
+            ends = Arrays.copyOf(ends, 2 * count);
+        }
+        if (count > 0) {
+            ends[count - 1] = position;
+        }
+        closedBytes += page.length;
+        // A pair larger than a page gets one of its own, with no room for a second, so offsets stay small.
+        page = minBytes > memory.pageBytes() ? new byte[minBytes] : memory.takePage();
+        pages[count++] = page;
+        position = 0;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.fanfold.engine.shuffle;
+
+import dev.fanfold.api.Bytes;
+import dev.fanfold.api.Text;
+
+/**
+ * A pair's bytes, the same in memory and in files.
+ *
+ * <pre>
+ * key length | value length | key | value
+ * </pre>
+ *
+ * A length under 255 is one byte; any other is {@code FF} and four bytes, little-endian.
+ */
+final class PairLayout {
+    private static final int ESCAPE = 0xFF;
+
+    private PairLayout() {}
+
+    /** Returns a bound on the bytes that a pair takes. */
+    static int maxSize(Text key, Text value) {
+        return Math.addExact(key.length() + 10, value.length());
+    }
+
+    /** Writes a pair at {@code at}, and returns the place after it. */
+    static int write(byte[] target, int at, Text key, Text value) {
+        int keyLength = key.length();
+        int valueLength = value.length();
+        int keyAt = writeLength(target, writeLength(target, at, keyLength), valueLength);
+        System.arraycopy(key.array(), key.offset(), target, keyAt, keyLength);
+        if (valueLength > 0) {
+            System.arraycopy(value.array(), value.offset(), target, keyAt + keyLength, valueLength);
+        }
+        return keyAt + keyLength + valueLength;
+    }
+
+    /** Points {@code key} and {@code value} at the pair at {@code at}, and returns the place after it. */
+    static int read(byte[] source, int at, Text key, Text value) {
+        int position = at;
+        int keyLength = source[position++] & 0xFF;
+        if (keyLength == ESCAPE) {
+            keyLength = (int) Bytes.getLong(source, position, Integer.BYTES);
+            position += Integer.BYTES;
+        }
+        int valueLength = source[position++] & 0xFF;
+        if (valueLength == ESCAPE) {
+            valueLength = (int) Bytes.getLong(source, position, Integer.BYTES);
+            position += Integer.BYTES;
+        }
+        key.set(source, position, keyLength);
+        value.set(source, position + keyLength, valueLength);
+        return position + keyLength + valueLength;
+    }
+
+    private static int writeLength(byte[] target, int at, int length) {
+        if (length < ESCAPE) {
+            target[at] = (byte) length;
+            return at + 1;
+        }
+        target[at] = (byte) ESCAPE;
+        for (int i = 0; i < Integer.BYTES; i++) {
+            target[at + 1 + i] = (byte) (length >>> 8 * i);
+        }
+        return at + 1 + Integer.BYTES;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.fanfold.engine.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanfold.storage.Storage;
+import java.io.IOException;
+import java.net.URI;
+
+/** The end of what an execution logs. Thread-safe. */
+public final class TaskLog {
+    private static final int KEPT_CHARS = 64 << 10;
+
+    private final StringBuilder text = new StringBuilder();
+    private long droppedChars;
+
+    /** Adds text, and a line end if it has none. */
+    public synchronized void append(String more) {
+        text.append(more).append(more.endsWith("\n") ? "" : "\n");
+        if (text.length() > 2 * KEPT_CHARS) {
+            trim();
+        }
+    }
+
+    /** Stores the log unless it is empty, and returns whether it did. */
+    public synchronized boolean store(Storage storage, URI location) throws IOException {
+        if (text.isEmpty()) {
+            return false;
+        }
+        trim();
+        String notice = droppedChars == 0 ? "" : "[" + droppedChars + " earlier characters were dropped]\n";
+        storage.writeAll(location, (notice + text).getBytes(UTF_8), false);
+        return true;
+    }
+
+    private void trim() {
+        int excess = Math.max(0, text.length() - KEPT_CHARS);
+        text.delete(0, excess);
+        droppedChars += excess;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.fanfold.engine.task;
+
+import dev.fanfold.engine.TaskControl;
+import dev.fanfold.engine.failure.TaskFailure;
+import dev.fanfold.engine.shuffle.Memory;
+import dev.fanfold.engine.shuffle.Workspace;
+import dev.fanfold.protocol.Counters;
+import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** What one execution may use, and the first failure that it must not survive. Closing it frees its local disk. */
+public final class TaskResources implements Workspace, Closeable {
+    private final Storage storage;
+    private final Memory memory;
+    private final TaskControl control;
+    private final Path scratch;
+    private final TaskCounters counters = new TaskCounters();
+    private @Nullable Path directory;
+    private int spills;
+    private volatile @Nullable RuntimeException fatal;
+
+    public TaskResources(Storage storage, Memory memory, TaskControl control, Path scratch) {
+        this.storage = storage;
+        this.memory = memory;
+        this.control = control;
+        this.scratch = scratch;
+    }
+
+    @Override
+    public Storage storage() {
+        return storage;
+    }
+
+    @Override
+    public Memory memory() {
+        return memory;
+    }
+
+    public TaskControl control() {
+        return control;
+    }
+
+    public TaskCounters counters() {
+        return counters;
+    }
+
+    @Override
+    public synchronized URI newSpillFile() {
+        counters.add(Counters.SPILLS, 1);
+        try {
+            return directory("spills").resolve("spill-" + spills++).toUri();
+        } catch (IOException e) {
+            throw TaskFailure.storage(e);
+        }
+    }
+
+    @Override
+    public void pulse() {
+        if (control.isStopped()) {
+            throw new TaskFailure(FailureKind.ENVIRONMENT, "The task was stopped.", null);
+        }
+        control.reportActivity();
+    }
+
+    /** Returns a private local directory, made on first use. */
+    public synchronized Path directory(String name) throws IOException {
+        if (directory == null) {
+            directory = LocalDirectories.createPrivate(scratch, "task-");
+        }
+        return Files.createDirectories(directory.resolve(name));
+    }
+
+    @Override
+    public RuntimeException fatal(RuntimeException failure) {
+        if (fatal == null) {
+            fatal = failure;
+        }
+        return failure;
+    }
+
+    public @Nullable RuntimeException fatalFailure() {
+        return fatal;
+    }
+
+    /** Clears the failure, after work whose records were never meant to be kept. */
+    public void forgetFailure() {
+        fatal = null;
+    }
+
+    public void throwIfFailed() {
+        RuntimeException failure = fatal;
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (directory != null) {
+            LocalFiles.deleteTree(directory);
+        }
+    }
+}
