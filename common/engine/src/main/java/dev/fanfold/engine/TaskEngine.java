@@ -3,7 +3,6 @@ package dev.fanfold.engine;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.TaskResult;
 
-
 /** Runs tasks, each on its caller's thread and any number at once. */
 public interface TaskEngine {
     /**

@@ -1,11 +1,9 @@
 package dev.fanfold.engine.failure;
 
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.storage.LocalFiles;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose kind and message the engine has settled. */

@@ -14,6 +14,7 @@ import dev.fanfold.engine.input.Format;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.input.SplitFormat;
 import dev.fanfold.engine.input.WholeFileFormat;
+import dev.fanfold.engine.table.TableFormats;
 
 /** The ways to read one of a job's inputs. */
 abstract class NamedInput implements Input {

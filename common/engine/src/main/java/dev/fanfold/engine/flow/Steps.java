@@ -12,9 +12,11 @@ import dev.fanfold.api.Tallies;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.UsageException;
+import dev.fanfold.engine.failure.Failures;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.TallyCodec;
 import dev.fanfold.engine.shuffle.TallyFolding;
+import dev.fanfold.engine.shuffle.TallySink;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 

@@ -1,6 +1,5 @@
 package dev.fanfold.engine.input;
 
-
 /** Where a {@link Format} sends what it reads. Offsets are in the {@link Source}; messages turn them into lines. */
 public interface Records<T> {
     /** The offset of a record that is a whole file or split. */

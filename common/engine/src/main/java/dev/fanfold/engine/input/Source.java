@@ -1,7 +1,6 @@
 package dev.fanfold.engine.input;
 
 import dev.fanfold.api.InputFile;
-
 import java.io.IOException;
 import java.io.InputStream;
 

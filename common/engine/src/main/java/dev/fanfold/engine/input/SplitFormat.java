@@ -24,9 +24,7 @@ public final class SplitFormat implements Format<Split> {
 
     @Override
     public void read(Source source, long from, long to, Records<Split> records) throws Exception {
-        if (from < to) {
-            records.accept(new Lines(source, from, to), Records.NO_OFFSET);
-        }
+        records.accept(new Lines(source, from, to), Records.NO_OFFSET);
     }
 
     private record Lines(Source source, long start, long end) implements Split {

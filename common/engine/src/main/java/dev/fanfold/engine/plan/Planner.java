@@ -106,7 +106,7 @@ public final class Planner implements AutoCloseable {
         int tasks = lines > 0
                 ? splitter.byLines(listing, lines)
                 : splitter.bySize(
-                        listing, sizes.splitBytes(stage, listing), sizes.fileWeight(), !spec.parallelism().noSplit());
+                        listing, sizes.splitBytes(stage, listing), sizes.fileWeight(stage), sizes.wholeFileBytes());
         return new StageLayout(tasks, firstPartition, List.of());
     }
 

@@ -20,12 +20,12 @@ final class Splitter {
     }
 
     /** Makes tasks of about {@code splitBytes}, and returns how many. */
-    int bySize(Listing listing, long splitBytes, long fileWeight, boolean mayCut) {
+    int bySize(Listing listing, long splitBytes, long fileWeight, long wholeFileBytes) {
         // A task may run over by this much to spare the next one a scrap.
         long slack = splitBytes / 32;
         listing.replay((key, value) -> {
             long size = SliceCodec.bytes(key);
-            if (mayCut && size > splitBytes / 8 && filled + size > splitBytes + slack) {
+            if (size > Math.max(wholeFileBytes, splitBytes / 8) && filled + size > splitBytes + slack) {
                 Slice file = codec.read(key, value);
                 if (probe.canCut(file)) {
                     cut(file, splitBytes, slack, fileWeight);

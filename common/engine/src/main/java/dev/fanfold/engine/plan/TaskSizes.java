@@ -4,8 +4,8 @@ import dev.fanfold.engine.flow.JobSettings;
 import dev.fanfold.engine.flow.Origin;
 import dev.fanfold.engine.flow.Shuffle;
 import dev.fanfold.engine.flow.Stage;
+import dev.fanfold.engine.input.Reading;
 import dev.fanfold.protocol.JobSpec;
-import java.util.List;
 
 /** Chooses how large map tasks are and how many reducers there are, where the user has not. */
 record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes) {
@@ -25,9 +25,21 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes)
     private static final long MIDDLE_REDUCER_BYTES = 64 << 20;
     private static final int MAX_DEFAULT_REDUCERS = 2048;
 
-    /** Returns what each file adds to a task's size. A command's start costs far more than an open. */
-    long fileWeight() {
-        return settings.hasSideEffects() ? MIN_SPLIT_BYTES : StoredPlan.FILE_WEIGHT;
+    /** Returns what each file adds to a task's size. A command may take any time over a file that it reads itself. */
+    long fileWeight(Stage stage) {
+        if (!settings.hasSideEffects()) {
+            return StoredPlan.FILE_WEIGHT;
+        }
+        boolean unread = stage.origin() instanceof Origin.FromFiles from && from.reading() instanceof Reading.Unread;
+        return unread ? 4 * MIN_SPLIT_BYTES : MIN_SPLIT_BYTES;
+    }
+
+    /** Returns the size up to which a file is never cut. Hadoop's scripts count on getting a small file whole. */
+    long wholeFileBytes() {
+        if (spec.parallelism().noSplit()) {
+            return Long.MAX_VALUE;
+        }
+        return settings.usesHadoopFileNames() && spec.parallelism().splitBytes() == null ? MAX_SPLIT_BYTES : 0;
     }
 
     long splitBytes(Stage stage, Listing listing) {
@@ -40,7 +52,7 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes)
         // The tasks of a map-only job are its parts, which must not depend on the slots once --reducers is given.
         long width = shuffle == null && reducers != null ? reducers : slots;
         boolean combining = shuffle != null && shuffle.combines();
-        long weight = listing.bytes() + listing.files() * fileWeight();
+        long weight = listing.bytes() + listing.files() * fileWeight(stage);
         long fewest = ceilDiv(weight, combining ? MAX_COMBINING_SPLIT_BYTES : MAX_SPLIT_BYTES);
         long tasks = Math.max(combining ? 1 : WAVES, ceilDiv(fewest, width)) * width;
         return Math.max(1, ceilDiv(weight, Math.max(1, Math.min(tasks, weight / MIN_SPLIT_BYTES))));

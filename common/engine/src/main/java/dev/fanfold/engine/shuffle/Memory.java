@@ -2,8 +2,10 @@ package dev.fanfold.engine.shuffle;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One task's budget, and the large arrays that it passes on to the next task so that they are neither zeroed nor

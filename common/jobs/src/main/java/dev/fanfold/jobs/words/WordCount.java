@@ -1,0 +1,21 @@
+package dev.fanfold.jobs.words;
+
+import dev.fanfold.api.Codec;
+import dev.fanfold.api.Job;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Text;
+
+/** Writes {@code word count} for each word. */
+public final class WordCount implements Job {
+    @Override
+    public void define(Plan plan) {
+        plan.passages()
+                .mapToLong(Codec.TEXT, (passage, out) -> {
+                    for (Text word : passage.words()) {
+                        out.emit(word, 1);
+                    }
+                })
+                .combine(Long::sum)
+                .write();
+    }
+}
