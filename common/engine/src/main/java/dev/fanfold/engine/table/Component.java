@@ -34,14 +34,22 @@ final class Component {
             BigDecimal.class, number -> number);
 
     private static final Map<Class<?>, Function<String, Object>> FROM_TEXT = Map.of(
-            String.class, text -> text,
-            Boolean.class, Component::toBoolean,
-            UUID.class, UUID::fromString,
-            LocalDate.class, LocalDate::parse,
-            LocalTime.class, LocalTime::parse,
-            LocalDateTime.class, text -> LocalDateTime.parse(text.replace(' ', 'T')),
-            OffsetDateTime.class, text -> OffsetDateTime.parse(text.replace(' ', 'T')),
-            Instant.class, text -> Instant.parse(text.replace(' ', 'T')));
+            String.class,
+            text -> text,
+            Boolean.class,
+            Component::toBoolean,
+            UUID.class,
+            UUID::fromString,
+            LocalDate.class,
+            LocalDate::parse,
+            LocalTime.class,
+            LocalTime::parse,
+            LocalDateTime.class,
+            text -> LocalDateTime.parse(text.replace(' ', 'T')),
+            OffsetDateTime.class,
+            text -> OffsetDateTime.parse(text.replace(' ', 'T')),
+            Instant.class,
+            text -> Instant.parse(text.replace(' ', 'T')));
 
     private final String name;
     private final Class<?> type;
@@ -63,7 +71,8 @@ final class Component {
         fromNumber = FROM_NUMBER.get(boxed);
         fromText = FROM_TEXT.getOrDefault(boxed, this::toConstant);
         if (fromNumber == null && !FROM_TEXT.containsKey(boxed) && !type.isEnum()) {
-            throw new UsageException("A CSV column cannot be read into " + component.getGenericType().getTypeName()
+            throw new UsageException("A CSV column cannot be read into "
+                    + component.getGenericType().getTypeName()
                     + ", the type of " + component.getDeclaringRecord().getSimpleName() + "." + name
                     + ". Make it a String, a number, a boolean, an enum, a UUID, a date or a time.");
         }
@@ -108,7 +117,9 @@ final class Component {
         Object[] constants = type.getEnumConstants();
         List<Integer> places = ColumnNames.find(
                 text,
-                Arrays.stream(constants).map(constant -> ((Enum<?>) constant).name()).toList());
+                Arrays.stream(constants)
+                        .map(constant -> ((Enum<?>) constant).name())
+                        .toList());
         if (places.size() != 1) {
             throw new IllegalArgumentException();
         }

@@ -100,7 +100,9 @@ final class CsvReader implements RowReader {
         int lead = 0;
         try (InputStream in = source.open(layout.firstRow(), source.end())) {
             sampler.start(source, in, layout.firstRow(), layout.dialect());
-            while (votes < ENOUGH_VOTES && sampler.next() && sampler.offset() < layout.firstRow() + STYLE_SAMPLE_BYTES) {
+            while (votes < ENOUGH_VOTES
+                    && sampler.next()
+                    && sampler.offset() < layout.firstRow() + STYLE_SAMPLE_BYTES) {
                 for (int i = row.firstNumberCell(); i < fields.length && fits(sampler); i++) {
                     sampler.read(fields[i], cell);
                     int vote = undecided.vote(cell.text(), parser);

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.table;
 
+import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Text;
 import dev.fanfold.engine.input.Source;
 import java.io.IOException;
@@ -34,7 +35,7 @@ final class HeadRows {
         delimiter = dialect.delimiter();
         scanner.start(source, head.open(), source.start(), dialect);
         Cell cell = new Cell();
-        for (long lastEnd = source.start(); lines.size() < MAX_ROWS && scanner.next(); lastEnd = scanner.endOffset()) {
+        for (long lastEnd = source.start(); lines.size() < MAX_ROWS && next(scanner); lastEnd = scanner.endOffset()) {
             List<String> cells = new ArrayList<>();
             int width = 0;
             int filled = 0;
@@ -51,6 +52,15 @@ final class HeadRows {
             long offset = scanner.offset();
             boolean afterBlank = head.hasBlankLine(lastEnd - source.start(), offset - source.start());
             lines.add(new Line(cells, width, filled, offset, scanner.endOffset(), padded, afterBlank, scanner.flaw()));
+        }
+    }
+
+    /** Stops at a row over a limit: either the delimiter is wrong, or reading the file will report it. */
+    private static boolean next(CsvScanner scanner) throws IOException {
+        try {
+            return scanner.next();
+        } catch (BadInputException e) {
+            return false;
         }
     }
 
@@ -73,7 +83,7 @@ final class HeadRows {
         }
         return (header.cells.size() > 1 && (fitting > 0 || row == lines.size() - 1) ? 1 << 24 : 0)
                 + (header.filled > 1 ? 1 << 16 : 0)
-                + (fitting > 0 ? fitting + full : 0);
+                + (fitting > 0 ? fitting + MAX_ROWS * full : 0);
     }
 
     /**
@@ -84,7 +94,9 @@ final class HeadRows {
         Line header = lines.get(row);
         boolean narrower = true;
         for (Line line : lines.subList(0, row)) {
-            narrower &= line.filled < header.filled && (line.filled == 1 || line.width < header.width);
+            // Above a row with numbers, one with as many fields is more likely a header that leaves a column unnamed.
+            boolean apart = line.cells.size() < header.cells.size() || header.afterBlank || !hasNumber(header);
+            narrower &= line.filled < header.filled && (line.filled == 1 || (line.width < header.width && apart));
         }
         if (narrower) {
             return true;

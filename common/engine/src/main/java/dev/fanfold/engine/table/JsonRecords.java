@@ -31,7 +31,8 @@ final class JsonRecords<R extends Record> implements Format<R> {
                 .maxStringLength(Integer.MAX_VALUE)
                 .build();
         // Jackson's shared type factory and introspector cache classes, which would keep the job's loader alive.
-        reader = JsonMapper.builder(JsonFactory.builder().streamReadConstraints(limits).build())
+        reader = JsonMapper.builder(
+                        JsonFactory.builder().streamReadConstraints(limits).build())
                 .typeFactory(TypeFactory.createDefaultInstance())
                 .annotationIntrospector(new JacksonAnnotationIntrospector())
                 .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
@@ -54,7 +55,10 @@ final class JsonRecords<R extends Record> implements Format<R> {
             for (JsonToken token; (token = parser.nextToken()) != null; ) {
                 if (token.isScalarValue() || token == JsonToken.START_ARRAY) {
                     String pointer = parser.streamReadContext().pathAsPointer().toString();
-                    paths.add(pointer.substring(1).replace('/', '.').replace("~1", "/").replace("~0", "~"));
+                    paths.add(pointer.substring(1)
+                            .replace('/', '.')
+                            .replace("~1", "/")
+                            .replace("~0", "~"));
                     parser.skipChildren();
                 }
             }

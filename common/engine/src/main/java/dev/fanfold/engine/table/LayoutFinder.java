@@ -30,7 +30,8 @@ final class LayoutFinder {
     CsvLayout find(Source source, Head head) throws IOException {
         List<HeadRows> readings = new ArrayList<>();
         for (byte delimiter : delimiters(head)) {
-            HeadRows rows = new HeadRows(source, head, new Dialect(delimiter, table.header() && delimiter != ' '), scanner);
+            HeadRows rows =
+                    new HeadRows(source, head, new Dialect(delimiter, table.header() && delimiter != ' '), scanner);
             if (!rows.lines().isEmpty()) {
                 readings.add(rows);
             } else if (head.isWhole() && scanner.unclosedOffset() < 0) {

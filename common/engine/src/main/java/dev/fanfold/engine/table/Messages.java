@@ -15,7 +15,7 @@ final class Messages {
     private Messages() {}
 
     static BadInputException failure(Source source, long offset, String cause) {
-        return new BadInputException(source.file().name() + ", byte " + offset + ": " + cause);
+        return new BadInputException(source.place(offset) + ": " + cause);
     }
 
     static BadInputException failure(Source source, String cause) {

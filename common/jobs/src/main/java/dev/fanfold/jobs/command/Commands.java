@@ -54,11 +54,13 @@ public final class Commands {
         variables.putAll(feed.variables());
 
         StandardError stderr = new StandardError(plan);
-        int status = new Child(builder.start(), here.watchdog, here.threads).run(command, feed.writer(), reader, stderr);
+        int status =
+                new Child(builder.start(), here.watchdog, here.threads).run(command, feed.writer(), reader, stderr);
         if (command.isSuccess(status)) {
             return Optional.empty();
         }
-        return Optional.of(new Diagnosis(command, here.directory, here.searchPath).explain(status, feed.place(), stderr));
+        return Optional.of(
+                new Diagnosis(command, here.directory, here.searchPath).explain(status, feed.place(), stderr));
     }
 
     /** Returns a directory for the job's own use, beside that of its commands. */

@@ -53,7 +53,8 @@ final class Diagnosis {
     private Optional<String> hint(int status, List<String> stderr) {
         if (isLaunchFailure(status)) {
             for (String word : DirectCommand.split(command.text().replaceAll("[|;&()\\s]", " "))) {
-                Optional<String> fault = searchPath.find(word, directory).flatMap(script -> firstLineFault(word, script));
+                Optional<String> fault =
+                        searchPath.find(word, directory).flatMap(script -> firstLineFault(word, script));
                 if (fault.isPresent()) {
                     return fault;
                 }
@@ -68,10 +69,12 @@ final class Diagnosis {
             return Optional.of("It was killed, as happens when a machine runs out of memory.");
         }
         if (status == SIGNALLED + SIGPIPE) {
-            return Optional.of("A closed pipe cut it short. After a pipeline that ends in head, write ; in place of &&.");
+            return Optional.of(
+                    "A closed pipe cut it short. After a pipeline that ends in head, write ; in place of &&.");
         }
         if (status < CANNOT_EXECUTE && stderr.isEmpty()) {
-            return Optional.of("If that status is no error, as when grep finds nothing, " + command.howToAllow(status) + ".");
+            return Optional.of(
+                    "If that status is no error, as when grep finds nothing, " + command.howToAllow(status) + ".");
         }
         return Optional.empty();
     }

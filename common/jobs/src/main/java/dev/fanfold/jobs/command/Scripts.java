@@ -16,7 +16,8 @@ final class Scripts {
     static final String WATCHDOG = read("watchdog.bash");
     static final String PRELUDE = read("prelude.bash");
 
-    private static final Optional<Path> BASH = SearchPath.inherited().find("bash", Path.of("").toAbsolutePath());
+    private static final Optional<Path> BASH =
+            SearchPath.inherited().find("bash", Path.of("").toAbsolutePath());
 
     private Scripts() {}
 

@@ -15,8 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param successes the exit statuses that are no failure
  */
 public record ShellCommand(
-        String role, String text, String code, List<Integer> successes, @Nullable Path file, @Nullable Path out)
-        implements Command {
+        String role,
+        String text,
+        String code,
+        List<Integer> successes,
+        @Nullable Path file,
+        @Nullable Path out) implements Command {
     /** Code that gives the path of {@code file} as one word, inside double quotes and outside them. */
     public static final String FILE = "${fanfold_file+\"$fanfold_file\"}";
 
@@ -24,7 +28,8 @@ public record ShellCommand(
     public static final String OUT = "${fanfold_out+\"$fanfold_out\"}";
 
     /** One line, so that bash counts the command's own lines from 1. */
-    private static final String LAUNCH = "fanfold_prelude=$1; shift; eval \"$fanfold_prelude\"; eval \"$fanfold_command\"";
+    private static final String LAUNCH =
+            "fanfold_prelude=$1; shift; eval \"$fanfold_prelude\"; eval \"$fanfold_command\"";
 
     /** Returns the command that a parameter gives, with the statuses of {@code --ok-exit}. */
     public static ShellCommand of(Plan plan, String role) {
@@ -53,7 +58,8 @@ public record ShellCommand(
     @Override
     public List<String> arguments() {
         String statuses = successes.stream().map(String::valueOf).collect(Collectors.joining(" ", " ", " "));
-        return List.of(Scripts.bash(), "-c", LAUNCH, "bash", Scripts.PRELUDE, statuses, escape(file), escape(out), code);
+        return List.of(
+                Scripts.bash(), "-c", LAUNCH, "bash", Scripts.PRELUDE, statuses, escape(file), escape(out), code);
     }
 
     @Override

@@ -13,14 +13,12 @@ record Template(String code, boolean namesFile, boolean namesOut) {
     private static final String OUT = "{out}";
 
     /** A second shell would get the name as code, after the first has put it in. */
-    private static final Pattern SECOND_SHELL = Pattern.compile(
-            """
+    private static final Pattern SECOND_SHELL = Pattern.compile("""
             (^|[\\s/;|&(])
             ( eval \\s [^;|&\\n]*
             | (ba|da|k|z)?sh \\s+ ([-\\w]+\\s+){0,4}? -\\w*c \\s+ ( "([^"\\\\{]|\\\\.|\\{(?!}))*+ | '[^']* )?
             ) \\{}
-            """,
-            Pattern.COMMENTS);
+            """, Pattern.COMMENTS);
 
     /**
      * Between single quotes, {@code {}} is the file only if it stands alone. Otherwise it belongs to a program in awk,

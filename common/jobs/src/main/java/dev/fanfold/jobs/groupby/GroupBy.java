@@ -33,11 +33,9 @@ public final class GroupBy implements Job {
                 .sorted(keys::groupLength)
                 .groups();
         if (query.top() == 0) {
-            tallies.map(
-                            Codec.TEXT,
-                            new GroupTotals<Emitter<Text>>(query, keys, layout, (group, totals, out) -> {
-                                out.emit(lines.line(group, totals));
-                            }))
+            tallies.map(Codec.TEXT, new GroupTotals<Emitter<Text>>(query, keys, layout, (group, totals, out) -> {
+                        out.emit(lines.line(group, totals));
+                    }))
                     .write();
         } else {
             writeTop(tallies, query, keys, layout, lines);
@@ -49,13 +47,16 @@ public final class GroupBy implements Job {
         TextBuilder values = new TextBuilder();
         tallies.map(Codec.of(Rank.class), Codec.TEXT, new GroupTotals<>(query, keys, layout, (group, totals, out) -> {
                     BigDecimal value = totals.value(query.measures().get(0));
-                    BigDecimal negated = value == null ? BigDecimal.ZERO : value.negate().stripTrailingZeros();
+                    BigDecimal negated =
+                            value == null ? BigDecimal.ZERO : value.negate().stripTrailingZeros();
                     lines.appendValues(totals, values.clear());
                     out.emit(new Rank(value == null, negated, group), values.text());
                 }))
                 .first(query.top())
                 .entries()
-                .map(Codec.TEXT, (ranked, out) -> out.emit(lines.line(ranked.key().group(), ranked.value())))
+                .map(
+                        Codec.TEXT,
+                        (ranked, out) -> out.emit(lines.line(ranked.key().group(), ranked.value())))
                 .write();
     }
 }

@@ -113,13 +113,12 @@ final class Query {
     }
 
     private void add(Kind kind, String column) {
-        int slot =
-                switch (kind) {
-                    case COUNT -> 0;
-                    case SUM, MEAN -> placeIn(summed, column);
-                    case MIN, MAX -> extremes.size();
-                    case DISTINCT -> placeIn(distinct, column);
-                };
+        int slot = switch (kind) {
+            case COUNT -> 0;
+            case SUM, MEAN -> placeIn(summed, column);
+            case MIN, MAX -> extremes.size();
+            case DISTINCT -> placeIn(distinct, column);
+        };
         Measure measure = new Measure(kind, column, slot);
         measures.add(measure);
         if (kind == Kind.MIN || kind == Kind.MAX) {

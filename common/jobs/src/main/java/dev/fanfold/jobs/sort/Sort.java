@@ -42,14 +42,21 @@ public final class Sort implements Job {
     private static void keepTiesInInputOrder(Flow<Text> lines, KeyOrder order, boolean unique) {
         TextBuilder key = new TextBuilder();
         Pairs<Text, Text> pairs = lines.map(
-                TEXT, TEXT, (line, out) -> out.emit(order.append(line, key.clear()).text(), line));
+                TEXT,
+                TEXT,
+                (line, out) -> out.emit(order.append(line, key.clear()).text(), line));
         if (unique) {
             pairs.sorted()
                     .groups()
-                    .map(TEXT, (group, out) -> out.emit(group.values().iterator().next()))
+                    .map(
+                            TEXT,
+                            (group, out) -> out.emit(group.values().iterator().next()))
                     .write();
         } else {
-            pairs.sorted().entries().map(TEXT, (pair, out) -> out.emit(pair.value())).write();
+            pairs.sorted()
+                    .entries()
+                    .map(TEXT, (pair, out) -> out.emit(pair.value()))
+                    .write();
         }
     }
 
@@ -57,9 +64,15 @@ public final class Sort implements Job {
         LineKeys keys = new LineKeys(order, reverse);
         Pairs<Text, None> pairs = lines.map(TEXT, NONE, (line, out) -> out.emit(keys.encode(line), None.NONE));
         if (unique) {
-            pairs.sorted().groups().map(TEXT, (group, out) -> out.emit(keys.decode(group.key()))).write();
+            pairs.sorted()
+                    .groups()
+                    .map(TEXT, (group, out) -> out.emit(keys.decode(group.key())))
+                    .write();
         } else {
-            pairs.sorted().entries().map(TEXT, (pair, out) -> out.emit(keys.decode(pair.key()))).write();
+            pairs.sorted()
+                    .entries()
+                    .map(TEXT, (pair, out) -> out.emit(keys.decode(pair.key())))
+                    .write();
         }
     }
 

@@ -50,9 +50,10 @@ final class Aggregate implements Mapper<Group<Text, Text>, Emitter<Text>> {
                 case "StringValueMax" -> line.append(last(values));
                 case "UniqValueCount" -> line.append(countDistinct(values));
                 case "ValueHistogram" -> line.append(Histogram.report(values));
-                default -> throw new BadInputException("The aggregate reducer cannot use the key '" + key
-                        + "'. A key starts with LongValueSum:, LongValueMax:, LongValueMin:, DoubleValueSum:,"
-                        + " StringValueMax:, StringValueMin:, UniqValueCount: or ValueHistogram:.");
+                default ->
+                    throw new BadInputException("The aggregate reducer cannot use the key '" + key
+                            + "'. A key starts with LongValueSum:, LongValueMax:, LongValueMin:, DoubleValueSum:,"
+                            + " StringValueMax:, StringValueMin:, UniqValueCount: or ValueHistogram:.");
             }
         } catch (NumberFormatException | ArithmeticException e) {
             throw new BadInputException(

@@ -77,7 +77,8 @@ final class HadoopDialect implements Dialect {
             if (ignoreKey) {
                 mapper.write(lines.line());
             } else {
-                mapper.write(offset.clear().append(split.start() + lines.offset()).text(), separator, lines.line());
+                mapper.write(
+                        offset.clear().append(split.start() + lines.offset()).text(), separator, lines.line());
             }
         }
     }

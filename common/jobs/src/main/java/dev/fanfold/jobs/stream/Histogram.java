@@ -69,7 +69,8 @@ final class Histogram {
                 count = 0;
             }
             count = Math.addExact(
-                    count, Long.parseLong(part.set(entry, countStart, entry.length()).toString()));
+                    count,
+                    Long.parseLong(part.set(entry, countStart, entry.length()).toString()));
         }
         itemsByCount.merge(count, 1L, Long::sum);
         return itemsByCount;

@@ -40,9 +40,10 @@ final class Steps {
 
     void define() {
         switch (dialect.reduction()) {
-            case NONE -> plan.splits()
-                    .map(TEXT, (split, out) -> map(split, lines -> writeResult(lines, mapOutput, "mapper", out)))
-                    .writeRaw();
+            case NONE ->
+                plan.splits()
+                        .map(TEXT, (split, out) -> map(split, lines -> writeResult(lines, mapOutput, "mapper", out)))
+                        .writeRaw();
             case SHUFFLE -> defineShuffle();
             case AGGREGATE -> {
                 Aggregate aggregate = new Aggregate(keys, dialect.outputSeparator());
@@ -62,11 +63,14 @@ final class Steps {
         if (combiner != null) {
             pairs = pairs.combineSorted((sorted, out) -> combine(combiner, sorted, out));
         }
-        pairs.partitions().map(TEXT, (sorted, out) -> reduce(reducer, sorted, out)).writeRaw();
+        pairs.partitions()
+                .map(TEXT, (sorted, out) -> reduce(reducer, sorted, out))
+                .writeRaw();
     }
 
     private void mapToPairs(Split split, PairEmitter<Text, Text> out) throws IOException, InterruptedException {
-        String source = (mapper == null ? "" : "The mapper's output for ") + split.file().name();
+        String source = (mapper == null ? "" : "The mapper's output for ")
+                + split.file().name();
         map(split, lines -> mapOutput.read(lines, source, keys.encodingTo(out)));
     }
 
@@ -109,7 +113,8 @@ final class Steps {
         if (reducer == null) {
             writePairs(sorted, dialect.outputSeparator(), LineWriter.to(out));
         } else {
-            String place = "partition " + plan.task().index() + " of " + plan.task().parts();
+            String place =
+                    "partition " + plan.task().index() + " of " + plan.task().parts();
             commands.run(reducer, feed(sorted, place), lines -> writeResult(lines, reduceOutput, "reducer", out));
         }
     }

@@ -1,0 +1,165 @@
+package dev.fanfold.engine.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fanfold.api.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class CsvPropertyTest {
+    private static final Table ABC = Table.of(List.of("a", "b", "c"));
+
+    private static final String[] PIECES = {
+        "x", "y7", "é", "語", ",", ",", ";", "\t", " ", "\"", "\"", "\"\"", "\n", "\n", "\r\n", "\r", "a longer stretch"
+    };
+
+    @Test
+    void anyBytesReadAsANaiveParserReadsThemAtAnySplitSize() {
+        for (int seed = 0; seed < 3000 * TableFile.EFFORT; seed++) {
+            Random random = new Random(seed);
+            boolean padded = random.nextInt(4) == 0;
+            StringBuilder body = new StringBuilder();
+            for (int rows = random.nextInt(30); rows > 0; rows--) {
+                for (int field = 0; field < 3; field++) {
+                    String value = text(random, 4);
+                    body.append(random.nextInt(8) == 0 ? value : spaces(random) + quote(value) + spaces(random));
+                    body.append(field < 2 ? "," : rows > 1 || random.nextBoolean() ? "\n" : "");
+                }
+            }
+            TableFile file = new TableFile((padded ? "a, b, c\n" : "a,b,c\n") + body);
+            List<String> read = file.rows(ABC.withDelimiter(','), 1 + random.nextInt(1 << random.nextInt(11)));
+
+            assertThat(read.stream().map(row -> row.startsWith("! ") ? "!" : row))
+                    .as("seed %d", seed)
+                    .containsExactlyElementsOf(naive(body + "\n", padded));
+        }
+    }
+
+    @Test
+    void whatWasWrittenIsReadBackFromFilesLongerThanTheLookBack() {
+        for (int seed = 0; seed < 150 * TableFile.EFFORT; seed++) {
+            Random random = new Random(seed);
+            String delimiter = List.of(",", ";", "\t", "|").get(random.nextInt(4));
+            String lineEnd = List.of("\n", "\r\n", "\r").get(random.nextInt(3));
+            String ending = List.of("", "", delimiter, "\n").get(random.nextInt(4));
+            int oneQuotedIn = 1 << random.nextInt(12);
+            StringBuilder file = new StringBuilder(String.join(delimiter, "a", "b", "c"));
+            List<String> rows = new ArrayList<>();
+            for (int row = random.nextInt(seed % 25 == 0 ? 30_000 : 600); row > 0; row--) {
+                List<String> values = new ArrayList<>(List.of("r" + row));
+                file.append(lineEnd).append(values.get(0));
+                for (int field = 1; field < 3; field++) {
+                    boolean quoted = random.nextInt(oneQuotedIn) == 0;
+                    values.add(quoted ? text(random, 6) + ending : "v".repeat(random.nextInt(9)));
+                    file.append(delimiter).append(quoted ? quote(values.get(field)) : values.get(field));
+                }
+                rows.add(String.join("|", values));
+            }
+
+            assertThat(new TableFile(file.toString()).limit(400).rows(ABC, 20 + random.nextInt(3000)))
+                    .as("seed %d", seed)
+                    .isEqualTo(rows);
+        }
+    }
+
+    @Test
+    void theLookBackIsBoundedWhereNoQuoteSettlesIt() throws Exception {
+        for (String row : List.of("1,2,3\n", "1,\"\",3\n", "1,\"ends with a line break\n\",3\n")) {
+            TableFile file = new TableFile("a,b,c\n" + row.repeat(200_000)).limit(10_000);
+            long lastRow = file.end() - row.length();
+
+            assertThat(TableFormats.rows(ABC).boundary(file, lastRow - 2)).isEqualTo(lastRow);
+            assertThat(file.bytesRead).as(row).isLessThan(60_000);
+        }
+    }
+
+    @Test
+    void valuesLongerThanTheBufferStayWhole() {
+        String line = "é,".repeat(500_000);
+        String lines = "p\nb,9,\"q\"\n".repeat(100_000);
+        TableFile file = new TableFile("a,b,c\n1," + quote(line) + ",2\n3," + quote(lines) + ",4\n5,6,7");
+
+        for (int split : List.of(100_000, 1 << 30)) {
+            assertThat(file.rows(ABC, split)).isEqualTo(List.of("1|" + line + "|2", "3|" + lines + "|4", "5|6|7"));
+        }
+    }
+
+    @Test
+    void rowsOverTheLimitsFailAtEverySplitSize() {
+        String head = "a,b,c\n" + "1,2,3\n".repeat(10);
+        for (int split = 1; split < 400; split += 7) {
+            int size = split;
+            assertThatThrownBy(() -> new TableFile(head + "x".repeat(300) + ",2,3\n4,5,6\n")
+                            .limit(100)
+                            .rows(ABC, size))
+                    .hasMessage("too long at 66");
+            assertThatThrownBy(() -> new TableFile(head + "1,\"2,3\n" + "4,5,6\n".repeat(50))
+                            .limit(100)
+                            .rows(ABC, size))
+                    .hasMessageContaining("a quote in this row is still open");
+        }
+        assertThatThrownBy(() -> new TableFile(head + ",".repeat(3_000_000)).rows(ABC))
+                .hasMessageContaining("more than 1000000 fields");
+    }
+
+    private static String text(Random random, int maxPieces) {
+        StringBuilder text = new StringBuilder();
+        for (int count = random.nextInt(maxPieces); count > 0; count--) {
+            text.append(PIECES[random.nextInt(PIECES.length)]);
+        }
+        return text.toString();
+    }
+
+    private static String spaces(Random random) {
+        return random.nextInt(30) == 0 ? " " : "";
+    }
+
+    private static String quote(String value) {
+        return '"' + value.replace("\"", "\"\"") + '"';
+    }
+
+    /** Reads one character at a time from the start, and gives "!" for a bad row. */
+    private static List<String> naive(String text, boolean padded) {
+        List<String> rows = new ArrayList<>();
+        List<String> values = new ArrayList<>();
+        boolean runaway = false;
+        for (int at = 0; at < text.length(); at++) {
+            while (padded && text.charAt(at) == ' ') {
+                at++;
+            }
+            int start = at;
+            StringBuilder inside = null;
+            if (text.charAt(at) == '"') {
+                inside = new StringBuilder();
+                for (at++; at < text.length() && (text.charAt(at) != '"' || text.charAt(++at) == '"'); at++) {
+                    inside.append(text.charAt(at));
+                }
+                if (at == text.length()) {
+                    rows.add("!");
+                    return rows;
+                }
+            }
+            int closed = at;
+            while (",\r\n".indexOf(text.charAt(at)) < 0) {
+                at++;
+            }
+            String raw = padded ? text.substring(start, at).replaceAll(" +\\z", "") : text.substring(start, at);
+            boolean wrapped = inside != null && text.substring(closed, at).matches(" *");
+            runaway |= !wrapped && (raw.contains("\n") || raw.contains("\r"));
+            values.add(wrapped ? inside.toString() : raw);
+            if (text.charAt(at) != ',') {
+                if (!String.join("", values).isBlank()) {
+                    boolean fits = values.size() >= 3
+                            && String.join("", values.subList(3, values.size())).isBlank();
+                    rows.add(fits && !runaway ? String.join("|", values.subList(0, 3)) : "!");
+                }
+                values.clear();
+                runaway = false;
+            }
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.fanfold.engine.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanfold.api.Table;
+import dev.fanfold.api.Text;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NumbersTest {
+    private static final Table N = Table.of(List.of()).withNumbers(List.of("n"));
+
+    private static final Pattern NUMBER = Pattern.compile("[-+]?(?=\\.?\\d)"
+            + "(?:\\d*|[1-9]\\d{0,2}(?:(?: \\d{3})+|(?:,\\d{2,3})*,\\d{3}))(?:\\.\\d*)?(?:[eE][-+]?(\\d+))?");
+
+    @Test
+    void anyTextIsReadAsBigDecimalReadsIt() {
+        String[] pieces = {
+            "0", "1", "9", "00", "123", "9999999999", ".", ".", ",", " ", "-", "+", "e", "e-", "/", ":", "é"
+        };
+        NumberParser parser = new NumberParser();
+        Random random = new Random(1);
+        for (int round = 0; round < 200_000 * TableFile.EFFORT; round++) {
+            StringBuilder built = new StringBuilder();
+            for (int count = 1 + random.nextInt(8); count > 0; count--) {
+                built.append(pieces[random.nextInt(random.nextBoolean() ? 6 : pieces.length)]);
+            }
+            String text = built.toString();
+            Text padded = Text.of(text + "12345678");
+            Text value = new Text().set(padded, 0, padded.length() - 8);
+            Matcher matcher = NUMBER.matcher(text.strip());
+            boolean valid = matcher.matches()
+                    && (matcher.group(1) == null || Double.parseDouble(matcher.group(1)) <= NumberParser.MAX_SIZE);
+
+            assertThat(parser.parseShortInteger(value) || parser.parse(value, (byte) '.'))
+                    .as(text)
+                    .isEqualTo(valid || text.isBlank());
+            if (valid) {
+                assertThat(parser.number()).as(text).isEqualByComparingTo(new BigDecimal(text.replaceAll("[, ]", "")));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+                    , | 010/08/ 7 /1e3/+2/−3/.5 | 10 8 7 1000 2 -3 0.5
+                    , | 1.234                   | 1.234
+                    , | "1,234"/"1,234.5"       | 1234 1234.5
+                    , | "1,5"/"1,234"           | 1.5 1.234
+                    , | "12,34,567.8"           | 1234567.8
+                    ; | 1,5                     | 1.5
+                    ; | 1.234/1,5               | 1234 1.5
+                    ; | 1.234/1.5               | 1.234 1.5
+                    ; | 1.234/1.234.567         | 1234 1234567
+                    ; | 0.234/1234.567          | 0.234 1234.567
+                    ; | 1 234,5/1\u202F234/1'234| 1234.5 1234 1234
+                    """)
+    void theFileDecidesTheMarkAtEverySplitSize(String delimiter, String values, String expected) {
+        String text = "k" + delimiter + "n\na" + delimiter + values.replace("/", "\na" + delimiter);
+        for (int split = 1; split <= text.length(); split++) {
+            assertThat(new TableFile(text).rows(N, split)).containsExactly(expected.split(" "));
+        }
+    }
+
+    @Test
+    void aNumberInDoubtNamesTheOptionThatSettlesIt() {
+        for (String text : List.of("k;n\na;1.234\n", "k;n\na;1,234\n", "k,n\na,\"1,234\"\n", "k\tn\na\t1,234\n")) {
+            assertThat(new TableFile(text).rows(N))
+                    .singleElement()
+                    .asString()
+                    .contains("234' in the column 'n'", "--decimal");
+        }
+        TableFile file = new TableFile("k;n\na;1.234\n");
+
+        assertThat(file.rows(N.withDecimalMark(Table.DecimalMark.POINT))).containsExactly("1.234");
+        assertThat(file.rows(N.withDecimalMark(Table.DecimalMark.COMMA))).containsExactly("1234");
+    }
+
+    @Test
+    void aNumberWithTheOtherMarkIsRejected() {
+        assertThat(new TableFile("k;n\na;1,5\na;2,5\na;3.5\n").rows(N).get(2)).contains("'3.5'", "decimal comma");
+        assertThat(new TableFile("k,n\na,1.234\na,\"1,2\"\n").rows(N).get(0)).isEqualTo("1.234");
+    }
+
+    @Test
+    void marksPastAHeadOfIntegersAreNeverGuessed() {
+        TableFile file = new TableFile("k;n\n" + "a long key of no interest;1\n".repeat(50_000) + "a;2,5\na;1.234\n");
+
+        for (int split : List.of(100_000, 1 << 30)) {
+            List<String> rows = file.rows(N, split);
+            assertThat(rows.get(50_000)).isEqualTo("2.5");
+            assertThat(rows.get(50_001)).contains("--decimal");
+        }
+    }
+
+    @Test
+    void hugeNumbersAreRefused() {
+        assertThat(new TableFile("n\n1e999999999\n" + "7".repeat(1001)).rows(N))
+                .hasSize(2)
+                .allMatch(row -> row.contains("past the limit"));
+    }
+}
