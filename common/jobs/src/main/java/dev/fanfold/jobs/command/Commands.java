@@ -35,7 +35,7 @@ public final class Commands {
     }
 
     /** Runs a command to its end, and fails the attempt if the command fails. */
-    public void run(Command command, Feed feed, Reader reader) throws IOException, InterruptedException {
+    public void run(Command command, Feed feed, Reader reader) throws InterruptedException {
         Optional<String> failure = tryRun(command, feed, reader);
         if (failure.isPresent()) {
             throw new AttemptFailedException(failure.get());
@@ -43,8 +43,16 @@ public final class Commands {
     }
 
     /** Runs a command to its end, and returns a message for the user if it failed. */
-    public Optional<String> tryRun(Command command, Feed feed, Reader reader) throws IOException, InterruptedException {
-        Site here = site();
+    public Optional<String> tryRun(Command command, Feed feed, Reader reader) throws InterruptedException {
+        try {
+            return runIn(site(), command, feed, reader);
+        } catch (IOException e) {
+            throw new AttemptFailedException("Cannot run the " + command.role() + " on " + feed.place() + ". " + e);
+        }
+    }
+
+    private Optional<String> runIn(Site here, Command command, Feed feed, Reader reader)
+            throws IOException, InterruptedException {
         List<String> arguments = new ArrayList<>(here.launcher);
         arguments.addAll(command.arguments());
         ProcessBuilder builder = new ProcessBuilder(arguments).directory(here.directory.toFile());

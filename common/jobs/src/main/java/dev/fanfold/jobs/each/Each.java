@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.each;
 
+import dev.fanfold.api.AttemptFailedException;
 import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Emitter;
@@ -13,7 +14,6 @@ import dev.fanfold.jobs.command.Feed;
 import dev.fanfold.jobs.command.ShellCommand;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -46,7 +46,9 @@ public final class Each implements Job {
 
         @Override
         public void map(InputFile file, Emitter<Text> out) throws IOException, InterruptedException {
-            Path written = template.namesOut() ? Files.createTempDirectory(commands.scratch(), "out") : null;
+            // Asked for first, so that a job without -o is refused before any command runs.
+            Path output = template.namesOut() ? plan.task().outputDirectory() : null;
+            Path written = output == null ? null : Files.createTempDirectory(commands.scratch(), "out");
             ShellCommand bound = command.bind(template.code(), template.namesFile() ? file.localPath() : null, written);
             Feed feed = Feed.of(file, stdin -> {
                 if (!template.namesFile()) {
@@ -55,33 +57,15 @@ public final class Each implements Job {
                     }
                 }
             });
-            if (!skipsFailures) {
-                commands.run(bound, feed, stdout -> emit(stdout, out));
-            } else if (!runHeldBack(bound, feed, out)) {
-                return;
-            }
-            if (written != null) {
-                moveEntries(written, plan.task().outputDirectory(), file);
-            }
-        }
-
-        /** Emits what the command prints only once it has succeeded, and returns whether it did. */
-        private boolean runHeldBack(ShellCommand bound, Feed feed, Emitter<Text> out)
-                throws IOException, InterruptedException {
-            Path held = commands.scratch().resolve("stdout");
-            Optional<String> failure = commands.tryRun(bound, feed, stdout -> {
-                try (OutputStream copy = Files.newOutputStream(held)) {
-                    stdout.transferTo(copy);
-                }
-            });
-            if (failure.isPresent()) {
+            Optional<String> failure = commands.tryRun(bound, feed, stdout -> emit(stdout, out));
+            if (failure.isPresent() && skipsFailures) {
+                // This also drops what was emitted for the file.
                 plan.task().reject(failure.get());
-                return false;
+            } else if (failure.isPresent()) {
+                throw new AttemptFailedException(failure.get());
+            } else if (output != null && written != null) {
+                moveEntries(written, output, file);
             }
-            try (InputStream printed = Files.newInputStream(held)) {
-                emit(printed, out);
-            }
-            return true;
         }
 
         private void emit(InputStream printed, Emitter<Text> out) throws IOException {

@@ -96,7 +96,7 @@ final class Steps {
     }
 
     private void combine(Command combiner, Cursor<Text, Text> sorted, PairEmitter<Text, Text> out)
-            throws IOException, InterruptedException {
+            throws InterruptedException {
         if (sorted.next()) {
             commands.run(
                     combiner,
