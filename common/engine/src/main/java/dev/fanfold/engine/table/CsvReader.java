@@ -14,15 +14,13 @@ final class CsvReader implements RowReader {
 
     private static final int ENOUGH_VOTES = 1000;
 
-    private final Source source;
     private final CsvLayout layout;
     private final CsvScanner scanner;
     private final CsvScanner sampler;
     private final TableRow row;
     private final int[] fields;
 
-    CsvReader(Source source, CsvLayout layout, CsvScanner scanner, CsvScanner sampler, TableRow row) {
-        this.source = source;
+    CsvReader(CsvLayout layout, CsvScanner scanner, CsvScanner sampler, TableRow row) {
         this.layout = layout;
         this.scanner = scanner;
         this.sampler = sampler;
@@ -31,20 +29,21 @@ final class CsvReader implements RowReader {
         for (int i = 0; i < fields.length; i++) {
             fields[i] = layout.fields().get(i);
         }
-        row.startFile(this::findStyle);
+        row.startFile();
     }
 
     @Override
-    public long boundary(long position) throws IOException {
+    public long boundary(Source source, long position) throws IOException {
         return new CsvBoundary(source, layout.dialect(), layout.firstRow()).atOrAfter(position);
     }
 
     @Override
-    public void read(long start, long to, Records<Row> records) throws Exception {
+    public void read(Source source, long start, long to, Records<Row> records) throws Exception {
         long from = Math.max(start, layout.firstRow());
         if (from >= to) {
             return;
         }
+        row.findStyleWith(() -> findStyle(source));
         try (InputStream in = source.open(from, to)) {
             scanner.start(source, in, from, layout.dialect());
             while (scanner.next()) {
@@ -92,7 +91,7 @@ final class CsvReader implements RowReader {
     }
 
     /** Lets the numbers at the head of the file vote. Semicolons are what spreadsheets use where a comma is taken. */
-    private NumberStyle findStyle() throws IOException {
+    private NumberStyle findStyle(Source source) throws IOException {
         NumberStyle undecided = layout.dialect().delimiter() == ';' ? NumberStyle.UNKNOWN : NumberStyle.LIKELY_POINT;
         NumberParser parser = new NumberParser();
         Cell cell = new Cell();

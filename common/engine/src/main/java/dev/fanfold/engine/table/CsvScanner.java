@@ -47,7 +47,7 @@ final class CsvScanner {
      * also how far {@link CsvBoundary} must look back in a file without quotes.
      */
     static int multiLineLimit(Source source) {
-        return Math.max(Math.min(source.maxRecordBytes(), 1 << 20), source.maxRecordBytes() / 8);
+        return Math.max(Math.min(source.maxRecordBytes(), 64 << 10), source.maxRecordBytes() / 8);
     }
 
     /** Starts on a stream that begins with a row, at {@code offset} in the source. The caller closes the stream. */

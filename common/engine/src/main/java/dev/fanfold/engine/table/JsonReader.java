@@ -23,7 +23,6 @@ final class JsonReader implements RowReader {
         public void reject(long offset, String cause) {}
     };
 
-    private final Source source;
     private final JsonLines lines;
     private final TableRow row;
     private final JsonScanner scanner;
@@ -32,29 +31,29 @@ final class JsonReader implements RowReader {
     private int unseen;
     private @Nullable String firstObject;
 
-    JsonReader(Source source, JsonLines lines, TableRow row, boolean sparse) {
-        this.source = source;
+    JsonReader(JsonLines lines, TableRow row, boolean sparse) {
         this.lines = lines;
         this.row = row;
         this.sparse = sparse;
         scanner = new JsonScanner(row);
         seen = new boolean[row.names().size()];
-        row.startFile(() -> NumberStyle.LIKELY_POINT);
+        row.startFile();
+        row.findStyleWith(() -> NumberStyle.LIKELY_POINT);
     }
 
     @Override
-    public long boundary(long position) throws IOException {
+    public long boundary(Source source, long position) throws IOException {
         return JsonLines.boundary(source, position);
     }
 
     @Override
-    public void read(long from, long to, Records<Row> records) throws Exception {
+    public void read(Source source, long from, long to, Records<Row> records) throws Exception {
         Arrays.fill(seen, false);
         unseen = from == source.start() && !sparse ? seen.length : 0;
-        readLines(from, to, records);
+        readLines(source, from, to, records);
         for (long start = to, end; unseen > 0 && start < source.end(); start = end) {
-            end = source.end() - start > SEARCH_STEP_BYTES ? boundary(start + SEARCH_STEP_BYTES) : source.end();
-            readLines(start, end, IGNORED);
+            end = source.end() - start > SEARCH_STEP_BYTES ? boundary(source, start + SEARCH_STEP_BYTES) : source.end();
+            readLines(source, start, end, IGNORED);
         }
         for (int cell = 0; unseen > 0 && firstObject != null && cell < seen.length; cell++) {
             if (!seen[cell]) {
@@ -67,7 +66,7 @@ final class JsonReader implements RowReader {
         }
     }
 
-    private void readLines(long from, long to, Records<Row> records) throws Exception {
+    private void readLines(Source source, long from, long to, Records<Row> records) throws Exception {
         lines.read(source, from, to, records, (bytes, start, limit, offset) -> {
             int end;
             String problem;

@@ -6,6 +6,7 @@ import dev.fanfold.engine.input.Format;
 import dev.fanfold.engine.input.Records;
 import dev.fanfold.engine.input.Source;
 import java.io.IOException;
+import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows from any kind of table, which each file's head decides. It owns the buffers that the files share. */
@@ -16,7 +17,7 @@ final class RowFormat implements Format<Row> {
     private final CsvScanner scanner = new CsvScanner();
     private final CsvScanner sampler = new CsvScanner();
     private @Nullable JsonLines jsonLines;
-    private @Nullable Source current;
+    private @Nullable URI current;
     private @Nullable RowReader reader;
 
     RowFormat(Table table) {
@@ -32,22 +33,22 @@ final class RowFormat implements Format<Row> {
     @Override
     public long boundary(Source source, long position) throws IOException {
         RowReader rows = readerOf(source);
-        return rows == null ? source.end() : rows.boundary(position);
+        return rows == null ? source.end() : rows.boundary(source, position);
     }
 
     @Override
     public void read(Source source, long from, long to, Records<Row> records) throws Exception {
         RowReader rows = readerOf(source);
         if (rows != null) {
-            rows.read(from, to, records);
+            rows.read(source, from, to, records);
         }
     }
 
-    /** Returns null for a file with no rows. */
+    /** Returns null for a file with no rows. The last reader is kept, since sampling opens one file many times. */
     private @Nullable RowReader readerOf(Source source) throws IOException {
-        if (source != current) {
+        if (!source.file().location().equals(current)) {
             reader = open(source);
-            current = source;
+            current = source.file().location();
         }
         return reader;
     }
@@ -57,12 +58,12 @@ final class RowFormat implements Format<Row> {
             head.read(source);
             if (table.format() != Table.Format.AUTO || table.delimiter() != null || !head.looksLikeJson()) {
                 CsvLayout layout = new LayoutFinder(table, row.names(), sampler).find(source, head);
-                return layout == null ? null : new CsvReader(source, layout, scanner, sampler, row);
+                return layout == null ? null : new CsvReader(layout, scanner, sampler, row);
             }
         }
         if (jsonLines == null) {
             jsonLines = new JsonLines();
         }
-        return new JsonReader(source, jsonLines, row, table.sparse());
+        return new JsonReader(jsonLines, row, table.sparse());
     }
 }

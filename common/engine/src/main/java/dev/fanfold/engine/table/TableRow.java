@@ -54,8 +54,11 @@ final class TableRow implements Row {
         return cells[index];
     }
 
-    void startFile(StyleFinder finder) {
+    void startFile() {
         style = givenStyle;
+    }
+
+    void findStyleWith(StyleFinder finder) {
         styleFinder = finder;
     }
 
