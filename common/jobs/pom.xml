@@ -21,10 +21,6 @@
       <artifactId>commons-compress</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-runtime</artifactId>
       <scope>test</scope>

@@ -2,7 +2,9 @@ package dev.fanfold.jobs;
 
 import dev.fanfold.api.Job;
 import dev.fanfold.api.JobCatalog;
+import dev.fanfold.jobs.checksum.Checksum;
 import dev.fanfold.jobs.each.Each;
+import dev.fanfold.jobs.grep.Grep;
 import dev.fanfold.jobs.groupby.GroupBy;
 import dev.fanfold.jobs.sort.Sort;
 import dev.fanfold.jobs.stream.Stream;
@@ -14,7 +16,7 @@ import java.util.List;
 public final class BuiltInJobs implements JobCatalog {
     @Override
     public List<String> names() {
-        return List.of("wordcount", "index", "sort", "groupby", "stream", "each");
+        return List.of("wordcount", "index", "sort", "grep", "groupby", "checksum", "stream", "each");
     }
 
     @Override
@@ -23,7 +25,9 @@ public final class BuiltInJobs implements JobCatalog {
             case "wordcount" -> new WordCount();
             case "index" -> new Index();
             case "sort" -> new Sort();
+            case "grep" -> new Grep();
             case "groupby" -> new GroupBy();
+            case "checksum" -> new Checksum();
             case "stream" -> new Stream();
             case "each" -> new Each();
             default -> throw new IllegalArgumentException(name);
