@@ -28,6 +28,6 @@ final class KeyHash {
 
     /** Scales a hash's high bits to a number from 0 up to {@code bound}. */
     static int scale(long hash, int bound) {
-        return (int) ((hash >>> 32) * bound >>> 32);
+        return (int) (((hash >>> 32) * bound) >>> 32);
     }
 }

@@ -59,7 +59,7 @@ final class PairLayout {
         }
         target[at] = (byte) ESCAPE;
         for (int i = 0; i < Integer.BYTES; i++) {
-            target[at + 1 + i] = (byte) (length >>> 8 * i);
+            target[at + 1 + i] = (byte) (length >>> (8 * i));
         }
         return at + 1 + Integer.BYTES;
     }

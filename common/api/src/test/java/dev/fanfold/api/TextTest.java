@@ -1,0 +1,78 @@
+package dev.fanfold.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class TextTest {
+    private static final Pattern WORD = Pattern.compile("\\p{L}[\\p{L}\\p{M}]*");
+    private static final String[] PIECES = {
+        "a", "Z", "word", " ", "\n", "@", "[", "`", "{", "7", "\0", "é", "\u0301", "ж", "語", "…", "😀", "𐐀", "x".repeat(70)
+    };
+    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 5_000);
+
+    @Test
+    void findsTheWordsThatARegexFinds() {
+        Random random = new Random(1);
+        Text text = new Text();
+        for (int round = 0; round < ROUNDS; round++) {
+            StringBuilder string = new StringBuilder();
+            for (int i = random.nextInt(round % 50 == 0 ? 2000 : 80); i > 0; i--) {
+                string.append(PIECES[random.nextInt(PIECES.length)]);
+            }
+            // Letters on both sides must not leak into the view.
+            String after = "z".repeat(random.nextInt(10));
+            byte[] padded = ("abc" + string + after).getBytes(UTF_8);
+            List<String> words = new ArrayList<>();
+            text.set(padded, 3, padded.length - 3 - after.length()).words().forEach(word -> words.add(word.toString()));
+
+            assertThat(words).isEqualTo(WORD.matcher(string).results().map(match -> match.group()).toList());
+        }
+    }
+
+    @Test
+    void wordsOfOneTextCanBeNested() {
+        Text text = Text.of("a b");
+        List<String> pairs = new ArrayList<>();
+        for (Text one : text.words()) {
+            for (Text other : text.words()) {
+                pairs.add(one + "" + other);
+            }
+        }
+        assertThat(pairs).containsExactly("aa", "ab", "ba", "bb");
+    }
+
+    @Test
+    void findsTheInvalidByteThatTheJdkFinds() {
+        int[] interesting = {0x41, 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5};
+        Random random = new Random(2);
+        for (int round = 0; round < 10 * ROUNDS; round++) {
+            TextBuilder builder = new TextBuilder();
+            for (int i = random.nextInt(12); i > 0; i--) {
+                builder.append(PIECES[random.nextInt(PIECES.length)]);
+            }
+            for (int i = random.nextInt(5); i > 0; i--) {
+                builder.appendByte(interesting[random.nextInt(interesting.length)]);
+            }
+            byte[] bytes = builder.append("z".repeat(random.nextInt(3) * 20)).text().toByteArray();
+            ByteBuffer in = ByteBuffer.wrap(bytes);
+            boolean invalid = UTF_8.newDecoder().decode(in, CharBuffer.allocate(bytes.length), true).isError();
+
+            assertThat(Utf8.firstInvalid(bytes, 0, bytes.length)).isEqualTo(invalid ? in.position() : -1);
+        }
+    }
+
+    @Test
+    void appendsNumbersAsTheJdkPrintsThem() {
+        for (long number : new long[] {0, 9, 10, -1, -10, 999_999_999_999_999_999L, 1_000_000_000_000_000_000L, Long.MAX_VALUE, Long.MIN_VALUE}) {
+            assertThat(new TextBuilder().append(number)).hasToString(Long.toString(number));
+        }
+    }
+}
