@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds a CSV file's delimiter and header, and the wanted columns in it. */
 final class LayoutFinder {
     /** Of delimiters that fit equally well, the one that is rarer in values comes first. */
-    private static final String DELIMITERS = "\t;,|";
+    private static final byte[] DELIMITERS = {'\t', ';', ',', '|'};
 
     private final Table table;
     private final List<String> wanted;
@@ -50,9 +50,9 @@ final class LayoutFinder {
             return List.of((byte) (given != null ? given : '\t'));
         }
         List<Byte> present = new ArrayList<>();
-        for (char delimiter : DELIMITERS.toCharArray()) {
-            if (head.contains((byte) delimiter)) {
-                present.add((byte) delimiter);
+        for (byte delimiter : DELIMITERS) {
+            if (head.contains(delimiter)) {
+                present.add(delimiter);
             }
         }
         // One that does not occur reads the file as a single column, such as one of numbers with decimal commas.
