@@ -35,7 +35,7 @@ public interface Task {
     /** Tells the task timeout that slow work goes on. */
     void keepAlive();
 
-    /** Adds to the task's log, of which the last 64 KiB are kept. */
+    /** Adds to the task's log, of which the last 65,536 characters are kept. */
     void log(String text);
 
     /**

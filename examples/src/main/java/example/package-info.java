@@ -1,0 +1,2 @@
+/** Example jobs. */
+package example;
