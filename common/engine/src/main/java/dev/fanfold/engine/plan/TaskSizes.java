@@ -53,7 +53,7 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes)
         long width = shuffle == null && reducers != null ? reducers : slots;
         boolean combining = shuffle != null && shuffle.combines();
         long weight = listing.bytes() + listing.files() * fileWeight(stage);
-        long fewest = ceilDiv(weight, combining ? MAX_COMBINING_SPLIT_BYTES : MAX_SPLIT_BYTES);
+        long fewest = weight / (combining ? MAX_COMBINING_SPLIT_BYTES : MAX_SPLIT_BYTES);
         long tasks = Math.max(combining ? 1 : WAVES, ceilDiv(fewest, width)) * width;
         return Math.max(1, ceilDiv(weight, Math.max(1, Math.min(tasks, weight / MIN_SPLIT_BYTES))));
     }
