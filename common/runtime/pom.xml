@@ -20,5 +20,9 @@
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-scheduler</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,148 @@
+package dev.fanfold.runtime.coordinator;
+
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.runtime.store.StateStore;
+import dev.fanfold.scheduler.RequestException;
+import dev.fanfold.scheduler.Scheduler;
+import dev.fanfold.scheduler.row.JobRow;
+import dev.fanfold.scheduler.row.StoredJob;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.JobStatus;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What clients can ask of the thread that owns the state. */
+final class Requests {
+    private final EventLoop loop;
+    private final StateStore store;
+    private final JobFiles files;
+
+    Requests(EventLoop loop, StateStore store, JobFiles files) {
+        this.loop = loop;
+        this.store = store;
+        this.files = files;
+    }
+
+    static RequestException noSuchJob(String id) {
+        return new RequestException(RequestException.Reason.NOT_FOUND, "There is no job " + id + ".");
+    }
+
+    /** Returns the stored job that a submission repeats. Any thread may ask. */
+    Optional<JobRow> earlier(JobSpec spec, @Nullable String requestKey) {
+        Optional<JobRow> requested = requestKey == null ? Optional.empty() : store.jobRequested(requestKey);
+        String name = spec.name();
+        return requested.isPresent() || name == null ? requested : store.jobNamed(name);
+    }
+
+    CompletableFuture<Submission> submit(String id, JobSpec spec, @Nullable String requestKey) {
+        String outputKey = files.outputKey(spec);
+        return post(new Request<>() {
+            private String jobId = id;
+            private boolean tried;
+
+            @Override
+            void change(Scheduler scheduler) {
+                if (tried && store.job(id).isPresent()) {
+                    return;
+                }
+                tried = true;
+                Optional<JobRow> live = scheduler.submittedAs(spec.name(), requestKey);
+                Optional<JobRow> earlier = live.isPresent() ? live : earlier(spec, requestKey);
+                if (earlier.isEmpty()) {
+                    jobId = id;
+                    scheduler.submit(id, spec, requestKey, outputKey);
+                } else if (earlier.get().spec().equals(spec)) {
+                    jobId = earlier.get().id();
+                } else {
+                    String what = requestKey != null && requestKey.equals(earlier.get().requestKey()) ? "request key" : "name";
+                    throw new RequestException(
+                            RequestException.Reason.CONFLICT,
+                            "Job " + earlier.get().id() + " has the same " + what + " but other options, inputs or code."
+                                    + " Choose another " + what + ".");
+                }
+            }
+
+            @Override
+            Submission answer(Scheduler scheduler) {
+                return new Submission(status(scheduler, jobId), jobId.equals(id));
+            }
+        });
+    }
+
+    CompletableFuture<JobStatus> cancel(String id) {
+        return post(new Request<>() {
+            @Override
+            void change(Scheduler scheduler) {
+                scheduler.cancel(id);
+            }
+
+            @Override
+            JobStatus answer(Scheduler scheduler) {
+                JobStatus job = status(scheduler, id);
+                if (job.state() == JobState.SUCCEEDED || job.state() == JobState.FAILED) {
+                    throw new RequestException(RequestException.Reason.CONFLICT, "Job " + id + " has already ended: " + job.state() + ".");
+                }
+                return job;
+            }
+        });
+    }
+
+    CompletableFuture<JobStatus> retry(String id) {
+        return post(new Request<>() {
+            @Override
+            public boolean readsRows() {
+                return true;
+            }
+
+            @Override
+            void change(Scheduler scheduler) {
+                StoredJob stored = store.load(id).orElseThrow(() -> noSuchJob(id));
+                scheduler.retry(stored, files.outputKey(stored.job().spec()));
+                // A retry that starts afresh overwrites the row that would have led to this run's files.
+                loop.housekeeping().ended(stored.job());
+            }
+
+            @Override
+            JobStatus answer(Scheduler scheduler) {
+                return status(scheduler, id);
+            }
+        });
+    }
+
+    CompletableFuture<JobStatus> releaseResult(String id) {
+        return ask(scheduler -> {
+            JobRow job = store.job(id).orElseThrow(() -> noSuchJob(id));
+            loop.housekeeping().release(job);
+            return job.status();
+        });
+    }
+
+    /** Answers with what completes when the job has ended. */
+    CompletableFuture<CompletableFuture<JobStatus>> ending(String id) {
+        return ask(scheduler -> {
+            JobStatus job = status(scheduler, id);
+            return job.state().ended() ? CompletableFuture.completedFuture(job) : loop.ending(id);
+        });
+    }
+
+    JobStatus status(Scheduler scheduler, String id) {
+        Optional<JobStatus> live = scheduler.status(id);
+        return live.isPresent() ? live.get() : store.job(id).orElseThrow(() -> noSuchJob(id)).status();
+    }
+
+    <T> CompletableFuture<T> ask(Function<Scheduler, T> question) {
+        return post(new Request<>() {
+            @Override
+            T answer(Scheduler scheduler) {
+                return question.apply(scheduler);
+            }
+        });
+    }
+
+    private <T> CompletableFuture<T> post(Request<T> request) {
+        loop.post(request);
+        return request.reply;
+    }
+}

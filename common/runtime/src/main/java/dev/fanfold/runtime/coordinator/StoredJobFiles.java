@@ -1,0 +1,169 @@
+package dev.fanfold.runtime.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.OutputSpec;
+import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.protocol.TaskOutput;
+import dev.fanfold.runtime.manifest.Manifests;
+import dev.fanfold.runtime.store.StateStore;
+import dev.fanfold.scheduler.CommitOutcome;
+import dev.fanfold.scheduler.Effect;
+import dev.fanfold.scheduler.JobRun;
+import dev.fanfold.scheduler.message.Manifest;
+import dev.fanfold.scheduler.row.JobRow;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.storage.Entry;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Storage;
+import dev.fanfold.storage.output.MissingPartException;
+import dev.fanfold.storage.output.OutputDirectory;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Jobs' files in shared storage.
+ *
+ * <pre>
+ * SCRATCH/jobs/ID-RUN/      manifests, the plan and shuffle files
+ *         results/ID-RUN/   the parts of a job without an output directory
+ *         logs/ID/          tasks' logs, which stay as long as the job is remembered
+ * </pre>
+ */
+final class StoredJobFiles implements JobFiles {
+    private final Storage storage;
+    private final Manifests manifests;
+    private final URI work;
+    private final URI results;
+    private final URI logs;
+
+    StoredJobFiles(Storage storage, Manifests manifests, URI scratch) {
+        this.storage = storage;
+        this.manifests = manifests;
+        this.work = Locations.child(scratch, "jobs/");
+        this.results = Locations.child(scratch, "results/");
+        this.logs = Locations.child(scratch, "logs/");
+    }
+
+    @Override
+    public @Nullable String outputKey(JobSpec spec) {
+        OutputSpec output = spec.output();
+        return output == null ? null : OutputDirectory.key(output);
+    }
+
+    /** Refuses an output that the job's commit would refuse. */
+    void checkOutput(String jobId, OutputSpec output) {
+        try {
+            OutputDirectory.of(storage, output, jobId).check();
+        } catch (IOException e) {
+            throw new RefusedException(
+                    "Cannot use the output " + Locations.display(output.directory()) + ": " + LocalFiles.reason(e));
+        }
+    }
+
+    @Override
+    public URI freeze(Effect.Freeze stage) throws IOException {
+        JobRun job = stage.job();
+        URI own = directory(work, job.key());
+        URI name = Locations.child(
+                own, "manifest-" + stage.stage() + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        URI written = stage.last() ? partsDirectory(job) : own;
+        try {
+            manifests.write(name, new Manifest(job.spec(), stage.plan(), stage.upstream(), written, directory(logs, job.jobId())));
+        } catch (IOException e) {
+            throw new IOException("Cannot write to the scratch directory " + Locations.display(own) + ": " + LocalFiles.reason(e), e);
+        }
+        return name;
+    }
+
+    private URI partsDirectory(JobRun job) {
+        OutputSpec output = job.spec().output();
+        return output == null
+                ? directory(results, job.key())
+                : OutputDirectory.of(storage, output, job.key()).staging();
+    }
+
+    @Override
+    public CommitOutcome commit(Effect.Commit commit) {
+        OutputSpec output = commit.job().spec().output();
+        try {
+            if (output == null) {
+                return checkParts(commit.parts());
+            }
+            OutputDirectory.of(storage, output, commit.job().key()).commit(commit.parts(), commit.hadoopNames());
+            return new CommitOutcome.Done();
+        } catch (MissingPartException e) {
+            return new CommitOutcome.PartLost(e.task(), LocalFiles.reason(e));
+        } catch (RefusedException e) {
+            return new CommitOutcome.Refused(requireNonNull(e.getMessage()));
+        } catch (IOException | RuntimeException e) {
+            String place = Locations.display(output == null ? results : output.directory());
+            String reason = e instanceof IOException failure ? LocalFiles.reason(failure) : e.toString();
+            return new CommitOutcome.Failed("Cannot commit the result to " + place + ": " + reason);
+        }
+    }
+
+    private CommitOutcome checkParts(List<TaskOutput> parts) throws IOException {
+        for (int task = 0; task < parts.size(); task++) {
+            TaskOutput part = parts.get(task);
+            Optional<Entry> found = storage.stat(part.location());
+            if (found.isEmpty() || found.get().size() != part.bytes()) {
+                return new CommitOutcome.PartLost(task, "The part " + Locations.display(part.location()) + " is missing or has changed.");
+            }
+        }
+        return new CommitOutcome.Done();
+    }
+
+    @Override
+    public void deleteWork(JobRun job) throws IOException {
+        storage.delete(directory(work, job.key()));
+    }
+
+    @Override
+    public void deleteParts(JobRun job) throws IOException {
+        OutputSpec output = job.spec().output();
+        if (output == null) {
+            storage.delete(directory(results, job.key()));
+        } else {
+            OutputDirectory.of(storage, output, job.key()).abort();
+        }
+    }
+
+    @Override
+    public void deleteLogs(String jobId) throws IOException {
+        storage.delete(directory(logs, jobId));
+    }
+
+    /** A job's row is stored before it has any file, and a run whose files are due to go is never taken up again. */
+    @Override
+    public void deleteOrphans(StateStore store) throws IOException {
+        for (URI root : List.of(work, results, logs)) {
+            for (Entry entry : storage.list(root)) {
+                String jobId = entry.name().substring(0, (entry.name() + '-').indexOf('-'));
+                if (entry.isDirectory() && JobIds.isId(jobId)) {
+                    Optional<JobRow> job = store.job(jobId);
+                    if (job.isEmpty() || (!root.equals(logs) && isSpent(root, entry.name(), job.get()))) {
+                        storage.delete(directory(root, entry.name()));
+                    }
+                }
+            }
+        }
+    }
+
+    private boolean isSpent(URI root, String key, JobRow job) {
+        JobState state = job.status().state();
+        return !key.equals(JobRun.of(job).key())
+                || (state.ended() && job.cleanUpAt() == null)
+                || (state == JobState.SUCCEEDED && root.equals(work));
+    }
+
+    private static URI directory(URI root, String name) {
+        return Locations.child(root, name + '/');
+    }
+}

@@ -1,0 +1,10 @@
+package dev.fanfold.runtime.coordinator;
+
+import dev.fanfold.scheduler.status.JobStatus;
+
+/**
+ * The job that a submission stands for.
+ *
+ * @param created false if its name or request key had been submitted before
+ */
+public record Submission(JobStatus job, boolean created) {}

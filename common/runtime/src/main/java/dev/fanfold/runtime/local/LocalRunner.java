@@ -1,0 +1,230 @@
+package dev.fanfold.runtime.local;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanfold.engine.Engine;
+import dev.fanfold.engine.EngineSettings;
+import dev.fanfold.engine.TaskEngine;
+import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.OutputSpec;
+import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.runtime.coordinator.Coordinator;
+import dev.fanfold.runtime.coordinator.CoordinatorListener;
+import dev.fanfold.runtime.coordinator.JobResults;
+import dev.fanfold.runtime.manifest.InMemoryManifests;
+import dev.fanfold.runtime.manifest.Manifests;
+import dev.fanfold.runtime.worker.Worker;
+import dev.fanfold.runtime.worker.WorkerListener;
+import dev.fanfold.scheduler.JobRun;
+import dev.fanfold.scheduler.RequestException;
+import dev.fanfold.scheduler.status.AttemptTotals;
+import dev.fanfold.scheduler.status.Failure;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Storage;
+import dev.fanfold.storage.Storages;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one job in this process. Each run takes a new instance. */
+public final class LocalRunner {
+    private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(100);
+
+    private final LocalSettings settings;
+    private final Storage storage = Storages.standard();
+    private final BiFunction<Storage, EngineSettings, TaskEngine> engines;
+    private @Nullable RunDirectory directory;
+    private boolean runningTasks;
+    private volatile boolean cancelled;
+    private volatile @Nullable Throwable fault;
+
+    /** Makes a runner that finds the job by the name in its spec. */
+    public LocalRunner(LocalSettings settings) {
+        this(settings, (storage, engineSettings) -> new Engine(storage, engineSettings));
+    }
+
+    LocalRunner(LocalSettings settings, BiFunction<Storage, EngineSettings, TaskEngine> engines) {
+        this.settings = settings;
+        this.engines = engines;
+    }
+
+    /**
+     * Returns the run's private directory, which goes when the run ends or is cancelled or, if the process is killed,
+     * when a later run starts.
+     *
+     * @throws RefusedException if it cannot be made
+     */
+    public Path directory() {
+        return runDirectory().path();
+    }
+
+    private synchronized RunDirectory runDirectory() {
+        if (directory == null) {
+            try {
+                directory = RunDirectory.create(settings.scratch(), storage);
+            } catch (IOException e) {
+                throw unusableScratch(e);
+            }
+        }
+        return directory;
+    }
+
+    private RefusedException unusableScratch(IOException cause) {
+        return new RefusedException("Cannot use the scratch directory " + settings.scratch() + ": " + LocalFiles.reason(cause)
+                + ". Name another with --scratch.");
+    }
+
+    /**
+     * Runs the job to its end, whatever that is, and deletes its scratch data. A refusal is a failure of the kind {@link
+     * FailureKind#USAGE}. An interrupt cancels the job.
+     *
+     * @param result gets the result, after success, if the job has no output directory
+     * @param progress is called on this thread about ten times a second
+     * @throws IOException if the result could not be copied
+     */
+    public JobStatus run(JobSpec spec, OutputStream result, Consumer<JobStatus> progress) throws IOException {
+        try {
+            Finished finished = runTasks(spec, progress);
+            if (finished.job.state() == JobState.SUCCEEDED && spec.output() == null) {
+                finished.results.copy(finished.job.id(), result);
+            }
+            return finished.job;
+        } catch (RefusedException e) {
+            return neverRan(spec, JobState.FAILED, Failure.of(FailureKind.USAGE, requireNonNull(e.getMessage())));
+        } catch (CancellationException e) {
+            return neverRan(spec, JobState.CANCELLED, null);
+        } catch (RequestException e) {
+            return neverRan(spec, JobState.FAILED, Failure.of(FailureKind.ENVIRONMENT, "The run broke down: " + (fault != null ? fault : e)));
+        } finally {
+            deleteDirectory();
+        }
+    }
+
+    private record Finished(JobStatus job, JobResults results) {}
+
+    private Finished runTasks(JobSpec spec, Consumer<JobStatus> progress) {
+        RunDirectory scratch = beginTasks();
+        Manifests manifests = new InMemoryManifests();
+        InMemoryQueue queue = new InMemoryQueue(settings.threads());
+        TaskEngine engine = engines.apply(
+                storage, new EngineSettings(settings.memoryBytes() / settings.threads(), scratch.path()));
+        Worker worker = new Worker("local", settings.threads(), engine, storage, manifests, queue, new WorkerListener() {});
+        try (Coordinator coordinator =
+                Coordinator.startLocal(queue, storage, manifests, scratch.path().toUri(), new Faults())) {
+            queue.connect(coordinator, worker);
+            try {
+                String id = coordinator.submit(spec, null).job().id();
+                OutputSpec output = spec.output();
+                if (output != null) {
+                    // No task is dispatched before the worker's first heartbeat.
+                    scratch.willWrite(output, new JobRun(id, 1, spec).key());
+                }
+                return new Finished(follow(id, coordinator, worker, progress), coordinator.results());
+            } finally {
+                worker.drain(Duration.ZERO);
+                queue.close();
+                if (engine instanceof Closeable closeable) {
+                    closeable.close();
+                }
+            }
+        } catch (IOException e) {
+            throw unusableScratch(e);
+        } finally {
+            endTasks();
+        }
+    }
+
+    private JobStatus follow(String id, Coordinator coordinator, Worker worker, Consumer<JobStatus> progress) {
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    worker.sendHeartbeat();
+                    JobStatus job = coordinator.awaitEnd(id, PROGRESS_INTERVAL);
+                    if (job.state().ended()) {
+                        return job;
+                    }
+                    if (cancelled || interrupted || fault != null) {
+                        coordinator.cancel(id);
+                    }
+                    coordinator.tick();
+                    progress.accept(job);
+                } catch (RequestException e) {
+                    if (Thread.interrupted()) {
+                        interrupted = true;
+                    } else if (e.reason() != RequestException.Reason.CONFLICT) {
+                        throw e;
+                    }
+                }
+                if (fault != null) {
+                    throw new RequestException(RequestException.Reason.UNAVAILABLE, "The coordinator has stopped.");
+                }
+            }
+        } finally {
+            if (interrupted) {
+                worker.drain(Duration.ZERO);
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Cancels the run, from any thread, and returns once its scratch data is gone. A commit that has begun is finished. */
+    public synchronized void cancel() {
+        cancelled = true;
+        try {
+            while (runningTasks) {
+                wait();
+            }
+            deleteDirectory();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized RunDirectory beginTasks() {
+        if (cancelled) {
+            throw new CancellationException();
+        }
+        RunDirectory made = runDirectory();
+        runningTasks = true;
+        return made;
+    }
+
+    private synchronized void endTasks() {
+        runningTasks = false;
+        notifyAll();
+    }
+
+    private synchronized void deleteDirectory() {
+        if (directory != null) {
+            directory.delete();
+        }
+    }
+
+    private static JobStatus neverRan(JobSpec spec, JobState state, @Nullable Failure failure) {
+        Instant now = Instant.now();
+        OutputSpec output = spec.output();
+        return new JobStatus(
+                "local", spec.job(), spec.name(), state, spec.policy().priority(), output == null ? null : output.directory(),
+                now, null, now, 0, List.of(), 0, 0, Map.of(), new AttemptTotals(0, 0, 0, 0, 0, 0), List.of(), List.of(), 0, failure);
+    }
+
+    private final class Faults implements CoordinatorListener {
+        @Override
+        public void halted(Throwable cause) {
+            fault = cause;
+        }
+    }
+}

@@ -1,0 +1,277 @@
+package dev.fanfold.runtime.worker;
+
+import dev.fanfold.engine.TaskControl;
+import dev.fanfold.engine.TaskEngine;
+import dev.fanfold.protocol.Assignment;
+import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.protocol.TaskResult;
+import dev.fanfold.runtime.DaemonThreads;
+import dev.fanfold.runtime.manifest.Manifests;
+import dev.fanfold.runtime.manifest.StoredManifests;
+import dev.fanfold.runtime.queue.ReportQueue;
+import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.scheduler.message.Manifest;
+import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.scheduler.message.Stop;
+import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Storage;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the attempts that a queue delivers, and tells the coordinator about them. All methods are thread-safe. */
+public final class Worker {
+    public static final long HEARTBEAT_MILLIS = 500;
+
+    private static final long RESEND_MILLIS = 250;
+
+    /** Long enough for a task to stop or be given up on, and for its report. */
+    private static final Duration HAND_BACK_TIME = Duration.ofSeconds(5);
+
+    private final Holdings holdings = new Holdings();
+    private final ExecutorService taskThreads = Executors.newCachedThreadPool(new DaemonThreads("task"));
+    private final AtomicInteger abandoned = new AtomicInteger();
+    private final CountDownLatch gone = new CountDownLatch(1);
+    private final String id;
+    private final int slotCount;
+    private final Slots slots;
+    private final TaskEngine engine;
+    private final Storage storage;
+    private final Manifests manifests;
+    private final ReportQueue reports;
+    private final WorkerListener listener;
+    private volatile @Nullable String problem;
+
+    /**
+     * Makes a cluster's worker.
+     *
+     * @param id no other process has it, not even this worker's next life
+     */
+    public Worker(String id, int slots, TaskEngine engine, Storage storage, ReportQueue reports, WorkerListener listener) {
+        this(id, slots, engine, storage, new StoredManifests(storage), reports, listener);
+    }
+
+    public Worker(
+            String id, int slots, TaskEngine engine, Storage storage, Manifests manifests, ReportQueue reports, WorkerListener listener) {
+        this.id = id;
+        this.slotCount = slots;
+        this.slots = new Slots(slots);
+        this.engine = engine;
+        this.storage = storage;
+        this.manifests = manifests;
+        this.reports = reports;
+        this.listener = listener;
+    }
+
+    /** Starts a thread that sends heartbeats until the worker has drained. */
+    public void start() {
+        new DaemonThreads("heartbeat").newThread(this::beat).start();
+    }
+
+    private void beat() {
+        try {
+            do {
+                sendHeartbeat();
+            } while (!gone.await(HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    public void sendHeartbeat() {
+        send(heartbeat(), false);
+    }
+
+    private Report.Heartbeat heartbeat() {
+        List<Report.Held> held = new ArrayList<>();
+        for (Execution execution : holdings.all()) {
+            held.add(execution.held());
+        }
+        return new Report.Heartbeat(id, slotCount, holdings.isDraining() ? "draining" : problem, held);
+    }
+
+    /**
+     * Deals with one delivery, and returns when it may be acknowledged: once the broker has confirmed its report, or
+     * the worker has drained. A redelivered attempt is reported and not run, since its first receiver may be alive.
+     */
+    public void handle(TaskMessage message, boolean redelivered) {
+        AttemptId attempt = message.attempt();
+        // A task that may kill this process must get its input's name out first.
+        Execution execution =
+                new Execution(message, message.alone() ? new TaskControl(place -> send(heartbeat(), true)) : new TaskControl());
+        try {
+            if (redelivered) {
+                deliver(new Report.Redelivered(attempt, id));
+                return;
+            }
+            switch (id.equals(message.avoid()) ? Holdings.Verdict.HAND_BACK : holdings.take(execution)) {
+                case RUN -> {
+                    try {
+                        deliver(execute(execution));
+                    } finally {
+                        holdings.release(execution);
+                    }
+                }
+                case HAND_BACK -> deliver(handedBack(attempt));
+                case IGNORE -> {}
+            }
+        } catch (InterruptedException e) {
+            execution.stop();
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Report execute(Execution execution) throws InterruptedException {
+        TaskMessage message = execution.message;
+        Manifest manifest;
+        try {
+            manifest = manifests.read(message.manifest());
+        } catch (IOException | RuntimeException e) {
+            String reason = e instanceof IOException failure ? LocalFiles.reason(failure) : e.toString();
+            return new Report.ManifestLost(
+                    message.attempt(),
+                    id,
+                    "Worker " + id + " cannot read " + Locations.display(message.manifest()) + ": " + reason
+                            + ". Check that it shares the coordinator's storage.");
+        }
+        if (!slots.enter(execution)) {
+            return handedBack(message.attempt());
+        }
+        try {
+            execution.markStarted();
+            send(new Report.Started(message.attempt(), id), message.alone());
+            Assignment assignment = assignment(message, manifest);
+            long began = System.nanoTime();
+            taskThreads.execute(() -> execution.run(engine, assignment, listener, abandoned));
+            TaskResult result = withLog(execution.watch(abandoned), assignment.log());
+            return new Report.Finished(message.attempt(), id, result, (System.nanoTime() - began) / 1_000_000);
+        } catch (RejectedExecutionException drained) {
+            return handedBack(message.attempt());
+        } finally {
+            slots.leave(execution);
+        }
+    }
+
+    private static Assignment assignment(TaskMessage message, Manifest manifest) {
+        AttemptId attempt = message.attempt();
+        String name = attempt.stage() + "-" + attempt.task() + "-" + attempt.version() + "-"
+                + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        return new Assignment(
+                attempt.jobId(),
+                manifest.spec(),
+                attempt.stage(),
+                attempt.task(),
+                attempt.version(),
+                message.slots(),
+                manifest.plan(),
+                manifest.upstream(),
+                Locations.child(manifest.directory(), name),
+                Locations.child(manifest.logs(), name + ".log"));
+    }
+
+    /** The engine takes a timeout for a stop, and so does not name the log that it leaves. */
+    private TaskResult withLog(TaskResult result, URI log) {
+        try {
+            if (result instanceof TaskResult.Failed failed
+                    && failed.kind() == FailureKind.TIMEOUT
+                    && storage.stat(log).isPresent()) {
+                return new TaskResult.Failed(failed.kind(), failed.message(), failed.trace(), log);
+            }
+        } catch (IOException e) {
+            listener.problem("looking for a task's log", e);
+        }
+        return result;
+    }
+
+    private Report handedBack(AttemptId attempt) {
+        return new Report.Finished(attempt, id, new TaskResult.Stopped(), 0);
+    }
+
+    /** Heartbeats go on naming the attempt meanwhile, so an outage of the broker costs no finished work. */
+    private void deliver(Report report) throws InterruptedException {
+        boolean over = false;
+        while (!over) {
+            over = send(report, true) || gone.await(RESEND_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private boolean send(Report report, boolean confirmed) {
+        try {
+            if (confirmed) {
+                reports.sendConfirmed(report);
+            } else {
+                reports.send(report);
+            }
+            return true;
+        } catch (IOException | RuntimeException e) {
+            listener.problem("sending a report", e);
+            return false;
+        }
+    }
+
+    /** Stops those of the attempts that run here, and skips the others should they arrive. */
+    public void stop(Stop stop) {
+        for (AttemptId attempt : stop.attempts()) {
+            Execution execution = holdings.revoke(attempt);
+            if (execution != null) {
+                execution.stop();
+            }
+        }
+        slots.wake();
+    }
+
+    /** Says why this worker takes no tasks, or with null that it takes them again. The caller stops the deliveries. */
+    public void setProblem(@Nullable String why) {
+        problem = why;
+    }
+
+    /** Returns how long the worker has held no attempt. */
+    public Duration idleFor() {
+        return holdings.idleFor();
+    }
+
+    /** Returns how many attempts the worker holds. */
+    public int running() {
+        return holdings.all().size();
+    }
+
+    /** Returns how many threads still run user code that ignored a stop. */
+    public int abandoned() {
+        return abandoned.get();
+    }
+
+    /** Takes no more attempts, lets those that run finish for up to {@code grace}, hands back the rest, and leaves. */
+    public void drain(Duration grace) {
+        holdings.beginDrain();
+        try {
+            for (Execution execution : holdings.all()) {
+                if (!execution.hasStarted()) {
+                    execution.stop();
+                }
+            }
+            slots.wake();
+            holdings.awaitEmpty(grace);
+            for (Execution execution : holdings.all()) {
+                execution.stop();
+            }
+            holdings.awaitEmpty(HAND_BACK_TIME);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        gone.countDown();
+        taskThreads.shutdown();
+        send(new Report.Left(id), false);
+    }
+}
