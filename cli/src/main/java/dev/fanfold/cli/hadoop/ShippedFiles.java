@@ -1,7 +1,6 @@
 package dev.fanfold.cli.hadoop;
 
 import dev.fanfold.api.UsageException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,14 +39,12 @@ final class ShippedFiles {
     }
 
     private String add(String flag, String typed, String alias) {
-        Path path = Path.of(PathLists.translate(typed));
-        if (Files.isDirectory(path)) {
-            throw new UsageException("-" + flag + " " + typed + " is a directory. Pack it, and use -archives.");
+        String local = PathLists.translate(typed);
+        if (local.startsWith("s3:")) {
+            throw new UsageException("-" + flag + " takes files on this machine, not " + typed + ".");
         }
-        if (!Files.isRegularFile(path)) {
-            throw new UsageException("-" + flag + " " + typed + " is no file on this machine.");
-        }
-        String name = alias.isEmpty() ? path.getFileName().toString() : alias;
+        Path path = Path.of(local);
+        String name = alias.isEmpty() ? String.valueOf(path.getFileName()) : alias;
         if (name.contains("/") || name.equals(".") || name.equals("..")) {
             throw new UsageException("-" + flag + " " + typed + "#" + alias + ": what follows # must be a plain name.");
         }
