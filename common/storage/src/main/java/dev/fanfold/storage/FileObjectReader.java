@@ -8,7 +8,6 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Objects;
 
 /** An open file, read by position so that its streams share no state. */
 final class FileObjectReader implements ObjectReader {
@@ -50,44 +49,18 @@ final class FileObjectReader implements ObjectReader {
         channel.close();
     }
 
-    private final class Range extends InputStream {
-        private final long end;
-        private long position;
-
+    private final class Range extends RangeStream {
         Range(long from, long end) {
-            this.position = from;
-            this.end = end;
+            super(from, end);
         }
 
         @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            Objects.checkFromIndexSize(offset, length, into.length);
-            if (length == 0) {
-                return 0;
-            }
-            if (position >= end) {
-                return -1;
-            }
-            int wanted = (int) Math.min(Math.min(length, LocalFiles.TRANSFER_BYTES), end - position);
-            int count = channel.read(ByteBuffer.wrap(into, offset, wanted), position);
+        protected int readAt(long position, byte[] into, int offset, int length) throws IOException {
+            int count = channel.read(ByteBuffer.wrap(into, offset, Math.min(length, LocalFiles.TRANSFER_BYTES)), position);
             if (count < 0) {
                 throw new IOException("The file was cut short at byte " + position + " while it was read.");
             }
-            position += count;
             return count;
-        }
-
-        @Override
-        public long skip(long count) {
-            long skipped = Math.max(0, Math.min(count, end - position));
-            position += skipped;
-            return skipped;
         }
     }
 }

@@ -11,8 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ final class FileObjectWriter extends ObjectWriter {
     private final Path temporary;
     private final FileChannel channel;
     private final boolean durable;
-    private @Nullable FutureTask<Void> flush;
+    private @Nullable Future<?> flush;
     private long unflushedBytes;
     private boolean committed;
 
@@ -48,11 +47,6 @@ final class FileObjectWriter extends ObjectWriter {
     }
 
     @Override
-    public void write(int oneByte) throws IOException {
-        write(new byte[] {(byte) oneByte}, 0, 1);
-    }
-
-    @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         try {
@@ -72,27 +66,16 @@ final class FileObjectWriter extends ObjectWriter {
     private void startFlush() throws IOException {
         awaitFlush();
         unflushedBytes = 0;
-        flush = new FutureTask<>(() -> {
+        flush = Background.start("fanfold-flush", () -> {
             channel.force(false);
-            return null;
+            return channel;
         });
-        Thread thread = new Thread(flush, "fanfold-flush");
-        thread.setDaemon(true);
-        thread.start();
     }
 
     /** The kernel reports a failed write-back only once, so the background sync's error must not be dropped. */
     private void awaitFlush() throws IOException {
-        if (flush == null) {
-            return;
-        }
-        try {
-            flush.get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("Interrupted while syncing " + target);
+        if (flush != null) {
+            Background.await(flush);
         }
     }
 
@@ -123,7 +106,7 @@ final class FileObjectWriter extends ObjectWriter {
         }
     }
 
-    private static IOException cannotWrite(Path target, IOException cause) {
+    static IOException cannotWrite(Path target, IOException cause) {
         if (cause instanceof ClosedByInterruptException || cause instanceof InterruptedIOException) {
             return cause;
         }

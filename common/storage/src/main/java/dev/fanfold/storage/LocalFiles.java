@@ -98,6 +98,9 @@ public final class LocalFiles {
 
     /** Returns why an operation failed in the system's words, which the JDK leaves out for the commonest causes. */
     public static String reason(IOException failure) {
+        if (failure instanceof FileSystemException named && named.getReason() != null) {
+            return named.getReason();
+        }
         if (failure instanceof NoSuchFileException) {
             return "No such file or directory";
         }
@@ -107,7 +110,7 @@ public final class LocalFiles {
         if (failure instanceof NotDirectoryException) {
             return "Not a directory";
         }
-        String reason = failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
-        return reason == null ? failure.toString() : reason;
+        String message = failure.getMessage();
+        return message == null || failure instanceof FileSystemException ? failure.toString() : message;
     }
 }

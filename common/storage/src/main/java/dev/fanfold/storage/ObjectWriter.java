@@ -6,4 +6,12 @@ import java.io.OutputStream;
 /** An unbuffered stream to an object that appears, whole, on {@link #commit}. Closing it before that discards it. */
 public abstract class ObjectWriter extends OutputStream {
     public abstract void commit() throws IOException;
+
+    @Override
+    public abstract void write(byte[] bytes, int offset, int length) throws IOException;
+
+    @Override
+    public void write(int oneByte) throws IOException {
+        write(new byte[] {(byte) oneByte}, 0, 1);
+    }
 }

@@ -1,17 +1,20 @@
 package dev.fanfold.storage.output;
 
 import dev.fanfold.protocol.OutputSpec;
+import dev.fanfold.storage.Background;
 import dev.fanfold.storage.Entry;
+import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -33,16 +36,38 @@ final class CopiedOutput extends OutputDirectory {
 
     @Override
     public void check() throws IOException {
-        if (storage.stat(begun).isEmpty()) {
-            checkReplaceable(contents());
+        try {
+            if (storage.stat(begun).isEmpty()) {
+                checkReplaceable(contents());
+            }
+        } catch (NoSuchFileException | AccessDeniedException e) {
+            throw refusal("cannot be written: " + LocalFiles.reason(e) + ".");
         }
     }
 
     @Override
     List<Entry> contents() throws IOException {
-        return super.contents().stream()
-                .filter(entry -> !OutputNames.isStaging(entry.name()))
-                .toList();
+        List<Entry> contents = new ArrayList<>();
+        for (Entry entry : super.contents()) {
+            if (!OutputNames.isStaging(entry.name()) && holdsObject(directory, entry)) {
+                contents.add(entry);
+            }
+        }
+        return contents;
+    }
+
+    /** Some stores go on listing a directory for a while after its last object was deleted. */
+    private boolean holdsObject(URI parent, Entry entry) throws IOException {
+        if (!entry.isDirectory()) {
+            return true;
+        }
+        URI subdirectory = Locations.child(parent, entry.segment());
+        for (Entry below : storage.list(subdirectory)) {
+            if (holdsObject(subdirectory, below)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
@@ -107,10 +132,8 @@ final class CopiedOutput extends OutputDirectory {
         ExecutorService pool = Executors.newFixedThreadPool(REQUESTS_AT_ONCE);
         try {
             for (Future<Void> request : pool.invokeAll(requests)) {
-                request.get();
+                Background.await(request);
             }
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while committing the output.");

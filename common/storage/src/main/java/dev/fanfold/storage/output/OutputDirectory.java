@@ -81,7 +81,8 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
     public abstract void check() throws IOException;
 
     /**
-     * Makes the winners' parts and files the output, and deletes the staging place. After a failure or a crash at any
+     * Makes the winners' parts and files the output, and tries to delete the staging place, which
+     * {@link #abort} can still do later. After a failure or a crash at any
      * point, and after success, calling it again with the same winners gives the same output.
      *
      * @param winners of the last stage, in task order
@@ -100,9 +101,13 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         } else if (!isPublished(parts)) {
             throw new MissingPartException(missing.get().task(), missing.get().source());
         }
-        // The parts go first, so that a later call finds either all of the staging place or a part missing.
-        storage.delete(staging());
-        storage.delete(stagingRoot);
+        try {
+            // The parts go first, so that a later call finds either all of the staging place or a part missing.
+            storage.delete(staging());
+            storage.delete(stagingRoot);
+        } catch (IOException leftOver) {
+            // The output is whole, so the job has succeeded. A losing attempt may still be writing here.
+        }
     }
 
     /** Deletes the staging place, after undoing as much of an unfinished commit as the storage allows. */

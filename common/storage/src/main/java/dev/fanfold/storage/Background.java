@@ -1,0 +1,32 @@
+package dev.fanfold.storage;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+
+/** Slow I/O that goes on while its caller works, and whose failure the caller then gets as its own. */
+public final class Background {
+    private Background() {}
+
+    public static <T> Future<T> start(String threadName, Callable<T> io) {
+        FutureTask<T> task = new FutureTask<>(io);
+        Thread thread = new Thread(task, threadName);
+        thread.setDaemon(true);
+        thread.start();
+        return task;
+    }
+
+    public static <T> T await(Future<T> io) throws IOException {
+        try {
+            return io.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while waiting for storage.");
+        }
+    }
+}
