@@ -23,7 +23,17 @@ class CodecTest {
     record Inner(String name, int count) {}
 
     record Everything(
-            Inner inner, List<String> tags, Optional<Double> score, Size size, BigDecimal price, Instant at, LocalDate day, boolean flag, char letter, Text text, String absent) {}
+            Inner inner,
+            List<String> tags,
+            Optional<Double> score,
+            Size size,
+            BigDecimal price,
+            Instant at,
+            LocalDate day,
+            boolean flag,
+            char letter,
+            Text text,
+            String absent) {}
 
     record Endless(List<Endless> children) {}
 
@@ -39,7 +49,10 @@ class CodecTest {
     @Test
     void doublesKeepTheirOrder() {
         double[] odd = {0.0, -0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE};
-        check(Codec.DOUBLE, Comparator.<Double>naturalOrder(), () -> random.nextBoolean() ? odd[random.nextInt(odd.length)] : random.nextGaussian());
+        check(
+                Codec.DOUBLE,
+                Comparator.<Double>naturalOrder(),
+                () -> random.nextBoolean() ? odd[random.nextInt(odd.length)] : random.nextGaussian());
     }
 
     @Test
@@ -49,12 +62,16 @@ class CodecTest {
 
     @Test
     void recordsSortByEachComponentInTurn() {
-        check(Codec.of(Inner.class), Comparator.comparing(Inner::name).thenComparing(Inner::count), () -> new Inner(string(), random.nextInt(600) - 300));
+        check(
+                Codec.of(Inner.class),
+                Comparator.comparing(Inner::name).thenComparing(Inner::count),
+                () -> new Inner(string(), random.nextInt(600) - 300));
     }
 
     @Test
     void decimalsSortByValue() {
-        Comparator<BigDecimal> order = Comparator.<BigDecimal>naturalOrder().thenComparing(n -> n.signum() < 0 ? -n.scale() : n.scale());
+        Comparator<BigDecimal> order =
+                Comparator.<BigDecimal>naturalOrder().thenComparing(n -> n.signum() < 0 ? -n.scale() : n.scale());
         check(new DecimalCodec(), order, () -> BigDecimal.valueOf(random.nextInt(250) - 125, random.nextInt(7) - 3));
     }
 
@@ -62,7 +79,17 @@ class CodecTest {
     void everyKindOfComponentComesBackAndIsWrittenPlainly() {
         Codec<Everything> codec = Codec.of(Everything.class);
         Everything value = new Everything(
-                new Inner("a\0b", -4), List.of("x", ""), Optional.of(0.5), Size.LARGE, new BigDecimal("1.50"), Instant.ofEpochSecond(7, 9), LocalDate.of(2020, 2, 29), true, 'é', Text.of("t"), null);
+                new Inner("a\0b", -4),
+                List.of("x", ""),
+                Optional.of(0.5),
+                Size.LARGE,
+                new BigDecimal("1.50"),
+                Instant.ofEpochSecond(7, 9),
+                LocalDate.of(2020, 2, 29),
+                true,
+                'é',
+                Text.of("t"),
+                null);
         TextBuilder line = new TextBuilder();
         codec.format(value, line);
 

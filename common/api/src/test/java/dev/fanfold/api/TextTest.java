@@ -14,7 +14,25 @@ import org.junit.jupiter.api.Test;
 class TextTest {
     private static final Pattern WORD = Pattern.compile("\\p{L}[\\p{L}\\p{M}]*");
     private static final String[] PIECES = {
-        "a", "Z", "word", " ", "\n", "@", "[", "`", "{", "7", "\0", "é", "\u0301", "ж", "語", "…", "😀", "𐐀", "x".repeat(70)
+        "a",
+        "Z",
+        "word",
+        " ",
+        "\n",
+        "@",
+        "[",
+        "`",
+        "{",
+        "7",
+        "\0",
+        "é",
+        "\u0301",
+        "ж",
+        "語",
+        "…",
+        "😀",
+        "𐐀",
+        "x".repeat(70)
     };
     private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 5_000);
 
@@ -33,7 +51,11 @@ class TextTest {
             List<String> words = new ArrayList<>();
             text.set(padded, 3, padded.length - 3 - after.length()).words().forEach(word -> words.add(word.toString()));
 
-            assertThat(words).isEqualTo(WORD.matcher(string).results().map(match -> match.group()).toList());
+            assertThat(words)
+                    .isEqualTo(WORD.matcher(string)
+                            .results()
+                            .map(match -> match.group())
+                            .toList());
         }
     }
 
@@ -51,7 +73,9 @@ class TextTest {
 
     @Test
     void findsTheInvalidByteThatTheJdkFinds() {
-        int[] interesting = {0x41, 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5};
+        int[] interesting = {
+            0x41, 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5
+        };
         Random random = new Random(2);
         for (int round = 0; round < 10 * ROUNDS; round++) {
             TextBuilder builder = new TextBuilder();
@@ -61,9 +85,12 @@ class TextTest {
             for (int i = random.nextInt(5); i > 0; i--) {
                 builder.appendByte(interesting[random.nextInt(interesting.length)]);
             }
-            byte[] bytes = builder.append("z".repeat(random.nextInt(3) * 20)).text().toByteArray();
+            byte[] bytes =
+                    builder.append("z".repeat(random.nextInt(3) * 20)).text().toByteArray();
             ByteBuffer in = ByteBuffer.wrap(bytes);
-            boolean invalid = UTF_8.newDecoder().decode(in, CharBuffer.allocate(bytes.length), true).isError();
+            boolean invalid = UTF_8.newDecoder()
+                    .decode(in, CharBuffer.allocate(bytes.length), true)
+                    .isError();
 
             assertThat(Utf8.firstInvalid(bytes, 0, bytes.length)).isEqualTo(invalid ? in.position() : -1);
         }
@@ -71,7 +98,9 @@ class TextTest {
 
     @Test
     void appendsNumbersAsTheJdkPrintsThem() {
-        for (long number : new long[] {0, 9, 10, -1, -10, 999_999_999_999_999_999L, 1_000_000_000_000_000_000L, Long.MAX_VALUE, Long.MIN_VALUE}) {
+        for (long number : new long[] {
+            0, 9, 10, -1, -10, 999_999_999_999_999_999L, 1_000_000_000_000_000_000L, Long.MAX_VALUE, Long.MIN_VALUE
+        }) {
             assertThat(new TextBuilder().append(number)).hasToString(Long.toString(number));
         }
     }

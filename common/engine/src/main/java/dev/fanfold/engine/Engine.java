@@ -56,8 +56,10 @@ public final class Engine implements TaskEngine, Closeable {
                 thread.setContextClassLoader(jobCode.classLoader());
             }
             // A job over the directory that holds the scratch space must not read its own files.
-            List<URI> excluded = List.of(settings.scratch().toUri(), assignment.prefix().resolve("."));
-            TaskResult result = execution.run(givenJob == null ? jobCode::newJob : givenJob::get, jobCode.sideFiles(), excluded);
+            List<URI> excluded =
+                    List.of(settings.scratch().toUri(), assignment.prefix().resolve("."));
+            TaskResult result =
+                    execution.run(givenJob == null ? jobCode::newJob : givenJob::get, jobCode.sideFiles(), excluded);
             // After a failure, a thread of the job's might still be writing to these buffers.
             idleMemory.push(new SoftReference<>(memory));
             return result;

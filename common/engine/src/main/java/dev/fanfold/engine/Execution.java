@@ -45,7 +45,11 @@ final class Execution {
         Job newJob() throws Throwable;
     }
 
-    private record Stored(long bytes, long checksum, long records, @Nullable URI files) {}
+    private record Stored(
+            long bytes,
+            long checksum,
+            long records,
+            @Nullable URI files) {}
 
     Execution(Assignment assignment, TaskResources resources) {
         this.assignment = assignment;
@@ -74,7 +78,8 @@ final class Execution {
         Stored stored = shuffle == null
                 ? writePart(job, io, running)
                 : writeShuffle(job, io, shuffle, stage.readerAmong(job.stages()), plan);
-        return new TaskResult.Completed(output(stored, resources.counters().all(), running.reader().skipped()));
+        return new TaskResult.Completed(
+                output(stored, resources.counters().all(), running.reader().skipped()));
     }
 
     /** Removes what the execution has stored, and returns the result for what it threw. */
@@ -104,7 +109,8 @@ final class Execution {
                 RunFileWriter file = new RunFileWriter(resources, data)) {
             PlanSummary summary = planner.plan(file, excluded);
             // What the job counts while its keys are sampled is counted again by the real tasks.
-            return new TaskResult.Planned(output(stored(file), resources.counters().own(), List.of()), summary);
+            return new TaskResult.Planned(
+                    output(stored(file), resources.counters().own(), List.of()), summary);
         }
     }
 
@@ -124,7 +130,8 @@ final class Execution {
 
     private Stored writePart(JobDefinition job, TaskIo io, RunningTask running) throws Exception {
         OutputSpec directory = assignment.spec().output();
-        String header = directory != null || assignment.task() == 0 ? job.settings().headerLine() : null;
+        String header =
+                directory != null || assignment.task() == 0 ? job.settings().headerLine() : null;
         try (PartWriter part = onStorage(() -> new PartWriter(resources, data, directory, header))) {
             job.around(() -> job.writer().run(io, part));
             resources.throwIfFailed();
@@ -146,7 +153,14 @@ final class Execution {
     private TaskOutput output(Stored stored, Map<String, Long> counters, List<String> skipped) throws Exception {
         URI storedLog = onStorage(() -> Optional.ofNullable(storeLog())).orElse(null);
         return new TaskOutput(
-                data, stored.bytes(), stored.checksum(), stored.records(), stored.files(), counters, skipped, storedLog);
+                data,
+                stored.bytes(),
+                stored.checksum(),
+                stored.records(),
+                stored.files(),
+                counters,
+                skipped,
+                storedLog);
     }
 
     private @Nullable URI storeLog() throws IOException {

@@ -48,7 +48,8 @@ final class PartWriter implements Output, Closeable {
             }
         };
         try {
-            this.out = Compressions.compress(measured, directory == null ? OutputSpec.Compression.NONE : directory.compression());
+            this.out = Compressions.compress(
+                    measured, directory == null ? OutputSpec.Compression.NONE : directory.compression());
         } catch (IOException e) {
             object.close();
             throw e;

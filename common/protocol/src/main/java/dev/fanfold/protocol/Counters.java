@@ -1,6 +1,5 @@
 package dev.fanfold.protocol;
 
-
 /** The counters that Fanfold keeps itself, beside a job's own. */
 public final class Counters {
     /** How many counters one task may have. */

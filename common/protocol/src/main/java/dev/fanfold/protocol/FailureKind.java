@@ -1,6 +1,5 @@
 package dev.fanfold.protocol;
 
-
 /** Why an execution failed, which decides whether it is tried again. */
 public enum FailureKind {
     /** An unknown job, a wrong parameter, a missing input or a refused output. Fails the job at once. */

@@ -3,6 +3,7 @@ package dev.fanfold.protocol;
 import org.jspecify.annotations.Nullable;
 
 /** How a job is cut into tasks. What is null is chosen from the input and the slots. */
-public record Parallelism(@Nullable Integer reducers, @Nullable Long splitBytes, boolean noSplit) {
+public record Parallelism(
+        @Nullable Integer reducers, @Nullable Long splitBytes, boolean noSplit) {
     public static final Parallelism DEFAULT = new Parallelism(null, null, false);
 }

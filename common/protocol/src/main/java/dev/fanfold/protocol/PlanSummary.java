@@ -11,7 +11,12 @@ import java.util.List;
  * @param notes lines for the summary, such as the files that were passed over
  */
 public record PlanSummary(
-        List<Stage> stages, boolean sideEffects, boolean hadoopNames, long inputFiles, long inputBytes, List<String> notes) {
+        List<Stage> stages,
+        boolean sideEffects,
+        boolean hadoopNames,
+        long inputFiles,
+        long inputBytes,
+        List<String> notes) {
 
     /**
      * One stage.

@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param taskTimeout how long an attempt may go without reading or emitting
  * @param priority higher goes first
  */
-public record Policy(int attempts, @Nullable Duration taskTimeout, @Nullable Boolean backups, int priority) {
+public record Policy(
+        int attempts,
+        @Nullable Duration taskTimeout,
+        @Nullable Boolean backups,
+        int priority) {
     public static final Policy DEFAULT = new Policy(4, null, null, 0);
 }

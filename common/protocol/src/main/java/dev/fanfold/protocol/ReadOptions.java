@@ -1,6 +1,5 @@
 package dev.fanfold.protocol;
 
-
 /**
  * How input is found and read.
  *

@@ -17,7 +17,11 @@ public sealed interface TaskResult {
      * @param message a few lines for the user: the cause, the place and what to do
      * @param trace a stack trace, shown by default only for {@link FailureKind#USER_CODE}
      */
-    record Failed(FailureKind kind, String message, @Nullable String trace, @Nullable URI log) implements TaskResult {}
+    record Failed(
+            FailureKind kind,
+            String message,
+            @Nullable String trace,
+            @Nullable URI log) implements TaskResult {}
 
     /** The file of an upstream winner is missing or corrupt. For the plan, {@code stage} and {@code task} are 0. */
     record LostInput(int stage, int task, int version, String message) implements TaskResult {}

@@ -103,15 +103,17 @@ public final class JobCode implements Closeable {
             }
             return type.asSubclass(Job.class).getConstructor().newInstance();
         } catch (ClassNotFoundException e) {
-            throw new RefusedException("The job's jars have no class " + name + ". Give its full name, with the package.");
+            throw new RefusedException(
+                    "The job's jars have no class " + name + ". Give its full name, with the package.");
         } catch (UnsupportedClassVersionError e) {
-            throw new RefusedException("The class " + name + " needs a newer Java than " + Runtime.version().feature()
-                    + ", which runs it here. Compile it with --release " + Runtime.version().feature() + ".");
+            throw new RefusedException("The class " + name + " needs a newer Java than "
+                    + Runtime.version().feature() + ", which runs it here. Compile it with --release "
+                    + Runtime.version().feature() + ".");
         } catch (InvocationTargetException e) {
             throw requireNonNull(e.getCause());
         } catch (ReflectiveOperationException e) {
-            throw new RefusedException(
-                    "The class " + name + " must be public, not abstract, and have a public constructor without arguments.");
+            throw new RefusedException("The class " + name
+                    + " must be public, not abstract, and have a public constructor without arguments.");
         }
     }
 
@@ -120,7 +122,8 @@ public final class JobCode implements Closeable {
         private static final List<JobCatalog> ALL = new ArrayList<>();
 
         static {
-            ServiceLoader.load(JobCatalog.class, JobCatalog.class.getClassLoader()).forEach(ALL::add);
+            ServiceLoader.load(JobCatalog.class, JobCatalog.class.getClassLoader())
+                    .forEach(ALL::add);
         }
     }
 }

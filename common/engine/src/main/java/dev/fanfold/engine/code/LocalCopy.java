@@ -23,7 +23,8 @@ record LocalCopy(Path path) implements Closeable {
         if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/") || name.contains("\0")) {
             throw new RefusedException("'" + name + "' cannot be the name of an attached file.");
         }
-        LocalCopy copy = new LocalCopy(LocalDirectories.createPrivate(scratch, "attachment-").resolve(name));
+        LocalCopy copy = new LocalCopy(
+                LocalDirectories.createPrivate(scratch, "attachment-").resolve(name));
         try (ObjectReader reader = storage.open(attachment.location());
                 DigestInputStream in = new DigestInputStream(reader.read(0, reader.size()), sha256())) {
             Files.copy(in, copy.path);

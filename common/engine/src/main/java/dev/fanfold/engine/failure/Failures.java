@@ -50,7 +50,11 @@ public final class Failures {
         if (thrown instanceof BadInputException) {
             return failed(FailureKind.BAD_INPUT, message, null, log);
         }
-        return failed(thrown instanceof AttemptFailedException ? FailureKind.USER_CODE : FailureKind.USAGE, message, null, log);
+        return failed(
+                thrown instanceof AttemptFailedException ? FailureKind.USER_CODE : FailureKind.USAGE,
+                message,
+                null,
+                log);
     }
 
     /** Throws a job's checked exception through a callback, so that it reaches the engine unwrapped. */

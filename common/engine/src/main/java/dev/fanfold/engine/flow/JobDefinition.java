@@ -27,7 +27,8 @@ public final class JobDefinition extends NamedInput implements Plan {
     private final List<Stage> stages = new ArrayList<>();
     private @Nullable Feed<Output> writer;
 
-    public JobDefinition(Map<String, List<String>> params, Map<String, Path> sideFiles, Task task, TaskCounters counters) {
+    public JobDefinition(
+            Map<String, List<String>> params, Map<String, Path> sideFiles, Task task, TaskCounters counters) {
         super(InputSpec.MAIN);
         this.params = params;
         this.sideFiles = sideFiles;
@@ -118,7 +119,8 @@ public final class JobDefinition extends NamedInput implements Plan {
 
     void endWith(Origin origin, Feed<Output> steps) {
         if (writer != null) {
-            throw new UsageException("The job writes twice. It has one output, so only one of its flows may end in write().");
+            throw new UsageException(
+                    "The job writes twice. It has one output, so only one of its flows may end in write().");
         }
         writer = steps;
         addStage(origin, null);

@@ -23,11 +23,15 @@ record Join<K, L, R>(JobDefinition job, Shuffle<K, L> leftSide, Shuffle<K, R> ri
     }
 
     Flow<Joined<K, L, Optional<R>>> left() {
-        return flow(Optional::of, Optional.empty(), (right, out) -> right.ifPresent(value -> rightSide.values().format(value, out)));
+        return flow(
+                Optional::of,
+                Optional.empty(),
+                (right, out) -> right.ifPresent(value -> rightSide.values().format(value, out)));
     }
 
     /** {@code absent} stands for the right side of a left pair with no partner; null drops such pairs. */
-    private <W> Flow<Joined<K, L, W>> flow(Function<R, W> present, @Nullable W absent, BiConsumer<W, TextBuilder> formatRight) {
+    private <W> Flow<Joined<K, L, W>> flow(
+            Function<R, W> present, @Nullable W absent, BiConsumer<W, TextBuilder> formatRight) {
         BiConsumer<Joined<K, L, W>, TextBuilder> formatter = (match, out) -> {
             leftSide.keys().format(match.key(), out);
             leftSide.values().format(match.left(), out.append(' '));
@@ -59,8 +63,8 @@ record Join<K, L, R>(JobDefinition job, Shuffle<K, L> leftSide, Shuffle<K, R> ri
                 K key = left.key();
                 for (L value : left.values()) {
                     if (matched) {
-                        partners.replay((unused, partner) ->
-                                out.emit(new Joined<>(key, value, present.apply(rightSide.values().decode(partner)))));
+                        partners.replay((unused, partner) -> out.emit(new Joined<>(
+                                key, value, present.apply(rightSide.values().decode(partner)))));
                     } else {
                         out.emit(new Joined<>(key, value, requireNonNull(absent)));
                     }

@@ -203,7 +203,8 @@ public final class Shuffle<K, V> implements Pairs<K, V> {
         if (custom == null) {
             return new Partitioning.Computed(count, key -> Partitioning.byHash(key, count));
         }
-        return new Partitioning.Computed(count, key -> Objects.checkIndex(custom.partition(keys.decode(key), count), count));
+        return new Partitioning.Computed(
+                count, key -> Objects.checkIndex(custom.partition(keys.decode(key), count), count));
     }
 
     /** Runs the map side into a shuffle file. */

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param reads the numbers of the stages that write its origin's shuffles
  * @param shuffle what it writes, or null for the last stage
  */
-public record Stage(int number, Origin origin, List<Integer> reads, @Nullable Shuffle<?, ?> shuffle) {
+public record Stage(
+        int number,
+        Origin origin,
+        List<Integer> reads,
+        @Nullable Shuffle<?, ?> shuffle) {
     /** Returns the shuffles that it reads. */
     public List<Shuffle<?, ?>> upstream() {
         return origin instanceof Origin.FromShuffles from ? from.shuffles() : List.of();

@@ -53,7 +53,8 @@ final class Steps<T> implements Flow<T> {
     @Override
     public <K> LongPairs<K> mapToLong(Codec<K> keys, Mapper<? super T, LongEmitter<K>> mapper) {
         Feed<TallySink> tallies = (io, sink) -> run(io, mapper, Emitters.ofLongs(keys, sink));
-        return operator -> new Shuffle<>(job, origin, keys, Codec.LONG, new MapSide(tallies, TallyFolding.ofLongs(operator)));
+        return operator ->
+                new Shuffle<>(job, origin, keys, Codec.LONG, new MapSide(tallies, TallyFolding.ofLongs(operator)));
     }
 
     @Override
@@ -68,11 +69,15 @@ final class Steps<T> implements Flow<T> {
 
     @Override
     public Flow<T> filter(Predicate<? super T> keep) {
-        return new Steps<>(job, origin, formatter, (io, out) -> feed.run(io, record -> {
-            if (keep.test(record)) {
-                out.emit(record);
-            }
-        }));
+        return new Steps<>(
+                job,
+                origin,
+                formatter,
+                (io, out) -> feed.run(io, record -> {
+                    if (keep.test(record)) {
+                        out.emit(record);
+                    }
+                }));
     }
 
     @Override

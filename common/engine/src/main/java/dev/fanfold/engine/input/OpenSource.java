@@ -193,13 +193,16 @@ public final class OpenSource implements Source, Closeable {
         IOUtils.skip(in, from);
         return to == Long.MAX_VALUE
                 ? in
-                : BoundedInputStream.builder().setInputStream(in).setMaxCount(to - from).get();
+                : BoundedInputStream.builder()
+                        .setInputStream(in)
+                        .setMaxCount(to - from)
+                        .get();
     }
 
     private RuntimeException failure(IOException error) {
         if (error instanceof CharacterCodingException) {
-            return resources.fatal(TaskFailure.badInput(
-                    file + " is not valid " + charset + ". Name its encoding with --encoding."));
+            return resources.fatal(
+                    TaskFailure.badInput(file + " is not valid " + charset + ". Name its encoding with --encoding."));
         }
         boolean lasting = error instanceof DamagedDataException
                 || error instanceof NoSuchFileException

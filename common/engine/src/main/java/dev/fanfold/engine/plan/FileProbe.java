@@ -29,7 +29,8 @@ record FileProbe(TaskResources resources, ReadOptions options, Reading<?> readin
     /** Cuts a file after every {@code lines} lines. */
     void cutByLines(Slice file, int lines, Consumer<Slice> out) {
         if (!canCut(file)) {
-            throw new RefusedException(file.describe() + " cannot be cut by lines. Decompress it, and save it as UTF-8.");
+            throw new RefusedException(
+                    file.describe() + " cannot be cut by lines. Decompress it, and save it as UTF-8.");
         }
         long from = 0;
         try (OpenSource source = open(file, Format.Content.BYTES);

@@ -53,7 +53,12 @@ final class KeySampler implements StageIo {
     }
 
     /** {@code onReader} learns which reader the job's code is fed by. */
-    KeySampler(TaskResources resources, ReadOptions options, Consumer<InputReader> onReader, Listing listing, int reducers) {
+    KeySampler(
+            TaskResources resources,
+            ReadOptions options,
+            Consumer<InputReader> onReader,
+            Listing listing,
+            int reducers) {
         this.resources = resources;
         this.options = options;
         this.onReader = onReader;
@@ -64,7 +69,9 @@ final class KeySampler implements StageIo {
     void sample(Shuffle<?, ?> shuffle) throws Exception {
         shuffle.sample(this, key -> {
             if (keysWanted-- > 0) {
-                keys.add(new Text().set(key, 0, Math.min(key.length(), MAX_KEY_BYTES)).copy());
+                keys.add(new Text()
+                        .set(key, 0, Math.min(key.length(), MAX_KEY_BYTES))
+                        .copy());
             }
         });
     }
@@ -111,12 +118,16 @@ final class KeySampler implements StageIo {
         InputReader reader = InputReader.forSampling(resources, strict);
         onReader.accept(reader);
         try {
-            reader.read(window, reading, record -> {
-                out.emit(record);
-                if (keysWanted <= 0 || --recordsWanted == 0) {
-                    throw new Enough();
-                }
-            }, bytes -> {});
+            reader.read(
+                    window,
+                    reading,
+                    record -> {
+                        out.emit(record);
+                        if (keysWanted <= 0 || --recordsWanted == 0) {
+                            throw new Enough();
+                        }
+                    },
+                    bytes -> {});
         } catch (Exception | StackOverflowError | AssertionError windowEnded) {
             resources.pulse();
         }

@@ -63,7 +63,8 @@ public final class Planner implements AutoCloseable {
             summaries.add(new PlanSummary.Stage(nameOf(stage), layout.tasks(), stage.reads()));
         }
         StoredPlan.finish(file, layouts);
-        return new PlanSummary(summaries, settings.hasSideEffects(), settings.usesHadoopFileNames(), files, bytes, notes);
+        return new PlanSummary(
+                summaries, settings.hasSideEffects(), settings.usesHadoopFileNames(), files, bytes, notes);
     }
 
     @Override

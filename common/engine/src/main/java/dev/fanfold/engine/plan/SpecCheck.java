@@ -45,8 +45,8 @@ final class SpecCheck {
         try {
             Charset.forName(spec.read().encoding());
         } catch (IllegalArgumentException e) {
-            throw new RefusedException("There is no encoding called '" + spec.read().encoding()
-                    + "'. Common ones are UTF-8, UTF-16LE, windows-1252 and ISO-8859-1.");
+            throw new RefusedException("There is no encoding called '"
+                    + spec.read().encoding() + "'. Common ones are UTF-8, UTF-16LE, windows-1252 and ISO-8859-1.");
         }
     }
 

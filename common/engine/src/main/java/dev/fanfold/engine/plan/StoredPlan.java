@@ -89,7 +89,8 @@ public final class StoredPlan {
     /** Returns how much work a task's slices are, as their bytes and {@link #FILE_WEIGHT} for each. */
     public long weight(int stage, int task) {
         long weight = 0;
-        try (Run run = new RunFileReader(workspace, location, stage(stage).firstPartition() + task, partitions, observer)) {
+        try (Run run =
+                new RunFileReader(workspace, location, stage(stage).firstPartition() + task, partitions, observer)) {
             while (run.next()) {
                 weight += SliceCodec.bytes(run.key()) + FILE_WEIGHT;
             }

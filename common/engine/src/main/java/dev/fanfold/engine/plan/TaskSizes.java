@@ -61,7 +61,8 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes)
     int reducers(Stage stage) {
         Shuffle<?, ?> leader = stage.upstream().get(0);
         boolean last = stage.shuffle() == null;
-        boolean limited = leader.isLimited() || stage.upstream().get(stage.upstream().size() - 1).isLimited();
+        boolean limited = leader.isLimited()
+                || stage.upstream().get(stage.upstream().size() - 1).isLimited();
         // Without -o, only ranges can be strung together into one ordered stream.
         if (limited || (leader.isRanged() ? !canSample(leader) : last && spec.output() == null)) {
             return 1;
@@ -72,7 +73,8 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes)
         }
         // A middle stage's partitions set the order of the next one's values, so the slots must not decide them.
         long count = last
-                ? Math.min(inputBytes / MIN_REDUCER_BYTES, ceilDiv(ceilDiv(inputBytes, MAX_REDUCER_BYTES), slots) * slots)
+                ? Math.min(
+                        inputBytes / MIN_REDUCER_BYTES, ceilDiv(ceilDiv(inputBytes, MAX_REDUCER_BYTES), slots) * slots)
                 : inputBytes / MIDDLE_REDUCER_BYTES;
         return (int) Math.max(1, Math.min(count, MAX_DEFAULT_REDUCERS));
     }

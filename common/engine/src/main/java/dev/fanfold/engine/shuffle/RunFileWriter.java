@@ -147,7 +147,8 @@ public final class RunFileWriter implements PairSink, AutoCloseable {
 
     private void reserve(int count) {
         if (count > buffer.length - position) {
-            buffer = Arrays.copyOf(buffer, Math.addExact(position, Math.max(count, Math.min(3 * position, BLOCK_BYTES))));
+            buffer = Arrays.copyOf(
+                    buffer, Math.addExact(position, Math.max(count, Math.min(3 * position, BLOCK_BYTES))));
         }
     }
 }

@@ -58,7 +58,9 @@ final class SortBuffer {
             keys.sort(0, count);
             partitionEnds = new int[ranges.count()];
             for (int i = 0; i < partitionEnds.length; i++) {
-                partitionEnds[i] = i < ranges.boundaries().size() ? countBelow(ranges.boundaries().get(i)) : count;
+                partitionEnds[i] = i < ranges.boundaries().size()
+                        ? countBelow(ranges.boundaries().get(i))
+                        : count;
             }
         } else {
             int mask = 2 * Integer.highestOneBit(partitioning.count()) - 1;

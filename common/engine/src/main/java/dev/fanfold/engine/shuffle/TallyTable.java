@@ -114,7 +114,8 @@ public final class TallyTable implements TallySink, AutoCloseable {
             return;
         }
         words[at] = Bytes.getLong(key.array(), key.offset(), length);
-        words[at + 1] = Bytes.getLong(key.array(), key.offset() + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
+        words[at + 1] =
+                Bytes.getLong(key.array(), key.offset() + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
         if (batchEnd == words.length) {
             flushBatch();
         }
@@ -222,7 +223,8 @@ public final class TallyTable implements TallySink, AutoCloseable {
     private int homeOf(long first, long second) {
         long withoutPointer = second & ~(second >> 63);
         // The second multiplication spreads keys that differ in a few bits, which an unlucky seed would bunch.
-        return KeyHash.scale(KeyHash.mix(first ^ seed, withoutPointer ^ otherSeed) * 0x9E3779B97F4A7C15L, slots) * stride;
+        return KeyHash.scale(KeyHash.mix(first ^ seed, withoutPointer ^ otherSeed) * 0x9E3779B97F4A7C15L, slots)
+                * stride;
     }
 
     private int after(int slot) {

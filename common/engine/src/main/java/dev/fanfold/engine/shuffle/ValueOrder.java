@@ -11,7 +11,8 @@ public final class ValueOrder {
     public static PairSink packing(PairSink sink) {
         TextBuilder packed = new TextBuilder();
         Text nothing = new Text();
-        return (key, value) -> sink.put(packed.clear().appendField(key).append(value).text(), nothing);
+        return (key, value) ->
+                sink.put(packed.clear().appendField(key).append(value).text(), nothing);
     }
 
     /** Returns a partitioning of packed keys that follows one of real keys. */
@@ -26,7 +27,9 @@ public final class ValueOrder {
         List<Text> boundaries = ((Partitioning.Ranges) partitioning).boundaries();
         return new Partitioning.Ranges(
                 partitioning.count(),
-                boundaries.stream().map(key -> new TextBuilder().appendField(key).text()).toList());
+                boundaries.stream()
+                        .map(key -> new TextBuilder().appendField(key).text())
+                        .toList());
     }
 
     public static Run unpacking(Run source) {

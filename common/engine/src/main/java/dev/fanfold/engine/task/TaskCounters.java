@@ -25,8 +25,9 @@ public final class TaskCounters {
         LongAdder sum = jobs.get(name);
         if (sum == null) {
             if (name.startsWith(RESERVED_PREFIX) || name.isEmpty() || name.length() > MAX_NAME_CHARS) {
-                throw new UsageException("A counter's name has 1 to " + MAX_NAME_CHARS + " characters and does not start"
-                        + " with '" + RESERVED_PREFIX + "', unlike '" + Failures.shorten(name, 80) + "'.");
+                throw new UsageException(
+                        "A counter's name has 1 to " + MAX_NAME_CHARS + " characters and does not start" + " with '"
+                                + RESERVED_PREFIX + "', unlike '" + Failures.shorten(name, 80) + "'.");
             }
             if (jobs.size() >= MAX_JOB_COUNTERS) {
                 throw new UsageException("The counter '" + name + "' is over the limit of " + MAX_JOB_COUNTERS

@@ -41,12 +41,18 @@ class ShuffleTest {
             Random random = new Random(seed);
             List<Item> items = items(random);
             int count = 1 + random.nextInt(5);
-            List<Text> boundaries = IntStream.range(1, count).mapToObj(i -> key(random, 3)).sorted().toList();
+            List<Text> boundaries = IntStream.range(1, count)
+                    .mapToObj(i -> key(random, 3))
+                    .sorted()
+                    .toList();
             boolean ranged = random.nextBoolean();
             ToIntFunction<Text> partitionOf = key -> ranged
-                    ? (int) boundaries.stream().filter(boundary -> boundary.compareTo(key) <= 0).count()
+                    ? (int) boundaries.stream()
+                            .filter(boundary -> boundary.compareTo(key) <= 0)
+                            .count()
                     : Partitioning.byHash(key, count);
-            Partitioning partitioning = ranged ? new Partitioning.Ranges(count, boundaries) : new Partitioning.Computed(count, partitionOf);
+            Partitioning partitioning =
+                    ranged ? new Partitioning.Ranges(count, boundaries) : new Partitioning.Computed(count, partitionOf);
             long budget = 8192L << random.nextInt(10);
 
             try (TaskResources workspace = workspace(budget);
@@ -77,7 +83,8 @@ class ShuffleTest {
             Random random = new Random(seed);
             Map<Text, long[]> expected = new TreeMap<>();
             Map<Text, long[]> actual = new TreeMap<>();
-            Tallies.Combiner moody = (into, at, next, nextAt) -> next[nextAt] % 7 != 0 && fold.tryCombine(into, at, next, nextAt);
+            Tallies.Combiner moody =
+                    (into, at, next, nextAt) -> next[nextAt] % 7 != 0 && fold.tryCombine(into, at, next, nextAt);
             long budget = 1024L << random.nextInt(14);
             TallyCodec codec = new TallyCodec(2);
             try (TaskResources workspace = workspace(budget);
@@ -85,7 +92,11 @@ class ShuffleTest {
                             workspace,
                             budget,
                             new TallyFolding(2, moody),
-                            (key, value) -> fold.tryCombine(actual.computeIfAbsent(key.copy(), unused -> new long[] {0, 1}), 0, codec.decode(value), 0))) {
+                            (key, value) -> fold.tryCombine(
+                                    actual.computeIfAbsent(key.copy(), unused -> new long[] {0, 1}),
+                                    0,
+                                    codec.decode(value),
+                                    0))) {
                 for (Item item : items(random)) {
                     long[] tally = {random.nextLong(), 31};
                     fold.tryCombine(expected.computeIfAbsent(item.key(), unused -> new long[] {0, 1}), 0, tally, 0);
@@ -94,7 +105,9 @@ class ShuffleTest {
                 table.drain();
             }
             assertThat(actual.keySet()).as("seed %d", seed).isEqualTo(expected.keySet());
-            assertThat(actual.values().toArray()).as("seed %d", seed).isEqualTo(expected.values().toArray());
+            assertThat(actual.values().toArray())
+                    .as("seed %d", seed)
+                    .isEqualTo(expected.values().toArray());
         }
     }
 
@@ -111,7 +124,8 @@ class ShuffleTest {
             }
             byte[] whole = Files.readAllBytes(file);
             Runnable readAll = () -> IntStream.range(0, 2)
-                    .forEach(partition -> read(new RunFileReader(workspace, file.toUri(), partition, 2, IllegalStateException::new)));
+                    .forEach(partition ->
+                            read(new RunFileReader(workspace, file.toUri(), partition, 2, IllegalStateException::new)));
             readAll.run();
             for (int i = 0; i < whole.length; i++) {
                 byte[] changed = whole.clone();
@@ -127,13 +141,16 @@ class ShuffleTest {
     /** Tasks of one job may run on workers of two releases, which must agree. */
     @Test
     void hashPartitionsStayAsTheyAre() {
-        assertThat(Stream.of("", "a", "sixteen bytes ok", "a key of more than sixteen bytes").map(key -> Partitioning.byHash(Text.of(key), 1000)))
+        assertThat(Stream.of("", "a", "sixteen bytes ok", "a key of more than sixteen bytes")
+                        .map(key -> Partitioning.byHash(Text.of(key), 1000)))
                 .containsExactly(290, 230, 129, 589);
     }
 
     @Test
     void spoolReplaysInOrderPastItsBudget() throws IOException {
-        List<Item> items = IntStream.range(0, 3000).mapToObj(i -> new Item(Text.of("k" + i), Text.of("v".repeat(i % 300)))).toList();
+        List<Item> items = IntStream.range(0, 3000)
+                .mapToObj(i -> new Item(Text.of("k" + i), Text.of("v".repeat(i % 300))))
+                .toList();
         try (TaskResources workspace = workspace(1 << 16);
                 Spool spool = new Spool(workspace, 1 << 14)) {
             items.forEach(item -> spool.put(item.key(), item.value()));
@@ -155,7 +172,10 @@ class ShuffleTest {
         String shared = "shared/".repeat(random.nextInt(4) == 0 ? random.nextInt(50) : 0);
         return IntStream.range(0, random.nextInt(1 << random.nextInt(14)))
                 .mapToObj(i -> new Item(
-                        new TextBuilder().append(shared).append(key(random, longest)).text(),
+                        new TextBuilder()
+                                .append(shared)
+                                .append(key(random, longest))
+                                .text(),
                         Text.of(random.nextInt(2000) == 0 ? "v".repeat(100_000) : Integer.toString(i))))
                 .toList();
     }

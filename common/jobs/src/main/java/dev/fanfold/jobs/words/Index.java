@@ -73,7 +73,9 @@ public final class Index implements Job {
             files.forEach(file -> names.add(file.name()));
             sortedNames = names.toArray(new Text[0]);
             rankByOrdinal = new int[files.size()];
-            Arrays.setAll(rankByOrdinal, i -> Arrays.binarySearch(sortedNames, files.get(i).name()));
+            Arrays.setAll(
+                    rankByOrdinal,
+                    i -> Arrays.binarySearch(sortedNames, files.get(i).name()));
         }
 
         private int sortDistinct(int count) {
