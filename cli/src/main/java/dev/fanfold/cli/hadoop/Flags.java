@@ -11,7 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** The flags of a Hadoop Streaming command line, with their values in order. */
 final class Flags {
     private static final Set<String> SINGLE = Set.of(
-            "output", "mapper", "combiner", "reducer", "numReduceTasks", "partitioner", "inputformat", "outputformat",
+            "output",
+            "mapper",
+            "combiner",
+            "reducer",
+            "numReduceTasks",
+            "partitioner",
+            "inputformat",
+            "outputformat",
             "io");
     private static final Set<String> REPEATED = Set.of("D", "cmdenv", "files", "archives", "cacheFile", "cacheArchive");
 
@@ -34,7 +41,9 @@ final class Flags {
                 }
                 do {
                     add(name, arguments.get(at++));
-                } while (GREEDY.contains(name) && at < arguments.size() && !arguments.get(at).startsWith("-"));
+                } while (GREEDY.contains(name)
+                        && at < arguments.size()
+                        && !arguments.get(at).startsWith("-"));
             } else if (!name.equals("verbose")) {
                 throw new UsageException("Fanfold cannot honour the flag " + flag
                         + ". 'fanfold hadoop-streaming --help' lists those that it can.");

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates the arguments that follow {@code hadoop jar hadoop-streaming.jar}. */
 public final class HadoopStreaming {
-    public static final String USAGE =
-            """
+    public static final String USAGE = """
             Usage: fanfold hadoop-streaming -input PATH -output DIR [FLAGS] [OPTIONS]
             Runs a Hadoop Streaming command line, and writes what Hadoop writes.
 
@@ -59,8 +58,9 @@ public final class HadoopStreaming {
     }
 
     private StreamingJob job() {
-        List<String> inputs =
-                PathLists.split(flags.all("input")).stream().map(PathLists::translate).toList();
+        List<String> inputs = PathLists.split(flags.all("input")).stream()
+                .map(PathLists::translate)
+                .toList();
         String output = flags.get("output");
         if (inputs.isEmpty() || output == null) {
             throw new UsageException("A Hadoop Streaming job needs both -input PATH and -output DIR.");
@@ -185,8 +185,10 @@ public final class HadoopStreaming {
         if (!Boolean.TRUE.equals(keys.truth(JobKeys.COMPRESS))) {
             return Compression.NONE;
         }
-        String codec = Objects.requireNonNullElse(keys.get(JobKeys.CODEC), "org.apache.hadoop.io.compress.DefaultCodec");
-        return choose("-D " + JobKeys.CODEC, codec, List.of("GzipCodec", "ZStandardCodec")).equals("GzipCodec")
+        String codec =
+                Objects.requireNonNullElse(keys.get(JobKeys.CODEC), "org.apache.hadoop.io.compress.DefaultCodec");
+        return choose("-D " + JobKeys.CODEC, codec, List.of("GzipCodec", "ZStandardCodec"))
+                        .equals("GzipCodec")
                 ? Compression.GZIP
                 : Compression.ZSTD;
     }

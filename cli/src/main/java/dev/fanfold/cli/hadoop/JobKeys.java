@@ -45,7 +45,9 @@ final class JobKeys {
             new Key("mapreduce.partition.keypartitioner.options", "mapred.text.key.partitioner.options"),
             new Key("mapreduce.partition.keycomparator.options", "mapred.text.key.comparator.options"),
             new Key("mapreduce.input.lineinputformat.linespermap", "mapred.line.input.format.linespermap"),
-            new Key("mapreduce.input.keyvaluelinerecordreader.key.value.separator", "key.value.separator.in.input.line"));
+            new Key(
+                    "mapreduce.input.keyvaluelinerecordreader.key.value.separator",
+                    "key.value.separator.in.input.line"));
 
     /** Keys that are used in translating, or that only commands read. */
     private static final List<Key> OTHERS = List.of(

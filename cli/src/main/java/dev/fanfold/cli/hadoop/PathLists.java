@@ -41,8 +41,9 @@ final class PathLists {
         return switch (uri.group(1)) {
             case "file" -> uri.group(2).replaceFirst("^//(localhost)?(?=/)", "");
             case "s3", "s3a", "s3n" -> "s3:" + uri.group(2);
-            default -> throw new UsageException(
-                    "Fanfold reads files and S3, not " + path + ". Copy the data, or mount its file system.");
+            default ->
+                throw new UsageException(
+                        "Fanfold reads files and S3, not " + path + ". Copy the data, or mount its file system.");
         };
     }
 }

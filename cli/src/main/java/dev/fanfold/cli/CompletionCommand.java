@@ -1,0 +1,43 @@
+package dev.fanfold.cli;
+
+import dev.fanfold.cli.command.Command;
+import dev.fanfold.cli.command.ExitStatus;
+import dev.fanfold.cli.command.Shell;
+import dev.fanfold.cli.command.Syntax;
+import dev.fanfold.cli.run.BuiltIn;
+import dev.fanfold.cli.run.RunBuiltInCommand;
+import java.io.IOException;
+import java.util.List;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code fanfold completion}, the one command that needs the model of all the others. */
+final class CompletionCommand extends Command {
+    CompletionCommand(Shell shell) {
+        super(shell, new Syntax("completion", "[bash|zsh]", "Print a script that gives bash and zsh tab completion."));
+        syntax.keepUnknownArguments();
+        syntax.examples("completion > ~/.local/share/bash-completion/completions/fanfold");
+    }
+
+    @Override
+    public ExitStatus execute() throws IOException {
+        if (!List.of("bash", "zsh").containsAll(syntax.unknownArguments())) {
+            throw syntax.refuse("There is completion for bash and zsh only.");
+        }
+        CommandSpec root = new RootCommand(shell).syntax().spec().name("fanfold");
+        for (Verb verb : Verb.values()) {
+            CommandSpec command = verb.command(shell, List.of()).syntax().spec();
+            if (verb == Verb.RUN) {
+                for (BuiltIn job : BuiltIn.values()) {
+                    command.addSubcommand(
+                            job.jobName(),
+                            new RunBuiltInCommand(shell, job).syntax().spec());
+                }
+            }
+            root.addSubcommand(verb.word(), command);
+        }
+        shell.println(AutoComplete.bash("fanfold", new CommandLine(root)));
+        return ExitStatus.SUCCESS;
+    }
+}

@@ -1,0 +1,185 @@
+package dev.fanfold.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanfold.cli.command.CommandException;
+import dev.fanfold.cli.command.StandardOutput;
+import dev.fanfold.cli.report.Json;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.scheduler.status.Page;
+import dev.fanfold.scheduler.status.WorkerStatus;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.type.TypeReference;
+
+/** A coordinator's REST API. Every refusal and lasting outage is a {@link CommandException}. Thread-safe. */
+public final class CoordinatorClient {
+    /** Where an upload was stored. */
+    record Upload(URI location) {}
+
+    private static final TypeReference<JobStatus> JOB = new TypeReference<>() {};
+    private static final TypeReference<Upload> UPLOAD = new TypeReference<>() {};
+    private static final int COPY_BYTES = 256 << 10;
+
+    private final Endpoint endpoint;
+    private final Transport transport;
+
+    /** Makes a client that gives up at the first failure. */
+    public CoordinatorClient(Endpoint endpoint) {
+        this(endpoint, Duration.ZERO, Duration.ZERO, notice -> {});
+    }
+
+    CoordinatorClient(Endpoint endpoint, Duration firstPatience, Duration laterPatience, Consumer<String> notices) {
+        this.endpoint = endpoint;
+        this.transport = new Transport(endpoint, firstPatience, laterPatience, notices);
+    }
+
+    /** Returns a client of the same coordinator that gives up at the first failure. */
+    public CoordinatorClient impatient() {
+        return new CoordinatorClient(endpoint);
+    }
+
+    public URI url() {
+        return transport.url();
+    }
+
+    public boolean isReady() throws InterruptedException {
+        return transport.send(
+                "GET", "/actuator/health/readiness", c -> c.getResponseCode() == HttpURLConnection.HTTP_OK);
+    }
+
+    /** Stores a file's content on the cluster, and returns where. */
+    public URI upload(FileChannel content, String sha256) throws InterruptedException {
+        return transport.send("PUT", "/api/uploads/" + sha256, connection -> {
+            connection.setRequestProperty("Content-Type", "application/octet-stream");
+            connection.setDoOutput(true);
+            connection.setFixedLengthStreamingMode(content.size());
+            try (OutputStream out = connection.getOutputStream()) {
+                Channels.newInputStream(content.position(0)).transferTo(out);
+            }
+            return read(connection, UPLOAD).location();
+        });
+    }
+
+    /** Submits a job once, however often the request has to be sent. */
+    public JobStatus submit(JobSpec spec) throws InterruptedException {
+        String key = UUID.randomUUID().toString();
+        byte[] json = Json.line(spec).getBytes(UTF_8);
+        return transport.send("POST", "/api/jobs", connection -> {
+            connection.setRequestProperty("Content-Type", "application/json");
+            connection.setRequestProperty("Idempotency-Key", key);
+            connection.setDoOutput(true);
+            try (OutputStream out = connection.getOutputStream()) {
+                out.write(json);
+            }
+            return read(connection, JOB);
+        });
+    }
+
+    public JobStatus status(String id) throws InterruptedException {
+        return call("GET", job(id), JOB);
+    }
+
+    /** Returns a job as soon as it has ended, or as it is after a wait of whole seconds. */
+    public JobStatus awaitEnd(String id, Duration wait) throws InterruptedException {
+        return call("GET", job(id) + "?wait=" + wait.toSeconds(), JOB);
+    }
+
+    public JobStatus cancel(String id) throws InterruptedException {
+        return call("POST", job(id) + "/cancel", JOB);
+    }
+
+    public JobStatus retry(String id) throws InterruptedException {
+        return call("POST", job(id) + "/retry", JOB);
+    }
+
+    /** Returns one page of the jobs, newest first. */
+    public Page<JobStatus> jobs(@Nullable JobState state, int page, int size) throws InterruptedException {
+        String filter = state == null ? "" : "&state=" + state;
+        return call(
+                "GET", "/api/jobs?page=" + page + "&size=" + size + filter, new TypeReference<Page<JobStatus>>() {});
+    }
+
+    public List<WorkerStatus> workers() throws InterruptedException {
+        return call("GET", "/api/workers", new TypeReference<List<WorkerStatus>>() {});
+    }
+
+    public void copyLogs(String id, OutputStream out) throws InterruptedException {
+        copy(job(id) + "/logs", out);
+    }
+
+    /** Prints a job's result, and returns false if the reader left before its end. */
+    public boolean printResult(String id, StandardOutput out) throws InterruptedException {
+        try {
+            copy(job(id) + "/result", out);
+            return true;
+        } catch (StandardOutput.ClosedException e) {
+            return false;
+        }
+    }
+
+    /** Lets the coordinator delete a result that went to no directory. */
+    public void releaseResult(String id) throws InterruptedException {
+        transport.send(
+                "DELETE",
+                job(id) + "/result",
+                connection -> transport.body(connection).readAllBytes());
+    }
+
+    /** Copies a body. When the connection breaks, the next one skips what has been written. */
+    private void copy(String path, OutputStream out) throws InterruptedException {
+        AtomicLong written = new AtomicLong();
+        byte[] buffer = new byte[COPY_BYTES];
+        transport.send("GET", path, connection -> {
+            try (InputStream in = transport.body(connection)) {
+                in.skipNBytes(written.get());
+                for (int length; (length = in.read(buffer)) >= 0; written.addAndGet(length)) {
+                    out.write(buffer, 0, length);
+                }
+            }
+            return checkWhole(connection, written.get());
+        });
+    }
+
+    private <T> T call(String method, String path, TypeReference<T> type) throws InterruptedException {
+        return transport.send(method, path, connection -> read(connection, type));
+    }
+
+    private <T> T read(HttpURLConnection connection, TypeReference<T> type) throws IOException {
+        try (InputStream in = transport.body(connection)) {
+            byte[] json = in.readAllBytes();
+            checkWhole(connection, json.length);
+            return Json.read(json, type);
+        }
+    }
+
+    /** {@link HttpURLConnection} takes a body that is cut short for a whole one. */
+    private static long checkWhole(HttpURLConnection connection, long bytes) throws EOFException {
+        if (bytes < connection.getContentLengthLong()) {
+            throw new EOFException(
+                    "The answer broke off after " + bytes + " of " + connection.getContentLengthLong() + " bytes");
+        }
+        return bytes;
+    }
+
+    private static String job(String id) {
+        if (!id.matches("[0-9a-zA-Z]+")) {
+            throw CommandException.usage("'" + id + "' is not a job's id. 'fanfold jobs' lists them.");
+        }
+        return "/api/jobs/" + id;
+    }
+}

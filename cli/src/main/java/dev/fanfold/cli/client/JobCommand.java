@@ -1,0 +1,111 @@
+package dev.fanfold.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanfold.cli.command.Command;
+import dev.fanfold.cli.command.ExitStatus;
+import dev.fanfold.cli.command.Option;
+import dev.fanfold.cli.command.Printable;
+import dev.fanfold.cli.command.Shell;
+import dev.fanfold.cli.command.Syntax;
+import dev.fanfold.cli.report.Json;
+import dev.fanfold.cli.report.Outcome;
+import dev.fanfold.cli.report.Reporter;
+import dev.fanfold.cli.report.Summary;
+import dev.fanfold.cli.report.Summary.Detail;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.JobStatus;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+
+/** The commands that take one job's id. */
+public final class JobCommand extends ClientCommand {
+    /** What to do with the job. */
+    public enum Action {
+        STATUS("Show where a job stands."),
+        WAIT("Wait for a job, and exit as its run would.%n%nCtrl-C ends the wait and leaves the job running."),
+        RESULT("Wait for a job, and print its result.%n%nWith --json, the summary on standard error is JSON."),
+        LOGS("Print what a job's tasks logged."),
+        CANCEL("Stop a job."),
+        RETRY("Continue a failed job from its finished tasks.");
+
+        private final String description;
+
+        Action(String description) {
+            this.description = description;
+        }
+
+        public Command command(Shell shell) {
+            return new JobCommand(shell, this, name().toLowerCase(Locale.ROOT));
+        }
+    }
+
+    private final Action action;
+    private final Option<String> id = syntax.operand("ID", "The job, as 'fanfold jobs' lists it.");
+
+    private JobCommand(Shell shell, Action action, String name) {
+        super(shell, new Syntax(name, "[options] ID", action.description));
+        this.action = action;
+        syntax.examples(name + " \"$id\" --coordinator http://127.0.0.1:7420");
+    }
+
+    @Override
+    ExitStatus execute(CoordinatorClient client, Reporter reporter) throws IOException, InterruptedException {
+        switch (action) {
+            case STATUS -> {
+                JobStatus job = client.status(id.get());
+                String name = job.name() == null ? "" : " (" + Printable.line(job.name()) + ")";
+                print(job, "Job " + job.id() + name + ": " + Summary.state(job) + "\n" + summary(job, Detail.STAGES));
+            }
+            case WAIT -> {
+                JobStatus job = await(client, reporter);
+                if (wantsJson()) {
+                    shell.println(Json.line(job));
+                } else {
+                    shell.err().println(summary(job, Detail.NORMAL));
+                }
+                return Outcome.of(job);
+            }
+            case RESULT -> {
+                JobStatus job = await(client, reporter);
+                if (job.state() == JobState.SUCCEEDED) {
+                    client.printResult(job.id(), shell.out());
+                }
+                shell.err().println(wantsJson() ? Json.line(job) : summary(job, Detail.NORMAL));
+                return Outcome.of(job);
+            }
+            case LOGS -> printLogs(client);
+            case CANCEL -> {
+                JobStatus job = client.cancel(id.get());
+                print(job, "Job " + job.id() + " is " + Summary.state(job) + ".");
+            }
+            case RETRY -> {
+                JobStatus job = client.retry(id.get());
+                print(job, "Job " + job.id() + " goes on. Follow it with 'fanfold wait " + job.id() + "'.");
+            }
+        }
+        return ExitStatus.SUCCESS;
+    }
+
+    private JobStatus await(CoordinatorClient client, Reporter reporter) throws InterruptedException {
+        try (reporter) {
+            return JobWatcher.await(client, client.status(id.get()), reporter);
+        }
+    }
+
+    private String summary(JobStatus job, Detail usual) {
+        return Summary.of(job, syntax.isVerbose() ? Detail.VERBOSE : usual);
+    }
+
+    private void printLogs(CoordinatorClient client) throws IOException, InterruptedException {
+        if (!wantsJson()) {
+            client.copyLogs(id.get(), shell.out());
+            return;
+        }
+        ByteArrayOutputStream logs = new ByteArrayOutputStream();
+        client.copyLogs(id.get(), logs);
+        shell.println(Json.line(Map.of("id", id.get(), "logs", logs.toString(UTF_8))));
+    }
+}

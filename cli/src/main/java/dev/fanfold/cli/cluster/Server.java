@@ -1,0 +1,56 @@
+package dev.fanfold.cli.cluster;
+
+import dev.fanfold.cli.command.CommandException;
+import dev.fanfold.cli.command.ExitStatus;
+import dev.fanfold.cli.command.Shell;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** The programs that are installed beside the command line, each run in a JVM of its own. */
+enum Server {
+    BROKER("broker", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms32m"),
+    COORDINATOR("coordinator-app", "-XX:+UseSerialGC -Xms192m"),
+    /** Runs the same engine as a local run, and so takes the options that the launcher chose for that. */
+    WORKER("worker-app", System.getProperty("fanfold.jvm", ""));
+
+    private final String module;
+    private final String jvmOptions;
+
+    Server(String module, String jvmOptions) {
+        this.module = module;
+        this.jvmOptions = jvmOptions;
+    }
+
+    /** Returns the command line that starts this server with some arguments. */
+    List<String> command(Shell shell, List<String> arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add("-Duser.home=" + shell.home());
+        String options = jvmOptions + " " + Objects.toString(shell.variable("FANFOLD_JAVA_OPTS"), "");
+        for (String option : options.split("\\s+", -1)) {
+            if (!option.isEmpty()) {
+                command.add(option);
+            }
+        }
+        command.add("-jar");
+        command.add(jar().toString());
+        command.addAll(arguments);
+        return command;
+    }
+
+    private Path jar() {
+        Path home = Path.of(System.getProperty("fanfold.home", ""));
+        Path directory = Files.exists(home.resolve("pom.xml"))
+                ? home.resolve(module).resolve("target")
+                : home.resolve("libexec");
+        Path jar = directory.resolve("fanfold-" + module + ".jar");
+        if (!Files.isRegularFile(jar)) {
+            throw new CommandException(
+                    ExitStatus.FAILURE, jar + " is missing. Start Fanfold with bin/fanfold, from a whole package.");
+        }
+        return jar;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.fanfold.cli.command;
+
+import java.util.HexFormat;
+
+/** Escapes the control characters in names and messages, which a terminal would otherwise obey. */
+public final class Printable {
+    private Printable() {}
+
+    /** Returns a text that keeps its line breaks and tabs. */
+    public static String lines(String text) {
+        return escape(text, "\n\t");
+    }
+
+    public static String line(String text) {
+        return escape(text, "");
+    }
+
+    private static String escape(String text, String kept) {
+        StringBuilder escaped = new StringBuilder(text.length());
+        for (int at = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (Character.isISOControl(next) && kept.indexOf(next) < 0) {
+                escaped.append("\\x").append(HexFormat.of().toHexDigits((byte) next));
+            } else {
+                escaped.append(next);
+            }
+        }
+        return escaped.toString();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.fanfold.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanfold.cli.command.Printable;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.scheduler.status.StageStatus;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.ProcessBuilder.Redirect;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarStyle;
+
+/** One job's progress bar, on the last line of a terminal. */
+final class JobBar implements AutoCloseable {
+    private static final String CLEAR_LINE = "\r\033[K";
+    private static final int USUAL_COLUMNS = 80;
+    private static final int MAX_COLUMNS = 100;
+
+    private final PrintStream terminal;
+    private final ProgressBar bar;
+    private boolean closed;
+
+    JobBar(JobStatus job, PrintStream terminal) {
+        this.terminal = terminal;
+        this.bar = ProgressBar.builder()
+                .setTaskName(Printable.line(job.job().substring(job.job().lastIndexOf('.') + 1)))
+                .setInitialMax(100)
+                .setStyle(ProgressBarStyle.UNICODE_BLOCK)
+                .setUpdateIntervalMillis(200)
+                .continuousUpdate()
+                .setConsumer(new DelegatingProgressBarConsumer(this::draw, Math.min(columns(), MAX_COLUMNS) - 1))
+                .build();
+    }
+
+    void update(JobStatus job) {
+        bar.stepTo((long) (job.progress() * 100)).setExtraMessage(Printable.line(activity(job)));
+    }
+
+    synchronized void printAbove(String message) {
+        terminal.println(CLEAR_LINE + message);
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+            terminal.print(CLEAR_LINE);
+        }
+        bar.close();
+    }
+
+    private synchronized void draw(String line) {
+        if (!closed) {
+            terminal.print("\r" + line + "\033[K");
+        }
+    }
+
+    private static String activity(JobStatus job) {
+        for (StageStatus stage : job.stages()) {
+            if (job.state() == JobState.RUNNING && stage.completed() < stage.tasks()) {
+                return stage.name() + " " + stage.completed() + "/" + stage.tasks();
+            }
+        }
+        return Summary.state(job);
+    }
+
+    /** Asks the controlling terminal, since the library asks standard output, which may well be a pipe. */
+    private static int columns() {
+        try {
+            Process stty = new ProcessBuilder("stty", "size")
+                    .redirectInput(new File("/dev/tty"))
+                    .redirectError(Redirect.DISCARD)
+                    .start();
+            String rowsAndColumns = new String(stty.getInputStream().readAllBytes(), UTF_8).strip();
+            int columns = Integer.parseInt(rowsAndColumns.substring(rowsAndColumns.indexOf(' ') + 1));
+            return columns > 0 ? columns : USUAL_COLUMNS;
+        } catch (IOException | NumberFormatException e) {
+            return USUAL_COLUMNS;
+        }
+    }
+}

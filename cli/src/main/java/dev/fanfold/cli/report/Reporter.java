@@ -1,0 +1,53 @@
+package dev.fanfold.cli.report;
+
+import dev.fanfold.cli.command.Printable;
+import dev.fanfold.cli.command.Shell;
+import dev.fanfold.scheduler.status.JobStatus;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Tells of a running job on standard error: a progress bar on a terminal, and notices above it. Thread-safe. */
+public final class Reporter implements AutoCloseable {
+    /** A job that is over sooner needs no bar, and does not pay for loading one. */
+    private static final Duration BAR_DELAY = Duration.ofMillis(600);
+
+    private final Shell shell;
+    private final boolean silent;
+    private final long startNanos = System.nanoTime();
+    private boolean wantsBar;
+    private @Nullable JobBar bar;
+
+    public Reporter(Shell shell, boolean silent) {
+        this.shell = shell;
+        this.silent = silent;
+        this.wantsBar = shell.terminal() && !silent;
+    }
+
+    public synchronized void progress(JobStatus job) {
+        if (!wantsBar || job.state().ended() || System.nanoTime() - startNanos < BAR_DELAY.toNanos()) {
+            return;
+        }
+        if (bar == null) {
+            bar = new JobBar(job, shell.err());
+        }
+        bar.update(job);
+    }
+
+    public synchronized void notice(String message) {
+        if (bar != null) {
+            bar.printAbove(Printable.lines(message));
+        } else if (!silent) {
+            shell.err().println(Printable.lines(message));
+        }
+    }
+
+    /** Takes the bar off the screen for good. Notices still work. */
+    @Override
+    public synchronized void close() {
+        wantsBar = false;
+        if (bar != null) {
+            bar.close();
+            bar = null;
+        }
+    }
+}

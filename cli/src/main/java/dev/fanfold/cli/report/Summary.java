@@ -1,0 +1,181 @@
+package dev.fanfold.cli.report;
+
+import dev.fanfold.cli.command.Printable;
+import dev.fanfold.cli.command.Units;
+import dev.fanfold.protocol.Counters;
+import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.scheduler.status.AttemptTotals;
+import dev.fanfold.scheduler.status.Failure;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.scheduler.status.StageStatus;
+import dev.fanfold.storage.Locations;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A job in a few lines. */
+public final class Summary {
+    /** How much to tell. */
+    public enum Detail {
+        /** Only what makes the result less than was asked for: a failure, a difference or skipped records. */
+        QUIET,
+        NORMAL,
+        /** Also the stages. */
+        STAGES,
+        /** Also Fanfold's own counters and stack traces. */
+        VERBOSE
+    }
+
+    private static final String OWN_COUNTERS = "fanfold.";
+
+    private final JobStatus job;
+    private final Detail detail;
+    private final List<String> lines = new ArrayList<>();
+
+    private Summary(JobStatus job, Detail detail) {
+        this.job = job;
+        this.detail = detail;
+    }
+
+    /** Returns the summary with no line break at its end, or an empty text if there is nothing to tell. */
+    public static String of(JobStatus job, Detail detail) {
+        return Printable.lines(String.join("\n", new Summary(job, detail).describe()));
+    }
+
+    public static String state(JobStatus job) {
+        return job.state().name().toLowerCase(Locale.ROOT);
+    }
+
+    public static String percent(double fraction) {
+        return (int) (fraction * 100) + "%";
+    }
+
+    /** Returns the time from a job's submission to its end, or to now. */
+    public static Duration elapsed(JobStatus job) {
+        Instant end = job.finishedAt();
+        return Duration.between(job.submittedAt(), end == null ? Instant.now() : end);
+    }
+
+    private List<String> describe() {
+        Failure failure = job.failure();
+        if (failure != null) {
+            addFailure(failure);
+        } else if (tells(Detail.NORMAL) || job.state() == JobState.CANCELLED) {
+            addHeadline();
+        }
+        if (tells(Detail.STAGES)) {
+            addStages();
+        }
+        if (tells(failure == null ? Detail.NORMAL : Detail.STAGES)) {
+            for (String note : job.notes()) {
+                lines.add("  " + note);
+            }
+            addFaults(job.attempts());
+            addCounters();
+        }
+        if (failure == null) {
+            addSkipped();
+        }
+        if (Outcome.differences(job) > 0) {
+            lines.add("The check found " + Units.count(Outcome.differences(job), "difference") + ".");
+        }
+        return lines;
+    }
+
+    private boolean tells(Detail least) {
+        return detail.compareTo(least) >= 0;
+    }
+
+    private void addFailure(Failure failure) {
+        String subject = failure.kind() == FailureKind.USAGE ? "" : job.job() + " failed: ";
+        lines.add("fanfold: " + subject + failure.message().stripTrailing());
+        String trace = failure.trace();
+        if (trace != null && (failure.kind() == FailureKind.USER_CODE || tells(Detail.VERBOSE))) {
+            lines.add(trace.stripTrailing());
+        }
+    }
+
+    private void addHeadline() {
+        String time = Units.duration(elapsed(job));
+        String input = Units.count(job.inputFiles(), "file") + " (" + Units.bytes(job.inputBytes()) + ")";
+        lines.add(job.job()
+                + switch (job.state()) {
+                    case QUEUED -> " has been queued for " + time + ".";
+                    case RUNNING, COMMITTING ->
+                        " is " + state(job) + ": " + percent(job.progress()) + " after " + time + ".";
+                    case SUCCEEDED -> " read " + input + " and wrote " + result() + " in " + time + ".";
+                    case FAILED, CANCELLED -> " was " + state(job) + " after " + time + ".";
+                });
+        URI output = job.output();
+        if (output != null && job.state() == JobState.SUCCEEDED) {
+            lines.add("  Output: " + Locations.display(output) + " (" + Units.count(job.parts(), "part") + ")");
+        }
+    }
+
+    private String result() {
+        StageStatus last = job.stages().get(job.stages().size() - 1);
+        String bytes = Units.bytes(last.outputBytes());
+        return last.outputRecords() == 0 ? bytes : Units.count(last.outputRecords(), "line") + " (" + bytes + ")";
+    }
+
+    private void addStages() {
+        TextTable table = new TextTable().row("STAGE", "TASKS", "RUNNING", "TIME", "RECORDS", "OUTPUT");
+        for (StageStatus stage : job.stages()) {
+            Instant start = stage.startedAt();
+            Instant end = stage.finishedAt();
+            table.row(
+                    stage.name(),
+                    stage.completed() + "/" + stage.tasks(),
+                    Integer.toString(stage.running()),
+                    start == null || end == null ? "-" : Units.duration(Duration.between(start, end)),
+                    Units.number(stage.outputRecords()),
+                    Units.bytes(stage.outputBytes()));
+        }
+        lines.add(table.render("  "));
+    }
+
+    private void addFaults(AttemptTotals attempts) {
+        List<String> faults = new ArrayList<>();
+        addIfAny(faults, attempts.failed(), "failed attempt");
+        addIfAny(faults, attempts.lost(), "lost attempt");
+        addIfAny(faults, attempts.backups(), "backup attempt");
+        addIfAny(faults, attempts.recomputed(), "recomputed task");
+        if (!faults.isEmpty()) {
+            lines.add("  On the way: " + String.join(", ", faults) + ".");
+        }
+    }
+
+    private static void addIfAny(List<String> faults, long count, String noun) {
+        if (count > 0) {
+            faults.add(Units.count(count, noun));
+        }
+    }
+
+    private void addCounters() {
+        for (Map.Entry<String, Long> counter : job.counters().entrySet()) {
+            if (tells(Detail.VERBOSE)
+                    || (counter.getValue() != 0 && !counter.getKey().startsWith(OWN_COUNTERS))) {
+                lines.add("  " + counter.getKey() + ": " + Units.number(counter.getValue()));
+            }
+        }
+    }
+
+    private void addSkipped() {
+        long skipped = job.counters().getOrDefault(Counters.BAD_RECORDS, 0L);
+        if (skipped == 0) {
+            return;
+        }
+        lines.add("Skipped " + Units.count(skipped, "bad record") + ":");
+        for (String record : job.skipped()) {
+            lines.add("  " + record.replace("\n", "\n    "));
+        }
+        if (skipped > job.skipped().size()) {
+            lines.add("  and " + Units.number(skipped - job.skipped().size()) + " more");
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.fanfold.cli.run;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanfold.cli.client.CoordinatorClient;
+import dev.fanfold.cli.client.JobWatcher;
+import dev.fanfold.cli.command.CommandException;
+import dev.fanfold.cli.command.ExitStatus;
+import dev.fanfold.cli.command.Shell;
+import dev.fanfold.cli.command.Signals.Signal;
+import dev.fanfold.cli.report.Reporter;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.JobStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Runs a job on a cluster. Ctrl-C cancels it; any other end of this process leaves it running. The work is done on a
+ * second thread, since Ctrl-C may find it blocked on a pipe or a socket.
+ */
+final class ClusterRun extends Staging {
+    private static final long CANCEL_TIMEOUT_SECONDS = 10;
+
+    private final Shell shell;
+    private final CoordinatorClient client;
+    private final Reporter reporter;
+
+    /** Taken by whichever comes first, the submission or Ctrl-C. */
+    private final AtomicBoolean turn = new AtomicBoolean();
+
+    private final CompletableFuture<String> jobId = new CompletableFuture<>();
+    private volatile boolean ended;
+
+    ClusterRun(Shell shell, CoordinatorClient client, Reporter reporter) {
+        super(shell);
+        this.shell = shell;
+        this.client = client;
+        this.reporter = reporter;
+    }
+
+    /** Returns the job once it is accepted if {@code detach}, and otherwise once its result is printed. */
+    JobStatus run(JobRequest request, boolean detach) throws InterruptedException {
+        FutureTask<JobStatus> work = new FutureTask<>(() -> {
+            JobStatus job = submit(stage(request));
+            return detach ? job : follow(job);
+        });
+        shell.signals().handle(Signal.INT, () -> work.cancel(true));
+        Thread thread = new Thread(work, "cluster-run");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            return work.get();
+        } catch (CancellationException e) {
+            reporter.close();
+            throw new CommandException(ExitStatus.INTERRUPTED, "Interrupted. " + cancel());
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+        }
+    }
+
+    private JobStatus submit(JobSpec spec) throws InterruptedException {
+        if (turn.getAndSet(true)) {
+            throw new InterruptedException();
+        }
+        try {
+            JobStatus job = client.submit(spec);
+            jobId.complete(job.id());
+            return job;
+        } finally {
+            jobId.completeExceptionally(new IOException("The submission was not answered."));
+        }
+    }
+
+    private JobStatus follow(JobStatus submitted) throws InterruptedException {
+        reporter.notice("Job " + submitted.id() + " on " + client.url());
+        JobStatus job = JobWatcher.await(client, submitted, reporter);
+        ended = true;
+        reporter.close();
+        if (job.state() == JobState.SUCCEEDED && job.output() == null) {
+            client.printResult(job.id(), shell.out());
+            // A named job may be asked for again.
+            if (job.name() == null) {
+                release(job);
+            }
+        }
+        return job;
+    }
+
+    private void release(JobStatus job) throws InterruptedException {
+        try {
+            client.impatient().releaseResult(job.id());
+        } catch (CommandException e) {
+            reporter.notice("The cluster keeps its copy of the result until it expires: " + e.getMessage());
+        }
+    }
+
+    /** Cancels the job, if there is one, and returns what became of it. */
+    private String cancel() throws InterruptedException {
+        if (!turn.getAndSet(true)) {
+            return "No job was submitted.";
+        }
+        if (ended) {
+            return "The job had ended; 'fanfold result " + jobId.join() + "' prints its result.";
+        }
+        try {
+            return jobId.thenApplyAsync(this::cancel).get(CANCEL_TIMEOUT_SECONDS, SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            return "The coordinator did not answer, so the job may be running. See 'fanfold jobs'.";
+        }
+    }
+
+    private String cancel(String id) {
+        try {
+            client.impatient().cancel(id);
+            return "Job " + id + " is cancelled.";
+        } catch (CommandException | InterruptedException e) {
+            return "Job " + id + " is not cancelled: " + e.getMessage();
+        }
+    }
+
+    @Override
+    void checkEarly(JobRequest request) throws InterruptedException {
+        // Any request shows a wrong address or token.
+        client.workers();
+    }
+
+    @Override
+    URI placeFile(Path file, String sha256) throws IOException, InterruptedException {
+        try (FileChannel content = FileChannel.open(file)) {
+            return client.upload(content, sha256);
+        }
+    }
+
+    /** Goes through a file, so that a slow writer cannot time the upload out and a broken upload can be repeated. */
+    @Override
+    URI placeStream(InputStream content) throws IOException, InterruptedException {
+        Path file = Files.createTempFile(shell.temporaryDirectory(), "fanfold-input", null);
+        // The name goes as the file is opened, so not even a kill leaves it behind.
+        try (FileChannel copy = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE)) {
+            return client.upload(copy, copyAndHash(content, Channels.newOutputStream(copy)));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.fanfold.cli.run;
+
+import dev.fanfold.cli.command.CommandException;
+import dev.fanfold.cli.command.ExitStatus;
+import dev.fanfold.cli.command.Shell;
+import dev.fanfold.cli.command.Signals.Registration;
+import dev.fanfold.cli.command.Signals.Signal;
+import dev.fanfold.cli.command.StandardOutput;
+import dev.fanfold.cli.report.Reporter;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.OutputSpec;
+import dev.fanfold.runtime.local.LocalRunner;
+import dev.fanfold.runtime.local.LocalSettings;
+import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Storages;
+import dev.fanfold.storage.output.OutputDirectory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Runs a job in this process. */
+final class LocalRun extends Staging {
+    private final Shell shell;
+    private final Reporter reporter;
+    private final LocalRunner runner;
+    private int streams;
+    private volatile boolean interrupted;
+
+    LocalRun(Shell shell, LocalSettings settings, Reporter reporter) {
+        super(shell);
+        this.shell = shell;
+        this.reporter = reporter;
+        this.runner = new LocalRunner(settings);
+    }
+
+    /** Returns the job once it has ended and its result is printed. */
+    JobStatus run(JobRequest request) throws IOException, InterruptedException {
+        // A hang-up must not cancel the job, and the job lives only as long as this process.
+        shell.signals().ignore(Signal.HUP);
+        Registration onExit = shell.signals().beforeForcedExit(this::interrupt);
+        try {
+            JobSpec spec = stage(request);
+            JobStatus job = runner.run(spec, new Result(spec), reporter::progress);
+            if (interrupted) {
+                throw CommandException.silent(ExitStatus.INTERRUPTED);
+            }
+            return job;
+        } catch (IOException e) {
+            // Cancelling deletes the result from under its copy.
+            if (interrupted) {
+                throw CommandException.silent(ExitStatus.INTERRUPTED);
+            }
+            throw e;
+        } finally {
+            runner.cancel();
+            onExit.close();
+        }
+    }
+
+    private void interrupt() {
+        interrupted = true;
+        reporter.close();
+        runner.cancel();
+        reporter.notice("Interrupted.");
+    }
+
+    @Override
+    void checkEarly(JobRequest request) throws IOException {
+        OutputSpec output = request.output();
+        if (output != null) {
+            OutputDirectory.of(Storages.standard(), output, "check").check();
+        }
+    }
+
+    @Override
+    URI placeFile(Path file, String sha256) {
+        return file.toUri();
+    }
+
+    @Override
+    URI placeStream(InputStream content) {
+        Path copy = runner.directory().resolve("input-" + streams++);
+        try {
+            Files.copy(content, copy);
+        } catch (IOException e) {
+            throw new CommandException(
+                    ExitStatus.FAILURE,
+                    "Cannot copy piped input to " + copy + ": " + LocalFiles.reason(e)
+                            + ". Choose a place with --scratch.",
+                    e);
+        }
+        return copy.toUri();
+    }
+
+    /** Standard output, cleared of the progress bar. */
+    private final class Result extends OutputStream {
+        /** The exit status of a check is its verdict, which must be reached even if nobody reads the report. */
+        private final boolean outlastsReader;
+
+        Result(JobSpec spec) {
+            outlastsReader = spec.params().containsKey("check");
+        }
+
+        @Override
+        public void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            reporter.close();
+            try {
+                shell.out().write(bytes, offset, length);
+            } catch (StandardOutput.ClosedException e) {
+                if (!outlastsReader) {
+                    throw e;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.fanfold.cli.run;
+
+import dev.fanfold.cli.command.CommandException;
+import dev.fanfold.cli.command.Shell;
+import dev.fanfold.protocol.Attachment;
+import dev.fanfold.protocol.InputSpec;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Locations;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** Turns a request into a job, by putting what only this process can read where tasks can. */
+abstract class Staging {
+    private static final int FILE_TYPE_BITS = 0170000;
+    private static final int FIFO = 0010000;
+
+    private final Shell shell;
+
+    Staging(Shell shell) {
+        this.shell = shell;
+    }
+
+    /** Returns where tasks find a jar or side file. */
+    abstract URI placeFile(Path file, String sha256) throws IOException, InterruptedException;
+
+    /** Looks for a reason to refuse the job, so that input that can be read only once is not read in vain. */
+    abstract void checkEarly(JobRequest request) throws IOException, InterruptedException;
+
+    /** Stores input that can be read only once, and returns where. */
+    abstract URI placeStream(InputStream content) throws IOException, InterruptedException;
+
+    final JobSpec stage(JobRequest request) throws IOException, InterruptedException {
+        List<Attachment> jars = attach(request.jars());
+        List<Attachment> files = attach(request.files());
+        List<InputSpec> inputs = new ArrayList<>();
+        for (InputSpec input : request.inputs()) {
+            if (isStandardInput(input.path()) || isPipe(shell.resolve(input.path()))) {
+                checkEarly(request);
+                inputs.add(new InputSpec(input.input(), input.path(), placePipe(input.path())));
+            } else {
+                inputs.add(input);
+            }
+        }
+        return new JobSpec(
+                request.job(),
+                request.name(),
+                request.params(),
+                Locations.asDirectory(shell.workingDirectory().toUri()),
+                inputs,
+                jars,
+                files,
+                request.read(),
+                request.output(),
+                request.parallelism(),
+                request.policy());
+    }
+
+    /** Copies a stream, and returns the SHA-256 of what passed. */
+    static String copyAndHash(InputStream from, OutputStream to) throws IOException {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            from.transferTo(new DigestOutputStream(to, digest));
+            return HexFormat.of().formatHex(digest.digest());
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256.", e);
+        }
+    }
+
+    static boolean isStandardInput(String path) {
+        return path.equals("-") || path.equals("/dev/stdin");
+    }
+
+    private URI placePipe(String path) throws IOException, InterruptedException {
+        if (isStandardInput(path)) {
+            return placeStream(shell.in());
+        }
+        try (InputStream pipe = new FileInputStream(shell.resolve(path).toFile())) {
+            return placeStream(pipe);
+        }
+    }
+
+    /** Returns whether a path is a FIFO or one of this process's descriptors, as a shell's {@code <(command)} is. */
+    private static boolean isPipe(Path path) throws IOException {
+        if (path.startsWith("/dev/fd")) {
+            return Files.exists(path);
+        }
+        return !Files.isRegularFile(path)
+                && !Files.isDirectory(path)
+                && Files.exists(path)
+                && ((int) Files.getAttribute(path, "unix:mode") & FILE_TYPE_BITS) == FIFO;
+    }
+
+    private List<Attachment> attach(Map<String, Path> files) throws IOException, InterruptedException {
+        List<Attachment> attachments = new ArrayList<>();
+        for (Map.Entry<String, Path> entry : files.entrySet()) {
+            Path file = shell.workingDirectory().resolve(entry.getValue());
+            if (Files.exists(file) && !Files.isRegularFile(file)) {
+                throw CommandException.usage(
+                        entry.getValue() + " is not a regular file, so it cannot travel with the job.");
+            }
+            String sha256;
+            try (InputStream in = Files.newInputStream(file)) {
+                sha256 = copyAndHash(in, OutputStream.nullOutputStream());
+            } catch (IOException e) {
+                throw CommandException.usage("Cannot read " + entry.getValue() + ": " + LocalFiles.reason(e) + ".");
+            }
+            attachments.add(new Attachment(entry.getKey(), placeFile(file, sha256), sha256));
+        }
+        return attachments;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.fanfold.cli.run;
+
+import dev.fanfold.cli.client.CoordinatorOptions;
+import dev.fanfold.cli.command.Command;
+import dev.fanfold.cli.command.ExitStatus;
+import dev.fanfold.cli.command.Option;
+import dev.fanfold.cli.command.Shell;
+import dev.fanfold.cli.command.Syntax;
+import dev.fanfold.cli.command.Values;
+import dev.fanfold.cli.report.Json;
+import dev.fanfold.cli.report.Outcome;
+import dev.fanfold.cli.report.Reporter;
+import dev.fanfold.cli.report.Summary;
+import dev.fanfold.cli.report.Summary.Detail;
+import dev.fanfold.runtime.local.LocalSettings;
+import dev.fanfold.scheduler.status.JobStatus;
+import java.io.IOException;
+import java.util.List;
+
+/** A command that runs a job, here or on a cluster, and tells how it went. Subclasses say which job. */
+abstract class SubmitCommand extends Command {
+    final JobOptions options = new JobOptions(shell, syntax);
+
+    private final Option<Integer> threads =
+            syntax.option("--threads N", Values.integer(1, 4096), "Local runs: tasks at once (all cores).");
+    private final Option<Long> memory = syntax.option(
+            "--memory SIZE",
+            Values.size(1, Long.MAX_VALUE),
+            "Local runs: the budget for buffers and tables (256m a thread).");
+    private final Option<String> scratch =
+            syntax.option("--scratch DIR", Values::path, "Local runs: where to spill (TMPDIR, or /tmp).");
+    private final CoordinatorOptions coordinator = new CoordinatorOptions(shell, syntax);
+    private final Option<Boolean> local = syntax.flag("--local", "Run here although FANFOLD_COORDINATOR is set.");
+    private final Option<Boolean> detach = syntax.flag("--detach", "Print the job's id, and do not wait for it.");
+    private final Option<Boolean> quiet = syntax.flag("-q --quiet", "Tell only of failures and skipped records.");
+    private final Option<Boolean> json = syntax.flag("--json", "Print the summary as JSON.");
+
+    SubmitCommand(Shell shell, Syntax syntax) {
+        super(shell, syntax);
+        syntax.listNextFirst();
+    }
+
+    abstract JobRequest request() throws IOException;
+
+    @Override
+    public final ExitStatus execute() throws IOException, InterruptedException {
+        JobRequest request = request();
+        JobStatus job;
+        try (Reporter reporter = new Reporter(shell, quiet.isGiven() || json.isGiven())) {
+            job = runsOnCluster()
+                    ? runOnCluster(request, reporter)
+                    : new LocalRun(shell, localSettings(), reporter).run(request);
+        }
+        if (detach.isGiven()) {
+            shell.println(json.isGiven() ? Json.line(job) : job.id());
+            return ExitStatus.SUCCESS;
+        }
+        Detail detail = syntax.isVerbose() ? Detail.VERBOSE : quiet.isGiven() ? Detail.QUIET : Detail.NORMAL;
+        String summary = json.isGiven() ? Json.line(job) : Summary.of(job, detail);
+        if (!summary.isEmpty()) {
+            shell.err().println(summary);
+        }
+        return Outcome.of(job);
+    }
+
+    private boolean runsOnCluster() {
+        syntax.refuseBoth(local, detach);
+        if (local.isGiven() && coordinator.isOnCommandLine()) {
+            throw syntax.refuse("--local and --coordinator exclude each other.");
+        }
+        if (detach.isGiven() && !coordinator.isNamed()) {
+            throw syntax.refuse("--detach needs a cluster. Add --coordinator URL.");
+        }
+        return coordinator.isNamed() && !local.isGiven();
+    }
+
+    private JobStatus runOnCluster(JobRequest request, Reporter reporter) throws IOException, InterruptedException {
+        for (Option<?> option : List.of(threads, memory, scratch)) {
+            if (option.isGiven()) {
+                reporter.notice(option.name() + " has no effect on a cluster, whose workers have their own settings.");
+            }
+        }
+        return new ClusterRun(shell, coordinator.connect(reporter::notice), reporter).run(request, detach.isGiven());
+    }
+
+    private LocalSettings localSettings() {
+        int threadCount = threads.or(Runtime.getRuntime().availableProcessors());
+        long memoryBytes =
+                memory.isGiven() ? MemoryBudget.checked(memory.get()) : MemoryBudget.defaultBytes(threadCount);
+        return new LocalSettings(
+                threadCount,
+                memoryBytes,
+                scratch.isGiven() ? shell.resolve(scratch.get()) : shell.temporaryDirectory());
+    }
+}
