@@ -1,0 +1,245 @@
+package dev.fanfold.storage.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fanfold.protocol.OutputSpec;
+import dev.fanfold.protocol.OutputSpec.Compression;
+import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.protocol.TaskOutput;
+import dev.fanfold.storage.Entry;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Storage;
+import dev.fanfold.storage.Storages;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a commit must do on every storage. */
+abstract class OutputContract {
+    static final Storage STORAGE = Storages.standard();
+    static final Map<String, String> EARLIER = Map.of("out/_SUCCESS", "", "out/mr-out-0", "earlier\n");
+
+    /** Returns an empty directory of this test's own. */
+    abstract URI root();
+
+    /** One job with the output {@code out}. */
+    final class Run {
+        final String id = UUID.randomUUID().toString();
+        final List<TaskOutput> winners = new ArrayList<>();
+        final OutputSpec spec;
+
+        Run(boolean overwrite, boolean allowEmpty, String... parts) throws IOException {
+            spec = new OutputSpec(at("out/"), overwrite, allowEmpty, Compression.NONE);
+            for (String part : parts) {
+                winners.add(attempt(part));
+            }
+        }
+
+        OutputDirectory output() {
+            return OutputDirectory.of(STORAGE, spec, id);
+        }
+
+        TaskOutput attempt(String part, String... extraFiles) throws IOException {
+            URI prefix = Locations.child(output().staging(), UUID.randomUUID() + "/");
+            byte[] bytes = part.getBytes(UTF_8);
+            STORAGE.writeAll(Locations.child(prefix, "part"), bytes, false);
+            for (String file : extraFiles) {
+                STORAGE.writeAll(Locations.resolve(prefix, "files/" + file), file.getBytes(UTF_8), false);
+            }
+            CRC32C crc = new CRC32C();
+            crc.update(bytes);
+            URI files = extraFiles.length == 0 ? null : Locations.child(prefix, "files/");
+            long lines = part.lines().count();
+            return new TaskOutput(
+                    Locations.child(prefix, "part"), bytes.length, crc.getValue(), lines, files, Map.of(), List.of(), null);
+        }
+
+        Run withExtras(String... files) throws IOException {
+            winners.add(attempt("", files));
+            return this;
+        }
+
+        void commit() throws IOException {
+            output().commit(winners, false);
+        }
+    }
+
+    final URI at(String path) {
+        return Locations.resolve(root(), path);
+    }
+
+    final Run overwriting(String... parts) throws IOException {
+        return new Run(true, false, parts);
+    }
+
+    /** Returns every file below the root, staging places included. */
+    final Map<String, String> everything() throws IOException {
+        Map<String, String> files = new TreeMap<>();
+        for (Entry entry : STORAGE.listTree(root())) {
+            if (entry.kind() == Entry.Kind.FILE) {
+                byte[] content = STORAGE.readAll(Locations.child(root(), entry.name()));
+                files.put(Locations.display(entry.name()), new String(content, UTF_8));
+            }
+        }
+        return files;
+    }
+
+    @Test
+    void onlyTheWinnersBecomeTheOutput() throws IOException {
+        Run run = new Run(false, false, "a\n", "");
+        run.attempt("loser\n", "loser.txt");
+        run.output().check();
+
+        run.commit();
+
+        assertThat(everything()).isEqualTo(Map.of("out/_SUCCESS", "", "out/mr-out-0", "a\n", "out/mr-out-1", ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0,1,false,NONE,mr-out-0",
+        "9,10,false,NONE,mr-out-9",
+        "3,11,false,GZIP,mr-out-03.gz",
+        "3,11,true,ZSTD,part-00003.zst",
+        "3,100001,true,NONE,part-000003"
+    })
+    void partsAreNamedToOneWidth(int index, int parts, boolean hadoop, Compression compression, String name) {
+        assertThat(OutputNames.part(index, parts, hadoop, compression)).isEqualTo(name);
+        assertThat(OutputNames.isPart(name)).isTrue();
+    }
+
+    @Test
+    void anOutputThatIsNotEmptyIsRefusedEvenIfItFilledDuringTheJob() throws IOException {
+        Run late = new Run(false, false, "late\n");
+        late.output().check();
+        overwriting("earlier\n").commit();
+
+        assertThatThrownBy(() -> late.output().check()).isInstanceOf(RefusedException.class);
+        assertThatThrownBy(late::commit).isInstanceOf(RefusedException.class).hasMessageContaining("--overwrite");
+
+        late.output().abort();
+        assertThat(everything()).isEqualTo(EARLIER);
+    }
+
+    @Test
+    void overwritingLeavesOnlyTheNewParts() throws IOException {
+        overwriting(Collections.nCopies(11, "old\n").toArray(String[]::new))
+                .withExtras("old é.txt", "deep/old.txt")
+                .commit();
+
+        overwriting("earlier\n").commit();
+
+        assertThat(everything()).isEqualTo(EARLIER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"notes.txt", "mr-out-0.bak", "part-1", "photos/mr-out-0", "deep/mine.txt"})
+    void overwritingSparesADirectoryWithAUsersFile(String file) throws IOException {
+        overwriting("earlier\n").withExtras("deep/job.txt").commit();
+        STORAGE.writeAll(at("out/" + file), new byte[0], false);
+        Map<String, String> before = everything();
+        Run run = overwriting("new\n");
+
+        assertThatThrownBy(() -> run.output().check()).hasMessageContaining("holds " + file);
+        assertThatThrownBy(run::commit).isInstanceOf(RefusedException.class);
+
+        run.output().abort();
+        assertThat(everything()).isEqualTo(before);
+    }
+
+    @Test
+    void anEmptyResultReplacesOutputOnlyWhenAllowed() throws IOException {
+        overwriting("earlier\n").commit();
+        Run refused = overwriting("", "");
+
+        assertThatThrownBy(refused::commit).isInstanceOf(RefusedException.class).hasMessageContaining("--allow-empty");
+        refused.output().abort();
+        assertThat(everything()).isEqualTo(EARLIER);
+
+        new Run(true, true, "").commit();
+        assertThat(everything()).isEqualTo(Map.of("out/_SUCCESS", "", "out/mr-out-0", ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"same,same", "a,a/b", "a/b,a", "x,mr-out-0", "x,_SUCCESS/y"})
+    void extraFilesMayNotTakeEachOthersPlace(String first, String second) throws IOException {
+        overwriting("earlier\n").commit();
+        Run run = overwriting().withExtras(first).withExtras(second);
+
+        assertThatThrownBy(run::commit).isInstanceOf(RefusedException.class).hasMessageContaining(second);
+
+        run.output().abort();
+        assertThat(everything()).isEqualTo(EARLIER);
+    }
+
+    @Test
+    void aLostPartIsNamedBeforeAnythingChangesAndCanBeMadeAgain() throws IOException {
+        overwriting("1\n", "2\n").commit();
+        Run run = overwriting("a\n", "b\n");
+        STORAGE.delete(run.winners.get(1).location());
+
+        assertThatThrownBy(run::commit)
+                .isInstanceOfSatisfying(MissingPartException.class, lost -> assertThat(lost.task()).isEqualTo(1));
+        assertThat(everything()).containsEntry("out/mr-out-0", "1\n").containsKey("out/_SUCCESS");
+
+        run.winners.set(1, run.attempt("b\n"));
+        run.commit();
+        assertThat(everything()).isEqualTo(Map.of("out/_SUCCESS", "", "out/mr-out-0", "a\n", "out/mr-out-1", "b\n"));
+    }
+
+    @Test
+    void earlierOutputOfTheSameSizeIsNotMistakenForALostResult() throws IOException {
+        overwriting("1\n").commit();
+        Run run = overwriting("2\n");
+        run.output().abort();
+
+        assertThatThrownBy(run::commit).isInstanceOf(MissingPartException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCommitThatCrashesAtAnyStepIsNeverHalfDoneAndIsFinishedByTheNext(boolean overwrite) throws IOException {
+        Map<String, String> expected = Map.of(
+                "out/_SUCCESS", "",
+                "out/mr-out-0", "a\n",
+                "out/mr-out-1", "",
+                "out/deep/b", "deep/b",
+                "out/.fanfold-files", "fanfold-files 1\ndeep/b\n");
+        boolean crashed = true;
+        for (int steps = 0; crashed; steps++) {
+            STORAGE.delete(at("out/"));
+            if (overwrite) {
+                overwriting("earlier\n").commit();
+            }
+            Run run = new Run(overwrite, false, "a\n").withExtras("deep/b");
+            CrashingStorage crashing = new CrashingStorage(STORAGE, steps);
+            try {
+                OutputDirectory.of(crashing, run.spec, run.id).commit(run.winners, false);
+            } catch (IOException e) {
+                assertThat(e).hasMessage("crashed");
+            }
+            crashed = crashing.crashed();
+            Map<String, String> visible = everything();
+            visible.keySet().removeIf(name -> name.contains(OutputNames.STAGING_PREFIX));
+            if (visible.containsKey("out/_SUCCESS")) {
+                assertThat(visible).as("after %d steps", steps).isIn(EARLIER, expected);
+            }
+
+            run.commit();
+
+            assertThat(everything()).as("after %d steps", steps).isEqualTo(expected);
+        }
+    }
+}
