@@ -11,21 +11,20 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a file under a temporary name, and renames it on commit. */
 final class FileObjectWriter extends ObjectWriter {
-    /** A durable file is synced in the background this often, so that little is left for the commit to wait for. */
-    private static final long FLUSH_BYTES = 8L << 20;
+    /** A durable file up to this size is simply written and then synced. */
+    private static final long PLAIN_BYTES = 2L * WriteBehind.BLOCK_BYTES;
 
     private final Path target;
     private final Path temporary;
     private final FileChannel channel;
     private final boolean durable;
-    private @Nullable Future<?> flush;
-    private long unflushedBytes;
+    private @Nullable WriteBehind behind;
+    private long plainBytesLeft;
     private boolean committed;
 
     private FileObjectWriter(Path target, Path temporary, FileChannel channel, boolean durable) {
@@ -33,6 +32,7 @@ final class FileObjectWriter extends ObjectWriter {
         this.temporary = temporary;
         this.channel = channel;
         this.durable = durable;
+        this.plainBytesLeft = durable ? PLAIN_BYTES : Long.MAX_VALUE;
     }
 
     static FileObjectWriter create(Path target, boolean durable) throws IOException {
@@ -50,43 +50,34 @@ final class FileObjectWriter extends ObjectWriter {
     public void write(byte[] bytes, int offset, int length) throws IOException {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         try {
-            for (int done = 0; done < length; ) {
-                int count = Math.min(length - done, LocalFiles.TRANSFER_BYTES);
-                done += channel.write(ByteBuffer.wrap(bytes, offset + done, count));
+            int done = 0;
+            while (done < length && plainBytesLeft > 0) {
+                int count = (int) Math.min(Math.min(length - done, LocalFiles.TRANSFER_BYTES), plainBytesLeft);
+                int written = channel.write(ByteBuffer.wrap(bytes, offset + done, count));
+                done += written;
+                plainBytesLeft -= written;
             }
-            unflushedBytes += length;
-            if (durable && unflushedBytes >= FLUSH_BYTES && (flush == null || flush.isDone())) {
-                startFlush();
+            if (done < length) {
+                if (behind == null) {
+                    behind = new WriteBehind(channel, WriteBehind.openDirect(temporary), PLAIN_BYTES);
+                }
+                behind.write(bytes, offset + done, length - done);
             }
         } catch (IOException e) {
             throw cannotWrite(target, e);
         }
     }
 
-    private void startFlush() throws IOException {
-        awaitFlush();
-        unflushedBytes = 0;
-        flush = Background.start("fanfold-flush", () -> {
-            channel.force(false);
-            return channel;
-        });
-    }
-
-    /** The kernel reports a failed write-back only once, so the background sync's error must not be dropped. */
-    private void awaitFlush() throws IOException {
-        if (flush != null) {
-            Background.await(flush);
-        }
-    }
-
     @Override
     public void commit() throws IOException {
         try {
+            if (behind != null) {
+                behind.finish();
+            }
             if (durable) {
                 channel.force(false);
-                awaitFlush();
             }
-            channel.close();
+            closeChannels();
             LocalFiles.rename(temporary, target);
             committed = true;
             if (durable) {
@@ -100,8 +91,22 @@ final class FileObjectWriter extends ObjectWriter {
     @Override
     public void close() throws IOException {
         if (!committed) {
-            try (channel) {
+            try {
+                closeChannels();
+            } finally {
                 Files.deleteIfExists(temporary);
+            }
+        }
+    }
+
+    private void closeChannels() throws IOException {
+        WriteBehind open = behind;
+        behind = null;
+        // Whatever is written from now on meets the closed channel.
+        plainBytesLeft = Long.MAX_VALUE;
+        try (channel) {
+            if (open != null) {
+                open.close();
             }
         }
     }
