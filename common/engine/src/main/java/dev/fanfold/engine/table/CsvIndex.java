@@ -1,10 +1,5 @@
 package dev.fanfold.engine.table;
 
-import static dev.fanfold.api.Bytes.HIGH_BITS;
-import static dev.fanfold.api.Bytes.LOW_BITS;
-import static dev.fanfold.engine.table.Dialect.QUOTE;
-
-import dev.fanfold.api.Bytes;
 import java.util.Arrays;
 
 /**
@@ -18,18 +13,11 @@ import java.util.Arrays;
  * </pre>
  */
 final class CsvIndex {
-    /** How far past the end of its range the index reads. */
-    static final int SLACK_BYTES = Long.SIZE;
-
     static final int MAX_FIELDS = 1_000_000;
 
-    /** Few enough for a batch and its bytes to stay in the first-level cache. */
-    private static final int BATCH_FIELDS = 2048;
-
-    private static final long SEVEN_BITS = ~HIGH_BITS;
-
-    private final int[] rowEnds = new int[BATCH_FIELDS + 2 * Long.SIZE];
-    private int[] fieldEnds = new int[BATCH_FIELDS + 2 * Long.SIZE];
+    private final ByteMasks masks = new ByteMasks();
+    private final int[] rowEnds = new int[ByteMasks.WINDOW_BYTES + 1];
+    private int[] fieldEnds = new int[ByteMasks.WINDOW_BYTES + 1];
     private Dialect dialect = new Dialect((byte) ',', false);
     private int fields;
     private int start;
@@ -41,7 +29,6 @@ final class CsvIndex {
     private long justClosed;
 
     private boolean irregular;
-    private boolean ascii;
 
     void use(Dialect dialect) {
         this.dialect = dialect;
@@ -49,50 +36,24 @@ final class CsvIndex {
 
     /** Indexes some of the whole rows in a range that starts with a row, and returns how many. */
     int scan(byte[] bytes, int from, int to) {
-        int delimiter = dialect.delimiter();
-        long delimiters = delimiter * LOW_BITS;
-        int[] ends = fieldEnds;
-        int[] rows = rowEnds;
-        int rowCount = 0;
-        int fieldCount = 0;
-        long anyBits = 0;
-        ends[0] = from - 1;
+        fieldEnds[0] = from - 1;
+        fields = 0;
         start = from;
         inQuotes = 0;
         justClosed = 0;
         irregular = false;
-        for (int at = from; at < to; at += Long.SIZE) {
-            if (fieldCount >= BATCH_FIELDS) {
-                if (rowCount > 0 || fieldCount > MAX_FIELDS) {
-                    break;
-                }
-                ends = roomForBlock(fieldCount);
+        int rows = 0;
+        for (int at = from, length; at < to && rows == 0 && fields <= MAX_FIELDS; at += length) {
+            length = Math.min(ByteMasks.WINDOW_BYTES, to - at);
+            if (fields + length >= fieldEnds.length) {
+                fieldEnds = Arrays.copyOf(fieldEnds, 2 * fieldEnds.length);
             }
-            long separators = 0;
-            long noQuote = HIGH_BITS;
-            for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
-                long word = Bytes.getLong(bytes, at + i);
-                long low = word & SEVEN_BITS;
-                long plain = differs(low, delimiters) & differs(low, '\n' * LOW_BITS) & differs(low, '\r' * LOW_BITS);
-                separators |= Bytes.pack(~(plain | word) & HIGH_BITS) << i;
-                noQuote &= differs(low, QUOTE * LOW_BITS);
-                anyBits |= word;
-            }
-            long inRange = to - at >= Long.SIZE ? -1 : (1L << (to - at)) - 1;
-            separators &= inRange;
-            if (((noQuote ^ HIGH_BITS) | inQuotes | justClosed) != 0) {
-                separators &= ~quoted(bytes, at, inRange, separators);
-            }
-            for (; separators != 0; separators &= separators - 1) {
-                int end = at + Long.numberOfTrailingZeros(separators);
-                ends[++fieldCount] = end;
-                rows[rowCount] = fieldCount;
-                rowCount += -(bytes[end] ^ delimiter) >>> 31;
+            masks.load(bytes, at, length, dialect.delimiter());
+            for (int block = 0; block < length; block += Long.SIZE) {
+                rows = list(bytes, at + block, separators(bytes, at, block, length - block), rows);
             }
         }
-        fields = fieldCount;
-        ascii = (anyBits & HIGH_BITS) == 0;
-        return rowCount;
+        return rows;
     }
 
     int[] fieldEnds() {
@@ -108,34 +69,40 @@ final class CsvIndex {
         return fields;
     }
 
-    boolean isAscii() {
-        return ascii;
-    }
-
     /** Returns whether text follows a closing quote anywhere in the batch. */
     boolean isIrregular() {
         return irregular;
     }
 
-    /** Sets the high bit of each byte that differs between two words of seven-bit bytes. */
-    private static long differs(long word, long pattern) {
-        return (word ^ pattern) + SEVEN_BITS;
+    /** Returns the mask of the bytes that end a field, in one block of a window. */
+    private long separators(byte[] bytes, int window, int block, int length) {
+        long inRange = -1L >>> (Long.SIZE - Math.min(length, Long.SIZE));
+        long separators = masks.separators(block) & inRange;
+        if ((inQuotes | justClosed) != 0 || masks.hasQuotes(block)) {
+            separators &= ~quoted(bytes, window + block, inRange, separators, masks.quotes(block) & inRange);
+        }
+        return separators;
     }
 
-    private int[] roomForBlock(int fieldCount) {
-        if (fieldCount + Long.SIZE >= fieldEnds.length) {
-            fieldEnds = Arrays.copyOf(fieldEnds, 2 * fieldEnds.length);
+    /** Adds a block's fields to those of {@code rowsBefore} rows, and returns how many rows there then are. */
+    private int list(byte[] bytes, int at, long separators, int rowsBefore) {
+        int delimiter = dialect.delimiter();
+        int[] ends = fieldEnds;
+        int count = fields;
+        int rows = rowsBefore;
+        for (long rest = separators; rest != 0; rest &= rest - 1) {
+            int end = at + Long.numberOfTrailingZeros(rest);
+            ends[++count] = end;
+            rowEnds[rows] = count;
+            rows += -(bytes[end] ^ delimiter) >>> 31;
         }
-        return fieldEnds;
+        fields = count;
+        return rows;
     }
 
     /** Returns the mask of a block's bytes from each opening quote up to its closing one. */
-    private long quoted(byte[] bytes, int at, long inRange, long separators) {
-        long quotes = 0;
-        for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
-            quotes |= Bytes.pack(Bytes.matches(Bytes.getLong(bytes, at + i), QUOTE)) << i;
-        }
-        quotes &= inRange;
+    private long quoted(byte[] bytes, int at, long inRange, long separators, long allQuotes) {
+        long quotes = allQuotes;
         long inside = runningParity(quotes) ^ inQuotes;
         long startsField = at == start || dialect.endsField(bytes[at - 1]) ? 1 : 0;
         long mayOpen = (separators | quotes) << 1 | startsField | justClosed;

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class CsvScanner {
     private static final int BLOCK_BYTES = 128 << 10;
 
-    /** Room for the index to read ahead, and for the line end that a last row may lack. */
-    private static final int SLACK_BYTES = CsvIndex.SLACK_BYTES + 1;
+    /** Room for the line end that a last row may lack, and for reading a value a long at a time. */
+    private static final int SLACK_BYTES = 32;
 
     private final CsvIndex index = new CsvIndex();
     private final Cell probe = new Cell();
@@ -170,7 +170,7 @@ final class CsvScanner {
         }
         fieldEnds = index.fieldEnds();
         int end = fieldEnds[index.rowEnd(rows - 1)] + 1;
-        suspect = index.isIrregular() || (!index.isAscii() && Utf8.firstInvalid(buffer, indexed, end) >= 0);
+        suspect = index.isIrregular() || Utf8.firstInvalid(buffer, indexed, end) >= 0;
         indexed = end;
         return true;
     }

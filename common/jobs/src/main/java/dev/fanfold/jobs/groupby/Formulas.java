@@ -13,9 +13,13 @@ final class Formulas {
         while (at < cell.length() && (cell.byteAt(at) & 0xFF) <= ' ') {
             at++;
         }
-        byte first = at < cell.length() ? cell.byteAt(at) : 0;
-        return (first == '=' || first == '+' || first == '-' || first == '@')
+        return at < cell.length()
+                && canStartWith(cell.byteAt(at))
                 && !Harmless.PATTERN.matcher(cell.toString().strip()).matches();
+    }
+
+    static boolean canStartWith(int character) {
+        return character == '=' || character == '+' || character == '-' || character == '@';
     }
 
     /** Is loaded at the first cell that needs it. */

@@ -21,7 +21,8 @@ import dev.fanfold.api.TextBuilder;
  * bytes, and as short as it can be.
  */
 final class GroupKeys {
-    private static final byte SEPARATOR = 0;
+    static final byte SEPARATOR = 0;
+
     private static final byte ESCAPE = 1;
     private static final int TAG_BYTES = 2;
 

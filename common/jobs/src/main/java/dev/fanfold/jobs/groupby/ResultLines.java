@@ -9,6 +9,12 @@ import java.util.List;
 
 /** Writes groups as lines of CSV, TSV or JSON. A line is borrowed until the next. */
 final class ResultLines {
+    private static final byte DOUBTFUL_FIRST = 1;
+    private static final byte DOUBTFUL_LATER = 2;
+
+    /** For each byte, where in a key it calls for a closer look. */
+    private final byte[] roles = new byte[256];
+
     private final List<Measure> measures;
     private final int keyColumns;
     private final List<String> titles;
@@ -30,6 +36,11 @@ final class ResultLines {
         json = query.output() == Query.Output.JSONL;
         guarded = !query.rawKeys();
         separator = (byte) (query.output() == Query.Output.TSV ? '\t' : ',');
+        for (int value = GroupKeys.SEPARATOR + 1; value < roles.length; value++) {
+            boolean special = value < ' ' || value == '"' || value == separator;
+            boolean leading = value == ' ' || Formulas.canStartWith(value);
+            roles[value] = special ? DOUBTFUL_FIRST | DOUBTFUL_LATER : leading ? DOUBTFUL_FIRST : 0;
+        }
         titles = new ArrayList<>(query.by());
         for (Measure measure : measures) {
             String title = measure.title();
@@ -87,6 +98,28 @@ final class ResultLines {
     }
 
     private void startLine(Text group) {
+        if (json || !tryPlainKeys(group)) {
+            writeKeys(group);
+        }
+    }
+
+    /** Starts the line with keys that need no quotes, escapes or guard, and gives up at the first that may. */
+    private boolean tryPlainKeys(Text group) {
+        line.clear();
+        byte[] bytes = group.array();
+        int role = DOUBTFUL_FIRST;
+        for (int i = group.offset(), end = i + group.length(); i < end; i++) {
+            byte next = bytes[i];
+            if ((roles[next & 0xFF] & role) != 0) {
+                return false;
+            }
+            line.appendByte(next == GroupKeys.SEPARATOR ? separator : next);
+            role = next == GroupKeys.SEPARATOR ? DOUBTFUL_FIRST : DOUBTFUL_LATER;
+        }
+        return true;
+    }
+
+    private void writeKeys(Text group) {
         line.clear();
         for (int column = 0, at = 0; column < keyColumns; column++) {
             at = GroupKeys.readColumn(group, at, key.clear());

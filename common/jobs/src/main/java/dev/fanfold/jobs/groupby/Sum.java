@@ -8,7 +8,7 @@ import java.math.BigInteger;
  *
  * <pre>
  * first    the low 64 bits of the digits
- * second   their high 24 bits | values 17 | blanks 17 | scale 6
+ * second   their high 22 bits | values 24 | blanks 12 | scale 6
  * </pre>
  *
  * Each part of the second long has room to spare, and a sum that has used it takes no more. So adding never carries
@@ -22,12 +22,11 @@ final class Sum {
 
     private static final long SCALE_MASK = 0x3F;
     private static final int BLANKS_SHIFT = 6;
-    private static final int VALUES_SHIFT = 23;
-    private static final int HIGH_SHIFT = 40;
-    private static final long COUNT_MASK = (1 << 17) - 1;
+    private static final int VALUES_SHIFT = 18;
+    private static final int HIGH_SHIFT = 42;
     private static final long COUNTS = (1L << HIGH_SHIFT) - (1L << BLANKS_SHIFT);
     private static final long FULL_COUNTS = 1L << (VALUES_SHIFT - 1) | 1L << (HIGH_SHIFT - 1);
-    private static final double MAX_RESCALED = 0x1p84;
+    private static final double MAX_RESCALED = 0x1p83;
     private static final long[] POWERS_OF_TEN = new long[MAX_POWER + 1];
 
     static {
@@ -91,11 +90,11 @@ final class Sum {
     }
 
     static long values(long[] tally, int at) {
-        return tally[at + 1] >> VALUES_SHIFT & COUNT_MASK;
+        return (tally[at + 1] & COUNTS) >> VALUES_SHIFT;
     }
 
     static long rows(long[] tally, int at) {
-        return values(tally, at) + (tally[at + 1] >> BLANKS_SHIFT & COUNT_MASK);
+        return values(tally, at) + ((tally[at + 1] & ((1L << VALUES_SHIFT) - 1)) >> BLANKS_SHIFT);
     }
 
     /** Returns whether the first long holds all the digits. */

@@ -104,42 +104,44 @@ final class Totals {
 
     /** Appends a figure if that takes no allocation. */
     private boolean appendFromLongs(Measure measure, TextBuilder out) {
-        int slot = measure.slot();
-        return switch (measure.kind()) {
-            case COUNT -> appendDecimal(rows(), 0, out);
-            case DISTINCT -> appendDecimal(distincts[slot], 0, out);
-            case SUM -> {
-                int at = layout.sumAt(slot);
-                boolean plain = !hasMore && Sum.values(tally, at) > 0 && Sum.fitsLong(tally, at);
-                yield plain && appendDecimal(tally[at], Sum.scale(tally, at), out);
+        Measure.Kind kind = measure.kind();
+        long digits;
+        int scale = 0;
+        if (kind == Measure.Kind.COUNT || kind == Measure.Kind.DISTINCT) {
+            digits = kind == Measure.Kind.COUNT ? rows() : distincts[measure.slot()];
+        } else if (hasMore) {
+            return false;
+        } else if (kind == Measure.Kind.MIN || kind == Measure.Kind.MAX) {
+            int at = layout.extremeAt(measure.slot());
+            digits = kind == Measure.Kind.MAX ? -tally[at] : tally[at];
+            scale = Least.scale(tally, at);
+        } else {
+            int at = layout.sumAt(measure.slot());
+            long values = Sum.values(tally, at);
+            digits = tally[at];
+            scale = Sum.scale(tally, at);
+            if (values == 0 || !Sum.fitsLong(tally, at) || (kind == Measure.Kind.MEAN && values > 1)) {
+                return false;
             }
-            case MIN, MAX -> {
-                int at = layout.extremeAt(slot);
-                long digits = measure.kind() == Measure.Kind.MAX ? -tally[at] : tally[at];
-                yield !hasMore && !Least.isBlank(tally, at) && appendDecimal(digits, Least.scale(tally, at), out);
-            }
-            case MEAN -> false;
-        };
+        }
+        if (scale == 0) {
+            out.append(digits);
+        } else if (scale > 0 && scale <= Sum.MAX_POWER) {
+            appendDecimal(digits, scale, out);
+        }
+        return scale >= 0 && scale <= Sum.MAX_POWER;
     }
 
-    private static boolean appendDecimal(long allDigits, int allDecimals, TextBuilder out) {
-        long digits = allDigits;
-        int decimals = allDecimals;
-        for (; decimals > 0 && digits % 10 == 0; decimals--) {
-            digits /= 10;
+    private static void appendDecimal(long digits, int scale, TextBuilder out) {
+        long unit = Sum.powerOfTen(scale);
+        (digits < 0 ? out.append('-') : out).append(Math.abs(digits / unit));
+        long fraction = Math.abs(digits % unit);
+        if (fraction != 0) {
+            out.append('.');
         }
-        if (decimals == 0) {
-            out.append(digits);
-        } else if (decimals <= Sum.MAX_POWER) {
-            long unit = Sum.powerOfTen(decimals);
-            long fraction = Math.abs(digits % unit);
-            (digits < 0 ? out.append('-') : out).append(Math.abs(digits / unit)).append('.');
-            for (long place = unit / 10; place > fraction; place /= 10) {
-                out.append('0');
-            }
-            out.append(fraction);
+        for (long place = unit / 10; fraction != 0; fraction %= place, place /= 10) {
+            out.appendByte('0' + (int) (fraction / place));
         }
-        return decimals <= Sum.MAX_POWER;
     }
 
     private void setTallyAside() {

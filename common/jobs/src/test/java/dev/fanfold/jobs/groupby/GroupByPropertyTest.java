@@ -21,7 +21,8 @@ import org.junit.jupiter.api.Test;
 
 /** Compares the job with a sorted map of every row, at random split sizes and with numbers of every size. */
 class GroupByPropertyTest {
-    private static final String[] KEYS = {"", "a", "a\0", "a\0b", "a\1", "a\2", "ab", "é", "a key of over sixteen bytes"};
+    private static final String[] KEYS = {"", "a", "a\0", "a\0b", "a\1", "a\2", "ab", "é", "a key of over sixteen bytes"
+    };
     private static final List<String> MEASURES =
             List.of("count", "sum=x", "sum=y", "min=x", "max=x", "max=y", "mean=y", "distinct=b", "distinct=x");
 
@@ -96,7 +97,9 @@ class GroupByPropertyTest {
                                 Arrays.stream(key),
                                 measures.stream()
                                         .map(measure -> figure(measure, groups.get(key)))
-                                        .map(value -> value == null ? "" : value.stripTrailingZeros().toPlainString()))
+                                        .map(value -> value == null
+                                                ? ""
+                                                : value.stripTrailingZeros().toPlainString()))
                         .collect(Collectors.joining(",")))
                 .toList();
     }

@@ -33,9 +33,17 @@ class GroupByTest {
     @Test
     void quotedLineBreaksAndInchMarksHoldAtEverySplitSize() throws Exception {
         for (int split = 1; split <= 24; split++) {
-            assertThat(groupBy("by=k").text("k,v\na,\"p\nb,9\nq\"\n").splitSize(split).run().text())
+            assertThat(groupBy("by=k")
+                            .text("k,v\na,\"p\nb,9\nq\"\n")
+                            .splitSize(split)
+                            .run()
+                            .text())
                     .isEqualTo("k,count\na,1\n");
-            assertThat(groupBy("by=k sum=v").text("k,v\n5\" nail,1\n\"a\nb\",2\n").splitSize(split).run().text())
+            assertThat(groupBy("by=k sum=v")
+                            .text("k,v\n5\" nail,1\n\"a\nb\",2\n")
+                            .splitSize(split)
+                            .run()
+                            .text())
                     .isEqualTo("k,sum_v\n\"5\"\" nail\",1\n\"a\nb\",2\n");
         }
     }
@@ -68,10 +76,7 @@ class GroupByTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     010/08/ 7 /1e3                          | 1025
                     0.1/0.2                                 | 0.3
                     1.50/2.50                               | 4
@@ -137,8 +142,7 @@ class GroupByTest {
 
     @Test
     void nestedJsonKeysWithTabsAndLineBreaksStayApart() throws Exception {
-        String input =
-                """
+        String input = """
                 {"a":{"b":"x\\ty"},"c":"z"}
                 {"a":{"b":"x"},"c":"y\\tz"}
                 {"a":{"b":"x\\ny"},"c":"z"}
