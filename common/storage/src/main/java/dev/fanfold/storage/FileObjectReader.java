@@ -56,7 +56,8 @@ final class FileObjectReader implements ObjectReader {
 
         @Override
         protected int readAt(long position, byte[] into, int offset, int length) throws IOException {
-            int count = channel.read(ByteBuffer.wrap(into, offset, Math.min(length, LocalFiles.TRANSFER_BYTES)), position);
+            int count =
+                    channel.read(ByteBuffer.wrap(into, offset, Math.min(length, LocalFiles.TRANSFER_BYTES)), position);
             if (count < 0) {
                 throw new IOException("The file was cut short at byte " + position + " while it was read.");
             }

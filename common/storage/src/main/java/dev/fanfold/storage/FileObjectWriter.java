@@ -36,8 +36,8 @@ final class FileObjectWriter extends ObjectWriter {
     }
 
     static FileObjectWriter create(Path target, boolean durable) throws IOException {
-        Path temporary = target.resolveSibling(
-                LocalFiles.PARTIAL_PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        Path temporary = target.resolveSibling(LocalFiles.PARTIAL_PREFIX
+                + Long.toHexString(ThreadLocalRandom.current().nextLong()));
         try {
             LocalFiles.createDirectories(LocalFiles.parent(target), durable);
             return new FileObjectWriter(target, temporary, FileChannel.open(temporary, CREATE_NEW, WRITE), durable);

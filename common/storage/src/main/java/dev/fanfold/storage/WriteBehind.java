@@ -47,7 +47,9 @@ final class WriteBehind implements Closeable {
     static @Nullable FileChannel openDirect(Path file) {
         try {
             // The option lives in a module that a trimmed runtime may lack.
-            Object option = Class.forName("com.sun.nio.file.ExtendedOpenOption").getField("DIRECT").get(null);
+            Object option = Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                    .getField("DIRECT")
+                    .get(null);
             return FileChannel.open(file, WRITE, (OpenOption) option);
         } catch (IOException | UnsupportedOperationException | ReflectiveOperationException unavailable) {
             return null;

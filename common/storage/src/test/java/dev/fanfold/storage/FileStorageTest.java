@@ -60,7 +60,8 @@ class FileStorageTest extends StorageContract {
     @Test
     void deletingADirectorySparesWhatItsLinksLeadTo() throws IOException {
         put("kept/file", "");
-        Files.createSymbolicLink(Files.createDirectory(directory.resolve("doomed")).resolve("link"), Path.of("../kept"));
+        Files.createSymbolicLink(
+                Files.createDirectory(directory.resolve("doomed")).resolve("link"), Path.of("../kept"));
 
         storage.delete(at("doomed/"));
 
@@ -80,6 +81,7 @@ class FileStorageTest extends StorageContract {
         IOException failure =
                 FileObjectWriter.cannotWrite(Path.of("/data/out/part"), new IOException("No space left on device"));
 
-        assertThat(failure).hasMessageStartingWith("Cannot write in /data/out: No space left on device. The disk is full");
+        assertThat(failure)
+                .hasMessageStartingWith("Cannot write in /data/out: No space left on device. The disk is full");
     }
 }

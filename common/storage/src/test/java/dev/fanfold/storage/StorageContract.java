@@ -139,7 +139,20 @@ public abstract class StorageContract {
     @Test
     void namesSurviveAndAreListedInPathOrder() throws IOException {
         List<String> names = List.of(
-                "#1", "09:30.log", "50%.txt", "_a", "a b", "a+b", "a,b", "a.txt", "a/b", "a0", "q?=&", "x[1]", "~", "é");
+                "#1",
+                "09:30.log",
+                "50%.txt",
+                "_a",
+                "a b",
+                "a+b",
+                "a,b",
+                "a.txt",
+                "a/b",
+                "a0",
+                "q?=&",
+                "x[1]",
+                "~",
+                "é");
         for (String name : names) {
             put(name, name);
         }
@@ -164,7 +177,8 @@ public abstract class StorageContract {
 
     @Test
     void moreThanAPageOfObjectsIsListedAndDeleted() throws IOException {
-        List<String> names = IntStream.range(1000, 2050).mapToObj(Integer::toString).toList();
+        List<String> names =
+                IntStream.range(1000, 2050).mapToObj(Integer::toString).toList();
         for (String name : names) {
             put("many/" + name, "");
         }

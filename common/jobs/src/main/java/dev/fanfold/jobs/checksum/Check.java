@@ -101,7 +101,11 @@ final class Check {
                 Text file = root == null ? name : root.nameOf(root.resolve(name));
                 out.emit(file == null ? NO_FILE : file, new Fact(position, name, sum.hex()));
             } else if (++damaged <= MAX_DAMAGED_LINES) {
-                Text place = line.clear().append(list.name()).append(", line ").append(lines.lineNumber()).text();
+                Text place = line.clear()
+                        .append(list.name())
+                        .append(", line ")
+                        .append(lines.lineNumber())
+                        .text();
                 out.emit(NO_FILE, new Fact(position, place, ""));
             } else {
                 throw notAList(list, "more than " + MAX_DAMAGED_LINES + " of its lines are damaged");
@@ -113,7 +117,8 @@ final class Check {
     }
 
     private static BadInputException notAList(InputFile list, String reason) {
-        return new BadInputException(list.name() + " is not a list of md5, sha1, sha256 or sha512 sums: " + reason + ".");
+        return new BadInputException(
+                list.name() + " is not a list of md5, sha1, sha256 or sha512 sums: " + reason + ".");
     }
 
     private void judge(Group<Text, Fact> file, PairEmitter<Place, String> out) {

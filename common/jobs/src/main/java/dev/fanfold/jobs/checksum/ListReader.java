@@ -34,7 +34,8 @@ final class ListReader {
     }
 
     /** Returns the next line without its LF or CRLF, or null at the end. */
-    @Nullable String next() throws IOException {
+    @Nullable
+    String next() throws IOException {
         while (readLine()) {
             String text = utf16 ? new String(line.toString().getBytes(UTF_8), ISO_8859_1) : line.toString();
             text = text.startsWith(UTF8_MARK) ? text.substring(UTF8_MARK.length()) : text;

@@ -35,7 +35,8 @@ final class Root {
     }
 
     /** Returns a file's path below the root, or null if it lies elsewhere. */
-    @Nullable Text nameOf(InputFile file) {
+    @Nullable
+    Text nameOf(InputFile file) {
         if (prefix == null) {
             prefix = comparable(plan.task().resolve(Text.of(typed)).location());
         }
@@ -46,7 +47,15 @@ final class Root {
     /** Returns the file that a name in a list means. */
     InputFile resolve(Text name) {
         boolean absolute = name.byteAt(0) == '/';
-        return plan.task().resolve(absolute ? name : new TextBuilder().append(typed).append(name).text().copy());
+        return plan.task()
+                .resolve(
+                        absolute
+                                ? name
+                                : new TextBuilder()
+                                        .append(typed)
+                                        .append(name)
+                                        .text()
+                                        .copy());
     }
 
     /** Returns a location without dots and escapes, with one character to a byte. */

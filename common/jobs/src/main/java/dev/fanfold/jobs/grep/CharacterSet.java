@@ -34,14 +34,17 @@ final class CharacterSet {
     }
 
     /** Returns all members, or null if the set is not a plain list. */
-    @Nullable BitSet members() {
+    @Nullable
+    BitSet members() {
         return negated || !classes.isEmpty() ? null : listed;
     }
 
     /** Returns the characters in each of their cases. No ASCII letter counts as a case of one that is not ASCII. */
     static BitSet inEveryCase(BitSet characters) {
         BitSet all = (BitSet) characters.clone();
-        for (int character = characters.nextSetBit(0); character >= 0; character = characters.nextSetBit(character + 1)) {
+        for (int character = characters.nextSetBit(0);
+                character >= 0;
+                character = characters.nextSetBit(character + 1)) {
             int upper = Character.toUpperCase(character);
             int[] cases = {
                 upper,

@@ -124,7 +124,8 @@ final class Dfa {
     private int @Nullable [] beginning(Neighbour before, int group) {
         Map<Integer, int @Nullable []> byGroup = beginnings.computeIfAbsent(before, unused -> new HashMap<>());
         if (!byGroup.containsKey(group)) {
-            int[] reached = nfa.step(new int[] {nfa.start()}, before, alphabet.neighbour(group), alphabet.holders(group));
+            int[] reached =
+                    nfa.step(new int[] {nfa.start()}, before, alphabet.neighbour(group), alphabet.holders(group));
             byGroup.put(group, reached);
             usedInts += reached == null ? 0 : reached.length;
         }

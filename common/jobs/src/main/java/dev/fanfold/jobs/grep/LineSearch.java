@@ -34,12 +34,11 @@ final class LineSearch {
             }
         }
         Node any = alternatives.size() == 1 ? alternatives.get(0) : new Node.Choice(alternatives);
-        Node whole =
-                switch (extent) {
-                    case ANY -> any;
-                    case WORDS -> new Node.Sequence(List.of(Anchor.NO_WORD_BEFORE, any, Anchor.NO_WORD_AFTER));
-                    case LINE -> new Node.Sequence(List.of(Anchor.LINE_START, any, Anchor.LINE_END));
-                };
+        Node whole = switch (extent) {
+            case ANY -> any;
+            case WORDS -> new Node.Sequence(List.of(Anchor.NO_WORD_BEFORE, any, Anchor.NO_WORD_AFTER));
+            case LINE -> new Node.Sequence(List.of(Anchor.LINE_START, any, Anchor.LINE_END));
+        };
         // A file with CRLF gives the lines that the same file with LF gives, unless the pattern asks about the CR.
         dfa = new Dfa(new Nfa(whole), !parser.mentionsCarriageReturn(), dfaCapacity);
         prefilter = new Prefilter(whole);

@@ -253,7 +253,8 @@ final class PatternParser {
     }
 
     private Node oneOf(BitSet listed, List<IntPredicate> classes, boolean negated) {
-        return new Node.OneOf(new CharacterSet(ignoreCase ? CharacterSet.inEveryCase(listed) : listed, classes, negated));
+        return new Node.OneOf(
+                new CharacterSet(ignoreCase ? CharacterSet.inEveryCase(listed) : listed, classes, negated));
     }
 
     private String upTo(String end) {

@@ -50,12 +50,16 @@ class LineSearchTest {
             LineSearch search = new LineSearch(List.of(pattern), false, ignoreCase, Extent.ANY, capacity);
             // With a character beyond 16 bits in it, a pattern is never tried in the middle of another.
             Pattern oracle = Pattern.compile(
-                    "(?:" + pattern + ")|😁", Pattern.UNICODE_CHARACTER_CLASS | (ignoreCase ? Pattern.CASE_INSENSITIVE : 0));
+                    "(?:" + pattern + ")|😁",
+                    Pattern.UNICODE_CHARACTER_CLASS | (ignoreCase ? Pattern.CASE_INSENSITIVE : 0));
             for (int count : new int[] {1 + random.nextInt(3), 100}) {
                 String block = source.lines(count);
-                List<String> expected = block.lines().filter(oracle.asPredicate()).toList();
+                List<String> expected =
+                        block.lines().filter(oracle.asPredicate()).toList();
 
-                assertThat(matches(search, block)).as("seed %d: %s", seed, pattern).isEqualTo(expected);
+                assertThat(matches(search, block))
+                        .as("seed %d: %s", seed, pattern)
+                        .isEqualTo(expected);
                 selective += count == 100 && !expected.isEmpty() && expected.size() < 90 ? 1 : 0;
             }
         }
@@ -63,9 +67,7 @@ class LineSearchTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiterString = " ~ ",
-            textBlock = """
+    @CsvSource(delimiterString = " ~ ", textBlock = """
                     {"id":1}          ~ {"id":1}  ~ "id":1
                     a{1               ~ a{1       ~ a
                     ^a{,2}$           ~ aa        ~ aaa
@@ -89,9 +91,7 @@ class LineSearchTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiterString = " ~ ",
-            textBlock = """
+    @CsvSource(delimiterString = " ~ ", textBlock = """
                     (a          ~ never closed
                     [a          ~ never closed
                     a\\         ~ ends in a backslash
@@ -108,13 +108,16 @@ class LineSearchTest {
                     ((){999}){999} ~ more than 500000 parts
                     """)
     void aBadPatternIsRefusedWithItsCause(String pattern, String cause) {
-        assertThatThrownBy(() -> searchFor(pattern)).isInstanceOf(UsageException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> searchFor(pattern))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
     void nestingIsLimitedBeforeTheStackIs() {
         int depth = PatternParser.MAX_DEPTH / 2 - 1;
-        assertThat(matches(searchFor("(".repeat(depth) + "a" + ")+".repeat(depth)), "a\nb")).containsExactly("a");
+        assertThat(matches(searchFor("(".repeat(depth) + "a" + ")+".repeat(depth)), "a\nb"))
+                .containsExactly("a");
         assertThatThrownBy(() -> searchFor("(".repeat(100_000))).hasMessageContaining("nests more than 200");
         assertThatThrownBy(() -> searchFor("a" + "*".repeat(100_000))).hasMessageContaining("nests more than 200");
     }
@@ -133,7 +136,8 @@ class LineSearchTest {
 
     @Test
     void thousandsOfFixedStringsAreFoundAtOnce() {
-        List<String> words = IntStream.range(0, 5000).mapToObj(i -> "id." + i * 7).toList();
+        List<String> words =
+                IntStream.range(0, 5000).mapToObj(i -> "id." + i * 7).toList();
         LineSearch search = new LineSearch(words, true, false, Extent.WORDS, Dfa.DEFAULT_CAPACITY);
 
         assertThat(matches(search, "id.14 x\nid.15\nidx14\nx id.34993")).containsExactly("id.14 x", "x id.34993");
@@ -147,7 +151,8 @@ class LineSearchTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"'[A-Z][a-z]+ing [0-9]+',1,6", "error|warning,2,5", "'[0-9]{3}-[0-9]{4}',1,8", "colou?r,1,4", "'a*',0,0"})
+    @CsvSource({"'[A-Z][a-z]+ing [0-9]+',1,6", "error|warning,2,5", "'[0-9]{3}-[0-9]{4}',1,8", "colou?r,1,4", "'a*',0,0"
+    })
     void theNeedlesAreWhatEveryMatchMustHold(String pattern, int count, int firstLength) {
         double[] rates = new double[256];
         Arrays.fill(rates, 1.0 / rates.length);

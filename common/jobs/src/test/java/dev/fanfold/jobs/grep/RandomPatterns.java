@@ -7,8 +7,8 @@ import java.util.Random;
 final class RandomPatterns {
     private static final List<String> CHARACTERS =
             List.of("a", "b", "c", "a", "b", "A", "B", "1", "2", " ", " ", "-", "_", "é", "É", "я", "中", "😀");
-    private static final List<String> SETS =
-            List.of(".", "[ab]", "[^a]", "[a-c]", "[A-C]", "[0-9]", "[^0-9 ]", "[aé中]", "\\w", "\\W", "\\s", "\\S", "\\.");
+    private static final List<String> SETS = List.of(
+            ".", "[ab]", "[^a]", "[a-c]", "[A-C]", "[0-9]", "[^0-9 ]", "[aé中]", "\\w", "\\W", "\\s", "\\S", "\\.");
     private static final List<String> COUNTS = List.of("*", "+", "?", "{2}", "{1,2}", "{0,2}", "{2,}", "{3}");
 
     private final Random random;

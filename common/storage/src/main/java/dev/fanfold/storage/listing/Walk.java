@@ -155,7 +155,11 @@ final class Walk {
         List<Entry> resolved = new ArrayList<>(entries.size());
         for (Entry entry : entries) {
             boolean link = entry.kind() == Entry.Kind.LINK;
-            resolved.add(link ? storage.stat(Locations.child(directory, entry.name())).orElse(entry) : entry);
+            resolved.add(
+                    link
+                            ? storage.stat(Locations.child(directory, entry.name()))
+                                    .orElse(entry)
+                            : entry);
         }
         resolved.sort(Entry.PATH_ORDER);
         return resolved;

@@ -65,7 +65,8 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
                 directory = path.toUri();
             }
         }
-        return Locations.encode(Locations.decode(Locations.asDirectory(directory).toString()));
+        return Locations.encode(
+                Locations.decode(Locations.asDirectory(directory).toString()));
     }
 
     /** Returns the directory below which attempts at the last stage must write. */
@@ -136,11 +137,15 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         }
         for (Part part : parts) {
             URI published = Locations.child(directory, part.name());
-            if (!hasSizeOf(part, published) || crc32c(published) != part.winner().checksum()) {
+            if (!hasSizeOf(part, published)
+                    || crc32c(published) != part.winner().checksum()) {
                 return false;
             }
         }
-        return contents().stream().filter(entry -> OutputNames.isPart(entry.name())).count() == parts.size();
+        return contents().stream()
+                        .filter(entry -> OutputNames.isPart(entry.name()))
+                        .count()
+                == parts.size();
     }
 
     final boolean hasSizeOf(Part part, URI object) throws IOException {
@@ -182,9 +187,8 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
     }
 
     private void checkListed(Entry subdirectory, Set<String> listed) throws IOException {
-        List<Entry> files = listed.isEmpty()
-                ? List.of()
-                : storage.listTree(Locations.child(directory, subdirectory.segment()));
+        List<Entry> files =
+                listed.isEmpty() ? List.of() : storage.listTree(Locations.child(directory, subdirectory.segment()));
         if (files.isEmpty()) {
             throw foreign(subdirectory.name());
         }

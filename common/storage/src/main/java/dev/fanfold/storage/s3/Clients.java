@@ -32,10 +32,10 @@ final class Clients {
     static S3Client connect(Map<String, String> environment, SdkHttpClient http) throws IOException {
         S3ClientBuilder builder = S3Client.builder()
                 .httpClient(http)
-                .overrideConfiguration(override -> override.retryStrategy(AwsRetryStrategy.standardRetryStrategy()
-                        .toBuilder()
-                        .maxAttempts(ATTEMPTS)
-                        .build()));
+                .overrideConfiguration(
+                        override -> override.retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
+                                .maxAttempts(ATTEMPTS)
+                                .build()));
         String endpoint = first(environment, "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL");
         String region = first(environment, "AWS_REGION", "AWS_DEFAULT_REGION");
         try {

@@ -21,7 +21,8 @@ record ObjectKey(String bucket, String key) {
         String path = location.getRawPath();
         ByteBuffer bytes = ByteBuffer.wrap(Locations.decode(path.isEmpty() ? "" : path.substring(1)));
         try {
-            return new ObjectKey(location.getRawAuthority(), UTF_8.newDecoder().decode(bytes).toString());
+            return new ObjectKey(
+                    location.getRawAuthority(), UTF_8.newDecoder().decode(bytes).toString());
         } catch (CharacterCodingException e) {
             throw new IOException(location + ": a name in S3 must be UTF-8.", e);
         }
@@ -38,7 +39,8 @@ record ObjectKey(String bucket, String key) {
     /** Returns the last segment, as {@link dev.fanfold.storage.Entry#name} has it. */
     String encodedName() {
         int end = key.endsWith("/") ? key.length() - 1 : key.length();
-        return Locations.encode(key.substring(key.lastIndexOf('/', end - 1) + 1, end).getBytes(UTF_8));
+        return Locations.encode(
+                key.substring(key.lastIndexOf('/', end - 1) + 1, end).getBytes(UTF_8));
     }
 
     /** Makes a request about this place. The SDK has already retried whatever failure comes out of it. */

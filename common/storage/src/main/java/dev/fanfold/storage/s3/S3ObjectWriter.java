@@ -71,7 +71,8 @@ final class S3ObjectWriter extends ObjectWriter {
     @Override
     public void commit() throws IOException {
         if (upload == null || sending == null) {
-            place.request(() -> client.putObject(put -> put.bucket(place.bucket()).key(place.key()), body(buffer, filled)));
+            place.request(
+                    () -> client.putObject(put -> put.bucket(place.bucket()).key(place.key()), body(buffer, filled)));
         } else {
             Background.await(sending);
             upload.addPart(body(buffer, filled), filled);

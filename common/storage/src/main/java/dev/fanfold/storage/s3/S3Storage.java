@@ -83,7 +83,11 @@ public final class S3Storage implements Storage {
                 ObjectKey child = new ObjectKey(place.bucket(), object.key());
                 // Consoles mark a directory with an empty object of its name.
                 if (!child.isDirectory()) {
-                    entries.add(file(child, object.size(), object.eTag(), object.lastModified().toEpochMilli()));
+                    entries.add(file(
+                            child,
+                            object.size(),
+                            object.eTag(),
+                            object.lastModified().toEpochMilli()));
                 }
             }
             for (CommonPrefix prefix : page.commonPrefixes()) {
@@ -99,7 +103,11 @@ public final class S3Storage implements Storage {
         ObjectKey place = ObjectKey.of(objectOrDirectory);
         try {
             HeadObjectResponse head = head(place);
-            return Optional.of(file(place, head.contentLength(), head.eTag(), head.lastModified().toEpochMilli()));
+            return Optional.of(file(
+                    place,
+                    head.contentLength(),
+                    head.eTag(),
+                    head.lastModified().toEpochMilli()));
         } catch (NoSuchFileException noObject) {
             return statDirectory(place.asDirectory());
         }
@@ -129,7 +137,8 @@ public final class S3Storage implements Storage {
                 abortUploads(place);
                 forEachPage(place, null, page -> deleteAll(place, page.contents()));
             } else {
-                place.request(() -> client.deleteObject(delete -> delete.bucket(place.bucket()).key(place.key())));
+                place.request(() -> client.deleteObject(
+                        delete -> delete.bucket(place.bucket()).key(place.key())));
             }
         } catch (NoSuchFileException missing) {
             // So it is gone.
@@ -143,25 +152,28 @@ public final class S3Storage implements Storage {
         List<ObjectIdentifier> keys = objects.stream()
                 .map(object -> ObjectIdentifier.builder().key(object.key()).build())
                 .toList();
-        List<S3Error> errors = place.request(() -> client.deleteObjects(request ->
-                        request.bucket(place.bucket()).delete(delete -> delete.objects(keys).quiet(true))))
+        List<S3Error> errors = place.request(() -> client.deleteObjects(request -> request.bucket(place.bucket())
+                        .delete(delete -> delete.objects(keys).quiet(true))))
                 .errors();
         // A batch succeeds whatever happens to its keys. A request for one key is retried, and fails if it must.
         for (S3Error error : errors) {
             new ObjectKey(place.bucket(), error.key())
-                    .request(() -> client.deleteObject(delete -> delete.bucket(place.bucket()).key(error.key())));
+                    .request(() -> client.deleteObject(
+                            delete -> delete.bucket(place.bucket()).key(error.key())));
         }
     }
 
     /** What a killed writer had uploaded shows in no listing of objects, and is paid for until it is aborted. */
     private void abortUploads(ObjectKey directory) throws IOException {
         try {
-            List<MultipartUpload> uploads = directory.request(() -> client
-                    .listMultipartUploadsPaginator(list -> list.bucket(directory.bucket()).prefix(directory.key()))
-                    .stream()
-                    .map(ListMultipartUploadsResponse::uploads)
-                    .flatMap(List::stream)
-                    .toList());
+            List<MultipartUpload> uploads =
+                    directory.request(() -> client
+                            .listMultipartUploadsPaginator(
+                                    list -> list.bucket(directory.bucket()).prefix(directory.key()))
+                            .stream()
+                            .map(ListMultipartUploadsResponse::uploads)
+                            .flatMap(List::stream)
+                            .toList());
             for (MultipartUpload upload : uploads) {
                 if (upload.key().startsWith(directory.key())) {
                     Upload.abort(client, new ObjectKey(directory.bucket(), upload.key()), upload.uploadId());
@@ -176,7 +188,8 @@ public final class S3Storage implements Storage {
         if (place.isDirectory()) {
             throw new NoSuchFileException(place.toString(), null, "Is a directory");
         }
-        return place.request(() -> client.headObject(head -> head.bucket(place.bucket()).key(place.key())));
+        return place.request(
+                () -> client.headObject(head -> head.bucket(place.bucket()).key(place.key())));
     }
 
     private void forEachPage(ObjectKey directory, @Nullable String delimiter, PageAction action) throws IOException {
@@ -196,7 +209,8 @@ public final class S3Storage implements Storage {
     }
 
     private static Entry file(ObjectKey place, long size, String entityTag, long modifiedMillis) {
-        return new Entry(place.encodedName(), Entry.Kind.FILE, size, S3ObjectReader.identity(entityTag), modifiedMillis);
+        return new Entry(
+                place.encodedName(), Entry.Kind.FILE, size, S3ObjectReader.identity(entityTag), modifiedMillis);
     }
 
     private static Entry directory(ObjectKey place) {

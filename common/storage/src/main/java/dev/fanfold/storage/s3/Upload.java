@@ -28,16 +28,16 @@ final class Upload implements Closeable {
     }
 
     static Upload start(S3Client client, ObjectKey place) throws IOException {
-        String id = place.request(() ->
-                        client.createMultipartUpload(create -> create.bucket(place.bucket()).key(place.key())))
+        String id = place.request(() -> client.createMultipartUpload(
+                        create -> create.bucket(place.bucket()).key(place.key())))
                 .uploadId();
         return new Upload(client, place, id);
     }
 
     static void abort(S3Client client, ObjectKey place, String id) throws IOException {
         try {
-            place.request(() ->
-                    client.abortMultipartUpload(abort -> abort.bucket(place.bucket()).key(place.key()).uploadId(id)));
+            place.request(() -> client.abortMultipartUpload(
+                    abort -> abort.bucket(place.bucket()).key(place.key()).uploadId(id)));
         } catch (NoSuchFileException alreadyEnded) {
             // Nothing is left to abort.
         }
@@ -46,7 +46,11 @@ final class Upload implements Closeable {
     void addPart(RequestBody body, long length) throws IOException {
         int number = nextNumber();
         String entityTag = place.request(() -> client.uploadPart(
-                        part -> part.bucket(place.bucket()).key(place.key()).uploadId(id).partNumber(number), body))
+                        part -> part.bucket(place.bucket())
+                                .key(place.key())
+                                .uploadId(id)
+                                .partNumber(number),
+                        body))
                 .eTag();
         added(number, entityTag, length);
     }
@@ -74,8 +78,8 @@ final class Upload implements Closeable {
                     .multipartUpload(upload -> upload.parts(parts))));
         } catch (NoSuchFileException unknownUpload) {
             // If the answer to a first try was lost, the second finds the upload gone and the object there.
-            HeadObjectResponse head =
-                    place.request(() -> client.headObject(request -> request.bucket(place.bucket()).key(place.key())));
+            HeadObjectResponse head = place.request(() ->
+                    client.headObject(request -> request.bucket(place.bucket()).key(place.key())));
             if (head.contentLength() != bytes) {
                 throw unknownUpload;
             }
@@ -93,7 +97,8 @@ final class Upload implements Closeable {
 
     private int nextNumber() throws IOException {
         if (parts.size() == MAX_PARTS) {
-            throw new IOException(place + " is too large for one object, at " + (bytes >> 30) + " GiB. Raise --reducers.");
+            throw new IOException(
+                    place + " is too large for one object, at " + (bytes >> 30) + " GiB. Raise --reducers.");
         }
         return parts.size() + 1;
     }

@@ -24,13 +24,12 @@ class CompressionsTest {
     private static byte[] members(CompressionFormat format, String... texts) throws IOException {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         for (String text : texts) {
-            try (OutputStream member =
-                    switch (format) {
-                        case GZIP -> Compressions.compress(file, Compression.GZIP);
-                        case ZSTD -> Compressions.compress(file, Compression.ZSTD);
-                        case BZIP2 -> new BZip2CompressorOutputStream(file, 1);
-                        case XZ -> new XZOutputStream(file, new LZMA2Options(0));
-                    }) {
+            try (OutputStream member = switch (format) {
+                case GZIP -> Compressions.compress(file, Compression.GZIP);
+                case ZSTD -> Compressions.compress(file, Compression.ZSTD);
+                case BZIP2 -> new BZip2CompressorOutputStream(file, 1);
+                case XZ -> new XZOutputStream(file, new LZMA2Options(0));
+            }) {
                 member.write(text.getBytes(UTF_8));
             }
         }
@@ -91,7 +90,8 @@ class CompressionsTest {
             }
         });
 
-        assertThatThrownBy(() -> Compressions.decompress(failing, file, Compressions.HEAD_BYTES).readAllBytes())
+        assertThatThrownBy(() -> Compressions.decompress(failing, file, Compressions.HEAD_BYTES)
+                        .readAllBytes())
                 .isSameAs(failure);
     }
 

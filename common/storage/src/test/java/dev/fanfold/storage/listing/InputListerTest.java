@@ -51,7 +51,10 @@ class InputListerTest {
     }
 
     private void fifo(String path) throws Exception {
-        assertThat(new ProcessBuilder("mkfifo", home.resolve(path).toString()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("mkfifo", home.resolve(path).toString())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     private List<ListedFile> files(InputSpec input) throws IOException {
@@ -60,8 +63,17 @@ class InputListerTest {
                 : new OutputSpec(Locations.resolve(home.toUri(), output), true, false, OutputSpec.Compression.NONE);
         ReadOptions read = new ReadOptions(hidden, followLinks, "UTF-8", 0, 1);
         JobSpec spec = new JobSpec(
-                "job", null, Map.of(), home.toUri(), List.of(input), List.of(), List.of(), read, outputSpec,
-                Parallelism.DEFAULT, Policy.DEFAULT);
+                "job",
+                null,
+                Map.of(),
+                home.toUri(),
+                List.of(input),
+                List.of(),
+                List.of(),
+                read,
+                outputSpec,
+                Parallelism.DEFAULT,
+                Policy.DEFAULT);
         lister = new InputLister(storage, spec, new InputLister.Options(false, hadoopNames, excluded));
         List<ListedFile> files = new ArrayList<>();
         lister.list(input, files::add);
@@ -93,7 +105,8 @@ class InputListerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a,b.txt", "09:30.log", "x[1].txt", "50%.txt", "%41", "_a.txt", "é.txt", "a\nb", "*", "a\\b"})
+    @ValueSource(
+            strings = {"a,b.txt", "09:30.log", "x[1].txt", "50%.txt", "%41", "_a.txt", "é.txt", "a\nb", "*", "a\\b"})
     void anyNameIsReadNamedOrFound(String name) throws IOException {
         create("d/" + name, "d/x1.txt");
 
@@ -107,7 +120,9 @@ class InputListerTest {
         byte[] name = "café/thé".getBytes(ISO_8859_1);
         storage.writeAll(Locations.resolve(home.toUri(), name), new byte[0], false);
 
-        assertThat(files(InputSpec.of("caf*"))).extracting(ListedFile::nameBytes).containsExactly(name);
+        assertThat(files(InputSpec.of("caf*")))
+                .extracting(ListedFile::nameBytes)
+                .containsExactly(name);
     }
 
     @Test
@@ -129,7 +144,8 @@ class InputListerTest {
         assertThat(names("d")).containsExactly("d/_SUCCESS");
         assertThat(lister.passedOver()).isEqualTo(3);
         assertThat(lister.notes())
-                .containsExactly("Passed over 3 hidden names: d/.env, d/.git, d/_temporary. Add --hidden to read them.");
+                .containsExactly(
+                        "Passed over 3 hidden names: d/.env, d/.git, d/_temporary. Add --hidden to read them.");
         assertThat(names("d/.git")).containsExactly("d/.git/a", "d/.git/b");
         hadoopNames = true;
         assertThat(names("d")).isEmpty();
@@ -164,14 +180,14 @@ class InputListerTest {
     void aNamedPipeIsRefusedAndNotWaitedFor() throws Exception {
         fifo("pipe");
 
-        assertThatThrownBy(() -> names("pipe")).isInstanceOf(RefusedException.class).hasMessageContaining("is a pipe");
+        assertThatThrownBy(() -> names("pipe"))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining("is a pipe");
         assertThat(names("/dev/null")).isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                     *.log            | a.log b.log
                     ?.*              | a.log b.log c.txt
                     [ac].*           | a.log c.txt
@@ -206,7 +222,9 @@ class InputListerTest {
     void whatNamesNothingIsRefusedByName(String argument) throws IOException {
         create("d/f", "a".repeat(200));
 
-        assertThatThrownBy(() -> names(argument)).isInstanceOf(RefusedException.class).hasMessageContaining(argument);
+        assertThatThrownBy(() -> names(argument))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining(argument);
     }
 
     @Test

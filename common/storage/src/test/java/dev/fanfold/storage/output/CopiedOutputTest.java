@@ -20,7 +20,8 @@ class CopiedOutputTest extends OutputContract {
 
     @Test
     void aMissingBucketIsRefusedBeforeTheJobRuns() {
-        OutputSpec spec = new OutputSpec(URI.create("s3://no-such-bucket/out/"), false, false, OutputSpec.Compression.NONE);
+        OutputSpec spec =
+                new OutputSpec(URI.create("s3://no-such-bucket/out/"), false, false, OutputSpec.Compression.NONE);
 
         assertThatThrownBy(() -> OutputDirectory.of(STORAGE, spec, "job").check())
                 .isInstanceOf(RefusedException.class)

@@ -63,7 +63,14 @@ abstract class OutputContract {
             URI files = extraFiles.length == 0 ? null : Locations.child(prefix, "files/");
             long lines = part.lines().count();
             return new TaskOutput(
-                    Locations.child(prefix, "part"), bytes.length, crc.getValue(), lines, files, Map.of(), List.of(), null);
+                    Locations.child(prefix, "part"),
+                    bytes.length,
+                    crc.getValue(),
+                    lines,
+                    files,
+                    Map.of(),
+                    List.of(),
+                    null);
         }
 
         Run withExtras(String... files) throws IOException {
@@ -191,7 +198,9 @@ abstract class OutputContract {
         STORAGE.delete(run.winners.get(1).location());
 
         assertThatThrownBy(run::commit)
-                .isInstanceOfSatisfying(MissingPartException.class, lost -> assertThat(lost.task()).isEqualTo(1));
+                .isInstanceOfSatisfying(
+                        MissingPartException.class,
+                        lost -> assertThat(lost.task()).isEqualTo(1));
         assertThat(everything()).containsEntry("out/mr-out-0", "1\n").containsKey("out/_SUCCESS");
 
         run.winners.set(1, run.attempt("b\n"));

@@ -18,7 +18,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RenamedOutputTest extends OutputContract {
-    private static final Map<String, String> NEW = Map.of("out/_SUCCESS", "", "out/mr-out-0", "a\n", "out/mr-out-1", "b\n");
+    private static final Map<String, String> NEW =
+            Map.of("out/_SUCCESS", "", "out/mr-out-0", "a\n", "out/mr-out-1", "b\n");
 
     @TempDir
     Path directory;
@@ -86,7 +87,8 @@ class RenamedOutputTest extends OutputContract {
 
         new Run(false, false, "a\n").commit();
 
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(out))).isEqualTo("rwx------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(out)))
+                .isEqualTo("rwx------");
     }
 
     @ParameterizedTest

@@ -59,7 +59,8 @@ final class FaultyHttp implements SdkHttpClient {
         for (Fault fault : faults) {
             planned.add(new Planned(
                     request -> request.method().name().equals(method)
-                            && (parameter.isEmpty() || request.rawQueryParameters().containsKey(parameter)),
+                            && (parameter.isEmpty()
+                                    || request.rawQueryParameters().containsKey(parameter)),
                     fault));
         }
     }

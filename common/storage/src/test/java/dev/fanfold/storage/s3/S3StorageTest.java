@@ -81,7 +81,8 @@ class S3StorageTest extends StorageContract {
         byte[] content = randomBytes(20_000);
         storage.writeAll(at("object"), content, true);
         network.plan("HEAD", "", SERVER_ERROR);
-        network.plan("GET", "", Collections.nCopies(2 * Clients.ATTEMPTS, BODY_CUT).toArray(FaultyHttp.Fault[]::new));
+        network.plan(
+                "GET", "", Collections.nCopies(2 * Clients.ATTEMPTS, BODY_CUT).toArray(FaultyHttp.Fault[]::new));
         network.plan("GET", "", SERVER_ERROR);
 
         assertThat(storage.readAll(at("object"))).isEqualTo(content);
@@ -98,7 +99,9 @@ class S3StorageTest extends StorageContract {
     @Test
     void anErrorThatLastsNamesTheObjectAndAbortsItsUpload() {
         network.plan(
-                "PUT", "partNumber", Collections.nCopies(Clients.ATTEMPTS, SERVER_ERROR).toArray(FaultyHttp.Fault[]::new));
+                "PUT",
+                "partNumber",
+                Collections.nCopies(Clients.ATTEMPTS, SERVER_ERROR).toArray(FaultyHttp.Fault[]::new));
 
         assertThatThrownBy(() -> storage.writeAll(at("large"), randomBytes(LARGE_BYTES), true))
                 .hasMessage(at("large") + ": the store answered 500 (Oops)");
