@@ -49,7 +49,8 @@ final class Admission {
         List<AttemptStatus> live = new ArrayList<>(stored.liveAttempts());
         live.sort(Comparator.comparing(AttemptStatus::startedAt, Comparator.nullsLast(Comparator.naturalOrder())));
         for (AttemptStatus attempt : live) {
-            attempts.restore(requireNonNull(job.task(attempt.id().stage(), attempt.id().task())), attempt, Dispatch.FULL_WEIGHT);
+            attempts.restore(
+                    requireNonNull(job.task(attempt.id().stage(), attempt.id().task())), attempt, Dispatch.FULL_WEIGHT);
         }
         admit(job);
     }
@@ -65,7 +66,9 @@ final class Admission {
         }
         requireRoom(outputKey);
         Instant cleanUpAt = row.cleanUpAt();
-        Job job = cleanUpAt != null && cleanUpAt.isAfter(timers.instant()) ? restore(stored, outputKey) : afresh(stored, outputKey);
+        Job job = cleanUpAt != null && cleanUpAt.isAfter(timers.instant())
+                ? restore(stored, outputKey)
+                : afresh(stored, outputKey);
         for (Stage stage : job.stages) {
             for (Task task : stage.idle) {
                 task.failures = 0;
@@ -82,13 +85,15 @@ final class Admission {
         if (jobs.all().size() >= maxLiveJobs) {
             throw new RequestException(
                     RequestException.Reason.BUSY,
-                    maxLiveJobs + " jobs are queued or running, which is the limit. Submit again when some have ended.");
+                    maxLiveJobs
+                            + " jobs are queued or running, which is the limit. Submit again when some have ended.");
         }
         Job holder = outputKey == null ? null : jobs.holding(outputKey);
         if (holder != null) {
             throw new RequestException(
                     RequestException.Reason.CONFLICT,
-                    "Job " + holder.id + " is writing to " + holder.outputKey + ". Wait for it, cancel it, or choose another output.");
+                    "Job " + holder.id + " is writing to " + holder.outputKey
+                            + ". Wait for it, cancel it, or choose another output.");
         }
     }
 
@@ -99,7 +104,8 @@ final class Admission {
 
     private static Job blank(StoredJob stored, @Nullable String outputKey) {
         JobRow row = stored.job();
-        Job job = new Job(row.id(), row.spec(), row.requestKey(), outputKey, row.status().submittedAt());
+        Job job = new Job(
+                row.id(), row.spec(), row.requestKey(), outputKey, row.status().submittedAt());
         job.run = row.run();
         job.versionFloor = row.versionFloor();
         job.highestVersion = row.versionFloor();

@@ -23,7 +23,10 @@ final class Attempt {
 
     AttemptState state = AttemptState.QUEUED;
     Heard heard = Heard.NOTHING;
-    @Nullable String worker;
+
+    @Nullable
+    String worker;
+
     long startedAt;
     long finishedAt;
     long deadline;
@@ -33,13 +36,19 @@ final class Attempt {
     int weight;
 
     /** What it was sent with; both are unknown after a restart. */
-    @Nullable URI manifest;
+    @Nullable
+    URI manifest;
 
     int planVersion;
 
-    @Nullable TaskOutput output;
-    @Nullable String message;
-    @Nullable URI log;
+    @Nullable
+    TaskOutput output;
+
+    @Nullable
+    String message;
+
+    @Nullable
+    URI log;
 
     /** The most telling news of an attempt so far, least first. */
     enum Heard {

@@ -14,7 +14,13 @@ final class Backups {
     private final LiveAttempts attempts;
     private final Dispatch dispatch;
 
-    Backups(boolean byDefault, Timers timers, Journal journal, Workers workers, LiveAttempts attempts, Dispatch dispatch) {
+    Backups(
+            boolean byDefault,
+            Timers timers,
+            Journal journal,
+            Workers workers,
+            LiveAttempts attempts,
+            Dispatch dispatch) {
         this.byDefault = byDefault;
         this.timers = timers;
         this.journal = journal;

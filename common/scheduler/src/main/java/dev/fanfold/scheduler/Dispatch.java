@@ -46,7 +46,9 @@ final class Dispatch {
     }
 
     private static int weight(RunTimes runTimes) {
-        return runTimes.isEmpty() ? FULL_WEIGHT : (int) Math.min(FULL_WEIGHT, 1 + runTimes.recentMillis() / MILLIS_PER_WEIGHT);
+        return runTimes.isEmpty()
+                ? FULL_WEIGHT
+                : (int) Math.min(FULL_WEIGHT, 1 + runTimes.recentMillis() / MILLIS_PER_WEIGHT);
     }
 
     private static @Nullable Duration timeout(Job job) {

@@ -28,7 +28,12 @@ public sealed interface Effect {
      * @param last whether the stage writes the result
      */
     record Freeze(
-            JobRun job, long ticket, int stage, boolean last, @Nullable URI plan, Map<Integer, List<Assignment.Winner>> upstream)
+            JobRun job,
+            long ticket,
+            int stage,
+            boolean last,
+            @Nullable URI plan,
+            Map<Integer, List<Assignment.Winner>> upstream)
             implements Effect {}
 
     /** Asks for the last stage's winners to become the job's result. It may be asked again after it was done. */

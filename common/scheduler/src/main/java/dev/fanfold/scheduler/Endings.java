@@ -22,7 +22,13 @@ final class Endings {
     private final LiveAttempts attempts;
     private long lastTicket;
 
-    Endings(SchedulerSettings settings, Timers timers, Journal journal, LiveJobs jobs, FairShare fairShare, LiveAttempts attempts) {
+    Endings(
+            SchedulerSettings settings,
+            Timers timers,
+            Journal journal,
+            LiveJobs jobs,
+            FairShare fairShare,
+            LiveAttempts attempts) {
         this.settings = settings;
         this.timers = timers;
         this.journal = journal;
@@ -46,7 +52,8 @@ final class Endings {
         job.manifest = null;
         job.ticket = nextTicket();
         journal.changed(job);
-        journal.add(new Effect.Commit(job.jobRun(), job.ticket, parts, requireNonNull(job.plan).hadoopNames()));
+        journal.add(new Effect.Commit(
+                job.jobRun(), job.ticket, parts, requireNonNull(job.plan).hadoopNames()));
     }
 
     void committed(Job job) {
@@ -80,7 +87,8 @@ final class Endings {
         if (job.state == JobState.COMMITTING) {
             throw new RequestException(
                     RequestException.Reason.CONFLICT,
-                    "Job " + job.id + " has finished its tasks and is committing its output; it is too late to cancel it.");
+                    "Job " + job.id
+                            + " has finished its tasks and is committing its output; it is too late to cancel it.");
         }
         end(job, JobState.CANCELLED, false);
     }

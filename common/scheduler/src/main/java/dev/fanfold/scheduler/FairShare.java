@@ -42,7 +42,10 @@ final class FairShare {
         }
     }
 
-    @Nullable Task next() {
-        return line.isEmpty() ? null : requireNonNull(line.first().job.current).idle.first();
+    @Nullable
+    Task next() {
+        return line.isEmpty()
+                ? null
+                : requireNonNull(line.first().job.current).idle.first();
     }
 }

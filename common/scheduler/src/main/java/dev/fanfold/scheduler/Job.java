@@ -28,17 +28,29 @@ final class Job {
     int run = 1;
     int versionFloor;
     int highestVersion;
-    @Nullable PlanSummary plan;
-    @Nullable Instant startedAt;
-    @Nullable Instant finishedAt;
-    @Nullable Instant cleanUpAt;
-    @Nullable Failure failure;
+
+    @Nullable
+    PlanSummary plan;
+
+    @Nullable
+    Instant startedAt;
+
+    @Nullable
+    Instant finishedAt;
+
+    @Nullable
+    Instant cleanUpAt;
+
+    @Nullable
+    Failure failure;
 
     /** The earliest stage that is not complete. No other dispatches tasks. */
-    @Nullable Stage current;
+    @Nullable
+    Stage current;
 
     /** The current stage's manifest, once it is stored. */
-    @Nullable URI manifest;
+    @Nullable
+    URI manifest;
 
     /** Names the manifest or the commit that the job waits for. */
     long ticket;
@@ -77,7 +89,8 @@ final class Job {
         return stages.get(stages.size() - 1);
     }
 
-    @Nullable Task task(int stage, int index) {
+    @Nullable
+    Task task(int stage, int index) {
         boolean exists = stage >= 0 && stage < stages.size() && index >= 0 && index < stages.get(stage).tasks.length;
         return exists ? stages.get(stage).tasks[index] : null;
     }

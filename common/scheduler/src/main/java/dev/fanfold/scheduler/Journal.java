@@ -82,8 +82,8 @@ final class Journal {
     }
 
     private Changes drainRows() {
-        Changes changes =
-                new Changes(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), List.copyOf(staleReports), List.of());
+        Changes changes = new Changes(
+                new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), List.copyOf(staleReports), List.of());
         for (Job job : jobs) {
             changes.jobs().add(job.row());
         }

@@ -23,8 +23,9 @@ final class Leases {
 
     private final long leaseMillis;
     private final Timers timers;
-    private final NavigableSet<Attempt> byDeadline = new TreeSet<>((one, other) ->
-            one.deadline != other.deadline ? Long.compare(one.deadline, other.deadline) : Long.compare(one.serial, other.serial));
+    private final NavigableSet<Attempt> byDeadline = new TreeSet<>((one, other) -> one.deadline != other.deadline
+            ? Long.compare(one.deadline, other.deadline)
+            : Long.compare(one.serial, other.serial));
 
     /** In the order of publishing. */
     private final Set<Attempt> inQueue = new LinkedHashSet<>();
@@ -105,7 +106,8 @@ final class Leases {
         return sentAt >= graceUntil;
     }
 
-    @Nullable Attempt firstExpiredBy(long millis) {
+    @Nullable
+    Attempt firstExpiredBy(long millis) {
         return !byDeadline.isEmpty() && byDeadline.first().deadline <= millis ? byDeadline.first() : null;
     }
 }

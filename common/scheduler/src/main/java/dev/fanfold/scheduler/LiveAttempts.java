@@ -30,7 +30,8 @@ final class LiveAttempts {
     }
 
     /** Returns the attempt only if this very version is live. */
-    @Nullable Attempt get(AttemptId id) {
+    @Nullable
+    Attempt get(AttemptId id) {
         return byId.get(id);
     }
 
@@ -50,7 +51,13 @@ final class LiveAttempts {
 
     void restore(Task task, AttemptStatus row, int weight) {
         Attempt attempt = new Attempt(
-                task, row.id().version(), ++lastSerial, row.retry(), row.backup(), row.alone(), row.queuedAt().toEpochMilli());
+                task,
+                row.id().version(),
+                ++lastSerial,
+                row.retry(),
+                row.backup(),
+                row.alone(),
+                row.queuedAt().toEpochMilli());
         add(attempt, weight);
         Instant startedAt = row.startedAt();
         if (startedAt != null) {

@@ -37,17 +37,20 @@ final class LiveJobs {
         }
     }
 
-    @Nullable Job get(String id) {
+    @Nullable
+    Job get(String id) {
         return byId.get(id);
     }
 
-    @Nullable Job submittedAs(@Nullable String name, @Nullable String requestKey) {
+    @Nullable
+    Job submittedAs(@Nullable String name, @Nullable String requestKey) {
         Job requested = byRequestKey.get(requestKey);
         return requested != null ? requested : byName.get(name);
     }
 
     /** Returns a job whose output is this directory, lies in it or holds it. Held directories never nest. */
-    @Nullable Job holding(String outputKey) {
+    @Nullable
+    Job holding(String outputKey) {
         Map.Entry<String, Job> above = byOutput.floorEntry(outputKey);
         if (above != null && outputKey.startsWith(above.getKey())) {
             return above.getValue();

@@ -123,7 +123,8 @@ final class Reports {
     }
 
     private void senseless(Attempt attempt, String what) {
-        String message = "Worker " + attempt.worker + " reported " + what + ". Check that it runs the coordinator's release.";
+        String message =
+                "Worker " + attempt.worker + " reported " + what + ". Check that it runs the coordinator's release.";
         retries.failed(attempt, new TaskResult.Failed(FailureKind.ENVIRONMENT, message, null, null));
     }
 

@@ -35,15 +35,18 @@ final class Retries {
         task.failures++;
         attempt.job().tally.failed++;
         journal.changed(attempt.job());
-        boolean hopeless =
-                switch (result.kind()) {
-                    case USAGE, BAD_INPUT -> true;
-                    case USER_CODE, TIMEOUT, ENVIRONMENT ->
-                        task.live.isEmpty() && task.failures >= attempt.job().spec.policy().attempts();
-                };
+        boolean hopeless = switch (result.kind()) {
+            case USAGE, BAD_INPUT -> true;
+            case USER_CODE, TIMEOUT, ENVIRONMENT ->
+                task.live.isEmpty()
+                        && task.failures >= attempt.job().spec.policy().attempts();
+        };
         if (hopeless) {
-            String count = task.failures == 1 ? "" : "\nGave up on " + task.label() + " after " + task.failures + " attempts.";
-            endings.fail(task, new Failure(result.kind(), result.message() + count, result.trace(), attempt.id, result.log()));
+            String count =
+                    task.failures == 1 ? "" : "\nGave up on " + task.label() + " after " + task.failures + " attempts.";
+            endings.fail(
+                    task,
+                    new Failure(result.kind(), result.message() + count, result.trace(), attempt.id, result.log()));
         } else if (task.live.isEmpty()) {
             timers.after(settings.backoffAfter(task.failures), () -> attempts.requeue(task));
         }
@@ -83,8 +86,9 @@ final class Retries {
             return;
         }
         String reading = task.place.isEmpty() ? "" : ", last while reading " + task.place;
-        String message = "Workers died or froze " + task.lossesAlone + " times while running nothing but " + task.label()
-                + reading + ".\nLook for code that exits, crashes the JVM or uses up the machine's memory on that input.";
+        String message = "Workers died or froze " + task.lossesAlone + " times while running nothing but "
+                + task.label() + reading
+                + ".\nLook for code that exits, crashes the JVM or uses up the machine's memory on that input.";
         endings.fail(task, new Failure(FailureKind.ENVIRONMENT, message, null, attempt.id, null));
     }
 }

@@ -110,7 +110,9 @@ public final class Scheduler {
     private void checkLeases(long heardThrough) {
         if (leases.echoed(heardThrough)) {
             workers.forgetSilentSince(heardThrough - leaseMillis);
-            for (Attempt silent = leases.firstExpiredBy(heardThrough); silent != null; silent = leases.firstExpiredBy(heardThrough)) {
+            for (Attempt silent = leases.firstExpiredBy(heardThrough);
+                    silent != null;
+                    silent = leases.firstExpiredBy(heardThrough)) {
                 retries.expired(silent);
             }
         }

@@ -32,8 +32,12 @@ final class Stage {
     long outputRecords;
     long outputBytes;
     long largestOutputBytes;
-    @Nullable Instant startedAt;
-    @Nullable Instant finishedAt;
+
+    @Nullable
+    Instant startedAt;
+
+    @Nullable
+    Instant finishedAt;
 
     /** Whether a new plan has replaced this stage. */
     boolean discarded;

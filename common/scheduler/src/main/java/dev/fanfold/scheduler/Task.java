@@ -20,9 +20,14 @@ final class Task implements Comparable<Task> {
 
     int version;
     int winner;
-    @Nullable TaskOutput output;
+
+    @Nullable
+    TaskOutput output;
+
     long runMillis;
-    @Nullable Long lostChecksum;
+
+    @Nullable
+    Long lostChecksum;
 
     int failures;
     int losses;
@@ -80,7 +85,8 @@ final class Task implements Comparable<Task> {
 
     TaskRow row() {
         TaskRow.Spent spent = new TaskRow.Spent(failures, losses, lossesAlone, recomputes, backups);
-        return new TaskRow(stage.job.id, stage.index, index, state(), version, spent, winner, output, runMillis, lostChecksum);
+        return new TaskRow(
+                stage.job.id, stage.index, index, state(), version, spent, winner, output, runMillis, lostChecksum);
     }
 
     private TaskState state() {

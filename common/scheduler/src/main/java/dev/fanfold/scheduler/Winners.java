@@ -119,7 +119,8 @@ final class Winners {
             List<String> skipped = job.tally.skipped();
             return Failure.of(
                     FailureKind.BAD_INPUT,
-                    "At least " + badRecords + " records are bad, and --max-bad-records allows " + allowed + ". Among them:\n"
+                    "At least " + badRecords + " records are bad, and --max-bad-records allows " + allowed
+                            + ". Among them:\n"
                             + String.join("\n", skipped.subList(0, Math.min(skipped.size(), BAD_RECORDS_SHOWN))));
         }
         if (job.tally.counterNames() > MAX_JOB_COUNTERS) {

@@ -61,7 +61,9 @@ final class Workers {
 
     int idleSlotsOf(@Nullable String worker) {
         Seen seen = byId.get(worker);
-        return seen == null ? 0 : Math.max(0, seen.openSlots() - seen.heartbeat.held().size());
+        return seen == null
+                ? 0
+                : Math.max(0, seen.openSlots() - seen.heartbeat.held().size());
     }
 
     List<WorkerStatus> statuses() {

@@ -93,7 +93,12 @@ public final class Coordinator implements AutoCloseable {
      * @param scratch a directory that the workers share and that no other cluster uses
      */
     public static Coordinator start(
-            StateStore store, TaskQueue queue, Storage storage, URI scratch, CoordinatorSettings settings, CoordinatorListener listener) {
+            StateStore store,
+            TaskQueue queue,
+            Storage storage,
+            URI scratch,
+            CoordinatorSettings settings,
+            CoordinatorListener listener) {
         StoredJobFiles files = new StoredJobFiles(storage, new StoredManifests(storage), scratch);
         return new Coordinator(store, queue, storage, files, settings, listener, false).started();
     }
@@ -102,7 +107,9 @@ public final class Coordinator implements AutoCloseable {
     public static Coordinator startLocal(
             TaskQueue queue, Storage storage, Manifests manifests, URI scratch, CoordinatorListener listener) {
         StoredJobFiles files = new StoredJobFiles(storage, manifests, scratch);
-        return new Coordinator(new InMemoryStateStore(), queue, storage, files, CoordinatorSettings.DEFAULT, listener, true).started();
+        return new Coordinator(
+                        new InMemoryStateStore(), queue, storage, files, CoordinatorSettings.DEFAULT, listener, true)
+                .started();
     }
 
     private Coordinator started() {
@@ -164,7 +171,8 @@ public final class Coordinator implements AutoCloseable {
 
     private static void requireShort(String what, @Nullable String text) {
         if (text != null && text.length() > MAX_NAME_CHARS) {
-            throw new RefusedException("The " + what + " has " + text.length() + " characters, over the limit of " + MAX_NAME_CHARS + ".");
+            throw new RefusedException(
+                    "The " + what + " has " + text.length() + " characters, over the limit of " + MAX_NAME_CHARS + ".");
         }
     }
 
@@ -189,7 +197,7 @@ public final class Coordinator implements AutoCloseable {
 
     /** Returns a job as soon as it has ended, or as it is after {@code longest}. */
     public JobStatus awaitEnd(String jobId, Duration longest) {
-        JobStatus ended = poll(await(requests.ending(jobId)), longest);
+        JobStatus ended = poll(await(requests.watch(jobId)).ended(), longest);
         return ended != null ? ended : status(jobId);
     }
 
@@ -226,7 +234,8 @@ public final class Coordinator implements AutoCloseable {
         T answer = poll(reply, patience);
         if (answer == null) {
             reply.cancel(false);
-            throw unavailable("The coordinator got no answer from its database in " + patience.toSeconds() + " s.", null);
+            throw unavailable(
+                    "The coordinator got no answer from its database in " + patience.toSeconds() + " s.", null);
         }
         return answer;
     }

@@ -143,7 +143,8 @@ final class EventLoop {
     }
 
     /** Returns the load after the last batch, or null while the state is not loaded. */
-    @Nullable Load load() {
+    @Nullable
+    Load load() {
         return load;
     }
 
@@ -220,7 +221,9 @@ final class EventLoop {
 
     private void takeBatch(List<Event> batch) {
         int most = suspects > 0 ? 1 : MAX_BATCH;
-        while (batch.size() < most && !pending.isEmpty() && (batch.isEmpty() || !pending.element().readsRows())) {
+        while (batch.size() < most
+                && !pending.isEmpty()
+                && (batch.isEmpty() || !pending.element().readsRows())) {
             batch.add(pending.remove());
         }
         suspects = Math.max(0, suspects - 1);
@@ -233,11 +236,20 @@ final class EventLoop {
             store.commit(changes);
             listener.batchCommitted(events, Duration.ofMillis(clock.getAsLong() - began));
             ownerCheckedAt = began;
-        } else if (began - ownerCheckedAt >= CHECK_OWNER_MILLIS) {
+        } else if (began - ownerCheckedAt >= CHECK_OWNER_MILLIS || stopsAny(decision)) {
             // A coordinator that wakes from a pause would take its successor's attempts for stale ones, and stop them.
             store.checkOwner();
             ownerCheckedAt = began;
         }
+    }
+
+    private static boolean stopsAny(Decision decision) {
+        for (Effect effect : decision.effects()) {
+            if (effect instanceof Effect.Broadcast) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void failed(List<Event> batch, boolean alone, RuntimeException cause) {

@@ -60,7 +60,7 @@ final class Housekeeping {
 
     /** An attempt that outlived its job may have made the job's directories again. */
     void heardFrom(String jobId) {
-        store.job(jobId).ifPresent(this::ended);
+        lanes.run(jobId, "looking up job " + jobId, () -> store.job(jobId).ifPresent(this::ended));
     }
 
     /** Gives up a streamed result before its time. */

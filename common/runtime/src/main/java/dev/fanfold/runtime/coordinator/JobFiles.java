@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** What the coordinator does to storage. Each method may be called again after it has succeeded, from any thread. */
 interface JobFiles {
     /** Returns the key by which a job holds its output directory, if it has one. */
-    @Nullable String outputKey(JobSpec spec);
+    @Nullable
+    String outputKey(JobSpec spec);
 
     /** Stores a manifest and returns its name. */
     URI freeze(Effect.Freeze stage) throws IOException;

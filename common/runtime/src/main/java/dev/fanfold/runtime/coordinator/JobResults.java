@@ -49,7 +49,8 @@ public final class JobResults {
         int count = job.status().parts();
         List<ResultPart> parts = new ArrayList<>();
         for (int from = 0; from < count; from += ROWS_PER_QUERY) {
-            for (TaskRow task : store.tasks(jobId, plan.stages().size(), from, Math.min(ROWS_PER_QUERY, count - from))) {
+            for (TaskRow task :
+                    store.tasks(jobId, plan.stages().size(), from, Math.min(ROWS_PER_QUERY, count - from))) {
                 TaskOutput part = requireNonNull(task.output());
                 String name = OutputNames.part(task.task(), count, plan.hadoopNames(), compression);
                 URI location = output == null ? part.location() : Locations.child(output.directory(), name);
@@ -66,13 +67,15 @@ public final class JobResults {
         JobRow job = store.job(jobId).orElseThrow(() -> Requests.noSuchJob(jobId));
         JobState state = job.status().state();
         if (state != JobState.SUCCEEDED) {
-            throw new RequestException(RequestException.Reason.CONFLICT, "Job " + jobId + " is " + state + ", and has no result.");
+            throw new RequestException(
+                    RequestException.Reason.CONFLICT, "Job " + jobId + " is " + state + ", and has no result.");
         }
         Instant cleanUpAt = job.cleanUpAt();
         if (job.spec().output() == null && (cleanUpAt == null || cleanUpAt.toEpochMilli() <= clock.getAsLong())) {
             throw new RequestException(
                     RequestException.Reason.NOT_FOUND,
-                    "The result of job " + jobId + " is no longer kept. Give a job an output directory to keep its result.");
+                    "The result of job " + jobId
+                            + " is no longer kept. Give a job an output directory to keep its result.");
         }
         return job;
     }

@@ -56,11 +56,14 @@ final class Requests {
                 } else if (earlier.get().spec().equals(spec)) {
                     jobId = earlier.get().id();
                 } else {
-                    String what = requestKey != null && requestKey.equals(earlier.get().requestKey()) ? "request key" : "name";
+                    String what = requestKey != null
+                                    && requestKey.equals(earlier.get().requestKey())
+                            ? "request key"
+                            : "name";
                     throw new RequestException(
                             RequestException.Reason.CONFLICT,
-                            "Job " + earlier.get().id() + " has the same " + what + " but other options, inputs or code."
-                                    + " Choose another " + what + ".");
+                            "Job " + earlier.get().id() + " has the same " + what
+                                    + " but other options, inputs or code." + " Choose another " + what + ".");
                 }
             }
 
@@ -82,7 +85,8 @@ final class Requests {
             JobStatus answer(Scheduler scheduler) {
                 JobStatus job = status(scheduler, id);
                 if (job.state() == JobState.SUCCEEDED || job.state() == JobState.FAILED) {
-                    throw new RequestException(RequestException.Reason.CONFLICT, "Job " + id + " has already ended: " + job.state() + ".");
+                    throw new RequestException(
+                            RequestException.Reason.CONFLICT, "Job " + id + " has already ended: " + job.state() + ".");
                 }
                 return job;
             }
@@ -91,6 +95,8 @@ final class Requests {
 
     CompletableFuture<JobStatus> retry(String id) {
         return post(new Request<>() {
+            private @Nullable JobRow before;
+
             @Override
             public boolean readsRows() {
                 return true;
@@ -100,12 +106,15 @@ final class Requests {
             void change(Scheduler scheduler) {
                 StoredJob stored = store.load(id).orElseThrow(() -> noSuchJob(id));
                 scheduler.retry(stored, files.outputKey(stored.job().spec()));
-                // A retry that starts afresh overwrites the row that would have led to this run's files.
-                loop.housekeeping().ended(stored.job());
+                before = stored.job();
             }
 
             @Override
             JobStatus answer(Scheduler scheduler) {
+                // A retry that starts afresh has overwritten the row that led to the earlier run's files.
+                if (before != null && store.job(id).orElseThrow().run() > before.run()) {
+                    loop.housekeeping().ended(before);
+                }
                 return status(scheduler, id);
             }
         });
@@ -119,17 +128,21 @@ final class Requests {
         });
     }
 
-    /** Answers with what completes when the job has ended. */
-    CompletableFuture<CompletableFuture<JobStatus>> ending(String id) {
+    /** Holds what completes when a job has ended. All who wait for one job share it. */
+    record Watch(CompletableFuture<JobStatus> ended) {}
+
+    CompletableFuture<Watch> watch(String id) {
         return ask(scheduler -> {
             JobStatus job = status(scheduler, id);
-            return job.state().ended() ? CompletableFuture.completedFuture(job) : loop.ending(id);
+            return new Watch(job.state().ended() ? CompletableFuture.completedFuture(job) : loop.ending(id));
         });
     }
 
     JobStatus status(Scheduler scheduler, String id) {
         Optional<JobStatus> live = scheduler.status(id);
-        return live.isPresent() ? live.get() : store.job(id).orElseThrow(() -> noSuchJob(id)).status();
+        return live.isPresent()
+                ? live.get()
+                : store.job(id).orElseThrow(() -> noSuchJob(id)).status();
     }
 
     <T> CompletableFuture<T> ask(Function<Scheduler, T> question) {

@@ -72,12 +72,17 @@ final class StoredJobFiles implements JobFiles {
         JobRun job = stage.job();
         URI own = directory(work, job.key());
         URI name = Locations.child(
-                own, "manifest-" + stage.stage() + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+                own,
+                "manifest-" + stage.stage() + "-"
+                        + Long.toHexString(ThreadLocalRandom.current().nextLong()));
         URI written = stage.last() ? partsDirectory(job) : own;
         try {
-            manifests.write(name, new Manifest(job.spec(), stage.plan(), stage.upstream(), written, directory(logs, job.jobId())));
+            manifests.write(
+                    name,
+                    new Manifest(job.spec(), stage.plan(), stage.upstream(), written, directory(logs, job.jobId())));
         } catch (IOException e) {
-            throw new IOException("Cannot write to the scratch directory " + Locations.display(own) + ": " + LocalFiles.reason(e), e);
+            throw new IOException(
+                    "Cannot write to the scratch directory " + Locations.display(own) + ": " + LocalFiles.reason(e), e);
         }
         return name;
     }
@@ -114,7 +119,8 @@ final class StoredJobFiles implements JobFiles {
             TaskOutput part = parts.get(task);
             Optional<Entry> found = storage.stat(part.location());
             if (found.isEmpty() || found.get().size() != part.bytes()) {
-                return new CommitOutcome.PartLost(task, "The part " + Locations.display(part.location()) + " is missing or has changed.");
+                return new CommitOutcome.PartLost(
+                        task, "The part " + Locations.display(part.location()) + " is missing or has changed.");
             }
         }
         return new CommitOutcome.Done();

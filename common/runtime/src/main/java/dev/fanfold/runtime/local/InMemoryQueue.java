@@ -28,7 +28,8 @@ final class InMemoryQueue implements TaskQueue, ReportQueue {
     private volatile @Nullable Worker worker;
 
     InMemoryQueue(int slotCount) {
-        slots = new ThreadPoolExecutor(slotCount, slotCount, 0, TimeUnit.SECONDS, deliveries, new DaemonThreads("slot"));
+        slots = new ThreadPoolExecutor(
+                slotCount, slotCount, 0, TimeUnit.SECONDS, deliveries, new DaemonThreads("slot"));
     }
 
     /** Must come before the first message. */

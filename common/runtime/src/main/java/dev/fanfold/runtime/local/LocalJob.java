@@ -94,7 +94,8 @@ public final class LocalJob {
     private LocalJob file(String input, String fileName, byte[] content) {
         String directory = "input-" + sources.size() + "/";
         sources.add(scratch -> {
-            URI location = Locations.resolve(Locations.child(scratch, directory), fileName.substring(fileName.lastIndexOf('/') + 1));
+            URI location = Locations.resolve(
+                    Locations.child(scratch, directory), fileName.substring(fileName.lastIndexOf('/') + 1));
             Storages.standard().writeAll(location, content, false);
             return new InputSpec(input, fileName, location);
         });
@@ -175,7 +176,8 @@ public final class LocalJob {
 
     /** Writes the result to a directory, and leaves that of {@link Result} empty. */
     public LocalJob output(Path directory) {
-        return output(new OutputSpec(Locations.asDirectory(directory.toUri()), false, false, OutputSpec.Compression.NONE));
+        return output(
+                new OutputSpec(Locations.asDirectory(directory.toUri()), false, false, OutputSpec.Compression.NONE));
     }
 
     public LocalJob output(OutputSpec spec) {
@@ -188,7 +190,8 @@ public final class LocalJob {
         Job given = job;
         LocalRunner runner = given == null
                 ? new LocalRunner(settings)
-                : new LocalRunner(settings, (storage, engineSettings) -> new Engine(storage, engineSettings, () -> given));
+                : new LocalRunner(
+                        settings, (storage, engineSettings) -> new Engine(storage, engineSettings, () -> given));
         ByteArrayOutputStream stream = new ByteArrayOutputStream();
         try {
             return new Result(runner.run(spec(runner.directory().toUri()), stream, status -> {}), stream.toByteArray());
@@ -207,7 +210,8 @@ public final class LocalJob {
         for (Path file : sideFiles) {
             files.add(new Attachment(file.getFileName().toString(), file.toUri(), sha256(Files.readAllBytes(file))));
         }
-        return new JobSpec(name, null, params, Path.of("").toUri(), inputs, List.of(), files, read, output, parallelism, policy);
+        return new JobSpec(
+                name, null, params, Path.of("").toUri(), inputs, List.of(), files, read, output, parallelism, policy);
     }
 
     private static String sha256(byte[] content) {
@@ -245,7 +249,8 @@ public final class LocalJob {
         public byte[] bytes() {
             if (status.state() != JobState.SUCCEEDED) {
                 Failure failure = status.failure();
-                String cause = failure == null ? "" : ": " + failure.message() + "\n" + Objects.toString(failure.trace(), "");
+                String cause =
+                        failure == null ? "" : ": " + failure.message() + "\n" + Objects.toString(failure.trace(), "");
                 throw new IllegalStateException("The job is " + status.state() + cause);
             }
             return bytes.clone();

@@ -11,7 +11,6 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.runtime.coordinator.CoordinatorListener;
-import dev.fanfold.runtime.coordinator.JobResults;
 import dev.fanfold.runtime.manifest.InMemoryManifests;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.worker.Worker;
@@ -82,8 +81,8 @@ public final class LocalRunner {
     }
 
     private RefusedException unusableScratch(IOException cause) {
-        return new RefusedException("Cannot use the scratch directory " + settings.scratch() + ": " + LocalFiles.reason(cause)
-                + ". Name another with --scratch.");
+        return new RefusedException("Cannot use the scratch directory " + settings.scratch() + ": "
+                + LocalFiles.reason(cause) + ". Name another with --scratch.");
     }
 
     /**
@@ -91,92 +90,103 @@ public final class LocalRunner {
      * FailureKind#USAGE}. An interrupt cancels the job.
      *
      * @param result gets the result, after success, if the job has no output directory
-     * @param progress is called on this thread about ten times a second
+     * @param progress is called on this thread about ten times a second, and when the job has ended
      * @throws IOException if the result could not be copied
      */
     public JobStatus run(JobSpec spec, OutputStream result, Consumer<JobStatus> progress) throws IOException {
         try {
-            Finished finished = runTasks(spec, progress);
-            if (finished.job.state() == JobState.SUCCEEDED && spec.output() == null) {
-                finished.results.copy(finished.job.id(), result);
-            }
-            return finished.job;
+            return runIn(beginTasks(), spec, result, progress);
         } catch (RefusedException e) {
             return neverRan(spec, JobState.FAILED, Failure.of(FailureKind.USAGE, requireNonNull(e.getMessage())));
         } catch (CancellationException e) {
             return neverRan(spec, JobState.CANCELLED, null);
         } catch (RequestException e) {
-            return neverRan(spec, JobState.FAILED, Failure.of(FailureKind.ENVIRONMENT, "The run broke down: " + (fault != null ? fault : e)));
+            return neverRan(
+                    spec,
+                    JobState.FAILED,
+                    Failure.of(FailureKind.ENVIRONMENT, "The run broke down: " + (fault != null ? fault : e)));
         } finally {
+            endTasks();
             deleteDirectory();
         }
     }
 
-    private record Finished(JobStatus job, JobResults results) {}
-
-    private Finished runTasks(JobSpec spec, Consumer<JobStatus> progress) {
-        RunDirectory scratch = beginTasks();
+    private JobStatus runIn(RunDirectory scratch, JobSpec spec, OutputStream result, Consumer<JobStatus> progress)
+            throws IOException {
         Manifests manifests = new InMemoryManifests();
         InMemoryQueue queue = new InMemoryQueue(settings.threads());
-        TaskEngine engine = engines.apply(
-                storage, new EngineSettings(settings.memoryBytes() / settings.threads(), scratch.path()));
-        Worker worker = new Worker("local", settings.threads(), engine, storage, manifests, queue, new WorkerListener() {});
+        TaskEngine engine =
+                engines.apply(storage, new EngineSettings(settings.memoryBytes() / settings.threads(), scratch.path()));
+        Worker worker =
+                new Worker("local", settings.threads(), engine, storage, manifests, queue, new WorkerListener() {});
+        boolean interrupted = false;
         try (Coordinator coordinator =
                 Coordinator.startLocal(queue, storage, manifests, scratch.path().toUri(), new Faults())) {
             queue.connect(coordinator, worker);
+            JobStatus job;
             try {
-                String id = coordinator.submit(spec, null).job().id();
-                OutputSpec output = spec.output();
-                if (output != null) {
-                    // No task is dispatched before the worker's first heartbeat.
-                    scratch.willWrite(output, new JobRun(id, 1, spec).key());
+                job = coordinator.submit(spec, null).job();
+                // No task is dispatched before the worker's first heartbeat, so nothing is staged yet.
+                noteOutput(scratch, new JobRun(job.id(), 1, spec));
+                while (!job.state().ended()) {
+                    worker.sendHeartbeat();
+                    job = step(job, coordinator);
+                    progress.accept(job);
+                    if (Thread.interrupted()) {
+                        interrupted = true;
+                        cancelled = true;
+                    }
                 }
-                return new Finished(follow(id, coordinator, worker, progress), coordinator.results());
             } finally {
                 worker.drain(Duration.ZERO);
                 queue.close();
                 if (engine instanceof Closeable closeable) {
                     closeable.close();
                 }
+                endTasks();
             }
-        } catch (IOException e) {
-            throw unusableScratch(e);
+            // The shuffle files are deleted meanwhile.
+            if (job.state() == JobState.SUCCEEDED && spec.output() == null) {
+                coordinator.results().copy(job.id(), result);
+            }
+            return job;
         } finally {
-            endTasks();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
-    private JobStatus follow(String id, Coordinator coordinator, Worker worker, Consumer<JobStatus> progress) {
-        boolean interrupted = false;
+    private void noteOutput(RunDirectory scratch, JobRun run) {
+        OutputSpec output = run.spec().output();
         try {
-            while (true) {
-                try {
-                    worker.sendHeartbeat();
-                    JobStatus job = coordinator.awaitEnd(id, PROGRESS_INTERVAL);
-                    if (job.state().ended()) {
-                        return job;
-                    }
-                    if (cancelled || interrupted || fault != null) {
-                        coordinator.cancel(id);
-                    }
-                    coordinator.tick();
-                    progress.accept(job);
-                } catch (RequestException e) {
-                    if (Thread.interrupted()) {
-                        interrupted = true;
-                    } else if (e.reason() != RequestException.Reason.CONFLICT) {
-                        throw e;
-                    }
-                }
-                if (fault != null) {
-                    throw new RequestException(RequestException.Reason.UNAVAILABLE, "The coordinator has stopped.");
-                }
+            if (output != null) {
+                scratch.willWrite(output, run.key());
             }
-        } finally {
-            if (interrupted) {
-                worker.drain(Duration.ZERO);
-                Thread.currentThread().interrupt();
+        } catch (IOException e) {
+            throw unusableScratch(e);
+        }
+    }
+
+    /** Returns the job when it has ended, or after one interval. */
+    private JobStatus step(JobStatus job, Coordinator coordinator) {
+        if (fault != null) {
+            throw new RequestException(RequestException.Reason.UNAVAILABLE, "The coordinator has stopped.");
+        }
+        try {
+            if (cancelled && job.state() != JobState.COMMITTING) {
+                return coordinator.cancel(job.id());
             }
+            coordinator.tick();
+            return coordinator.awaitEnd(job.id(), PROGRESS_INTERVAL);
+        } catch (RequestException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                return job;
+            }
+            if (e.reason() != RequestException.Reason.CONFLICT) {
+                throw e;
+            }
+            return coordinator.status(job.id());
         }
     }
 
@@ -217,8 +227,25 @@ public final class LocalRunner {
         Instant now = Instant.now();
         OutputSpec output = spec.output();
         return new JobStatus(
-                "local", spec.job(), spec.name(), state, spec.policy().priority(), output == null ? null : output.directory(),
-                now, null, now, 0, List.of(), 0, 0, Map.of(), new AttemptTotals(0, 0, 0, 0, 0, 0), List.of(), List.of(), 0, failure);
+                "local",
+                spec.job(),
+                spec.name(),
+                state,
+                spec.policy().priority(),
+                output == null ? null : output.directory(),
+                now,
+                null,
+                now,
+                0,
+                List.of(),
+                0,
+                0,
+                Map.of(),
+                new AttemptTotals(0, 0, 0, 0, 0, 0),
+                List.of(),
+                List.of(),
+                0,
+                failure);
     }
 
     private final class Faults implements CoordinatorListener {

@@ -58,7 +58,8 @@ final class RunDirectory {
         LocalFiles.createDirectories(LocalFiles.parent(path), false);
         IN_THIS_PROCESS.add(name);
         Files.createDirectory(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        FileChannel note = FileChannel.open(path.resolve(NOTE), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        FileChannel note =
+                FileChannel.open(path.resolve(NOTE), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         note.lock();
         RunDirectory directory = new RunDirectory(path, storage, note);
         directory.append(List.of(FORMAT));
@@ -127,9 +128,13 @@ final class RunDirectory {
                 }
                 return;
             }
-            try (FileChannel other = FileChannel.open(run.resolve(NOTE), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            try (FileChannel other =
+                    FileChannel.open(run.resolve(NOTE), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
                 if (other.tryLock() != null) {
-                    List<String> noted = new String(Channels.newInputStream(other).readAllBytes(), UTF_8).lines().toList();
+                    List<String> noted = new String(
+                                    Channels.newInputStream(other).readAllBytes(), UTF_8)
+                            .lines()
+                            .toList();
                     if (noted.isEmpty() ? settled : noted.get(0).equals(FORMAT)) {
                         clear(run, noted);
                     }

@@ -36,8 +36,9 @@ public final class InMemoryStateStore implements StateStore {
         }
 
         StoredJob stored() {
-            List<AttemptStatus> live =
-                    attempts.values().stream().filter(attempt -> attempt.state().live()).toList();
+            List<AttemptStatus> live = attempts.values().stream()
+                    .filter(attempt -> attempt.state().live())
+                    .toList();
             return new StoredJob(job, List.copyOf(tasks.values()), live);
         }
     }
@@ -122,7 +123,8 @@ public final class InMemoryStateStore implements StateStore {
 
     @Override
     public synchronized Page<JobStatus> jobs(@Nullable JobState state, long offset, int limit) {
-        return page(newestFirst().map(JobRow::status).filter(job -> state == null || job.state() == state), offset, limit);
+        return page(
+                newestFirst().map(JobRow::status).filter(job -> state == null || job.state() == state), offset, limit);
     }
 
     @Override

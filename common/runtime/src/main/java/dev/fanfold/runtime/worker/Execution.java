@@ -70,7 +70,8 @@ final class Execution {
                 outcome = engine.run(assignment, control);
             }
         } catch (RuntimeException | Error e) {
-            outcome = new TaskResult.Failed(FailureKind.ENVIRONMENT, "The task ended with " + e, trace(e.getStackTrace()), null);
+            outcome = new TaskResult.Failed(
+                    FailureKind.ENVIRONMENT, "The task ended with " + e, trace(e.getStackTrace()), null);
         }
         detach();
         try {
@@ -115,7 +116,9 @@ final class Execution {
             activity = latest;
             if (control.isStopped()) {
                 stoppingMillis += WATCH_MILLIS;
-            } else if (result == null && timeout != null && Duration.ofMillis(inactiveMillis).compareTo(timeout) >= 0) {
+            } else if (result == null
+                    && timeout != null
+                    && Duration.ofMillis(inactiveMillis).compareTo(timeout) >= 0) {
                 timedOut = timedOut(timeout);
                 stop();
             }
@@ -123,7 +126,9 @@ final class Execution {
         if (result == null) {
             abandoned = true;
             abandonedThreads.incrementAndGet();
-        } else if (!control.isStopped() || result instanceof TaskResult.Completed || result instanceof TaskResult.Planned) {
+        } else if (!control.isStopped()
+                || result instanceof TaskResult.Completed
+                || result instanceof TaskResult.Planned) {
             return result;
         }
         // Any failure after a stop may be the stop's own doing.
@@ -135,12 +140,16 @@ final class Execution {
         String limit = timeout.toMillis() % 1000 == 0 ? timeout.toSeconds() + " s" : timeout.toMillis() + " ms";
         return new TaskResult.Failed(
                 FailureKind.TIMEOUT,
-                place + "the task neither read nor emitted for " + limit + ". If it needs longer, raise --task-timeout.",
+                place + "the task neither read nor emitted for " + limit
+                        + ". If it needs longer, raise --task-timeout.",
                 thread == null ? null : trace(thread.getStackTrace()),
                 null);
     }
 
     private static String trace(StackTraceElement[] frames) {
-        return Arrays.stream(frames).limit(TRACE_FRAMES).map(frame -> "\tat " + frame + "\n").collect(Collectors.joining());
+        return Arrays.stream(frames)
+                .limit(TRACE_FRAMES)
+                .map(frame -> "\tat " + frame + "\n")
+                .collect(Collectors.joining());
     }
 }

@@ -59,12 +59,19 @@ public final class Worker {
      *
      * @param id no other process has it, not even this worker's next life
      */
-    public Worker(String id, int slots, TaskEngine engine, Storage storage, ReportQueue reports, WorkerListener listener) {
+    public Worker(
+            String id, int slots, TaskEngine engine, Storage storage, ReportQueue reports, WorkerListener listener) {
         this(id, slots, engine, storage, new StoredManifests(storage), reports, listener);
     }
 
     public Worker(
-            String id, int slots, TaskEngine engine, Storage storage, Manifests manifests, ReportQueue reports, WorkerListener listener) {
+            String id,
+            int slots,
+            TaskEngine engine,
+            Storage storage,
+            Manifests manifests,
+            ReportQueue reports,
+            WorkerListener listener) {
         this.id = id;
         this.slotCount = slots;
         this.slots = new Slots(slots);
@@ -109,8 +116,8 @@ public final class Worker {
     public void handle(TaskMessage message, boolean redelivered) {
         AttemptId attempt = message.attempt();
         // A task that may kill this process must get its input's name out first.
-        Execution execution =
-                new Execution(message, message.alone() ? new TaskControl(place -> send(heartbeat(), true)) : new TaskControl());
+        Execution execution = new Execution(
+                message, message.alone() ? new TaskControl(place -> send(heartbeat(), true)) : new TaskControl());
         try {
             if (redelivered) {
                 deliver(new Report.Redelivered(attempt, id));

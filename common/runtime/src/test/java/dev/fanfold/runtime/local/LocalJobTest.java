@@ -45,20 +45,27 @@ class LocalJobTest {
 
     @Test
     void aJobWithoutAnOutputGivesOneOrderedStream() {
-        LocalJob.Result result = job(COUNT).text("to be or\nnot to be\n").splitSize(4).reducers(3).run();
+        LocalJob.Result result = job(COUNT)
+                .text("to be or\nnot to be\n")
+                .splitSize(4)
+                .reducers(3)
+                .run();
 
         assertThat(result.lines()).containsExactly("be 2", "not 1", "or 1", "to 2");
         assertThat(result.counter(Counters.OUTPUT_RECORDS)).isEqualTo(4);
         assertThat(result.status().progress()).isEqualTo(1);
         assertThat(result.status().attempts().dispatched())
-                .isEqualTo(result.status().stages().stream().mapToInt(StageStatus::tasks).sum());
+                .isEqualTo(result.status().stages().stream()
+                        .mapToInt(StageStatus::tasks)
+                        .sum());
     }
 
     @Test
     void aJobWithAnOutputCommitsItsParts() {
         Path out = data.resolve("out");
 
-        LocalJob.Result result = job(COUNT).text("b a b\n").reducers(1).output(out).run();
+        LocalJob.Result result =
+                job(COUNT).text("b a b\n").reducers(1).output(out).run();
 
         assertThat(result.text()).isEmpty();
         assertThat(out.toFile().list()).containsExactlyInAnyOrder("mr-out-0", "_SUCCESS");
@@ -77,7 +84,11 @@ class LocalJobTest {
 
     @Test
     void aMissingInputIsNamed() {
-        Failure failure = job(COUNT).input(data.resolve("absent")).output(data.resolve("out")).run().failure();
+        Failure failure = job(COUNT)
+                .input(data.resolve("absent"))
+                .output(data.resolve("out"))
+                .run()
+                .failure();
 
         assertThat(failure.kind()).isEqualTo(FailureKind.USAGE);
         assertThat(failure.message()).contains("absent");
@@ -91,7 +102,10 @@ class LocalJobTest {
                 .combine(Long::sum)
                 .write();
 
-        LocalJob.Result result = job(throwing).file("numbers.txt", "1\ntwo\n").output(data.resolve("out")).run();
+        LocalJob.Result result = job(throwing)
+                .file("numbers.txt", "1\ntwo\n")
+                .output(data.resolve("out"))
+                .run();
 
         assertThat(result.failure().kind()).isEqualTo(FailureKind.USER_CODE);
         assertThat(result.failure().message()).contains("numbers.txt", "two", "4 attempts");
@@ -106,7 +120,13 @@ class LocalJobTest {
                 .combine(Long::sum)
                 .write();
 
-        Failure failure = job(hanging).file("a.txt", "a\n").reducers(1).taskTimeout(Duration.ofSeconds(2)).attempts(1).run().failure();
+        Failure failure = job(hanging)
+                .file("a.txt", "a\n")
+                .reducers(1)
+                .taskTimeout(Duration.ofSeconds(2))
+                .attempts(1)
+                .run()
+                .failure();
 
         assertThat(failure.kind()).isEqualTo(FailureKind.TIMEOUT);
         assertThat(failure.message()).contains("2 s", "--task-timeout");

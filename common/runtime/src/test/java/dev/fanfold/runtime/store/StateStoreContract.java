@@ -70,7 +70,20 @@ public abstract class StateStoreContract {
         TaskRow idle = new TaskRow("a", 1, 0, TaskState.IDLE, 7, new TaskRow.Spent(1, 2, 3, 4, 1), 0, null, 0, -5L);
         TaskRow done = completed("a", 1, 1);
         AttemptStatus queued = new AttemptStatus(
-                new AttemptId("a", 1, 2, 1), AttemptState.QUEUED, false, false, false, null, NOON, null, null, null, 0, 0, null, null);
+                new AttemptId("a", 1, 2, 1),
+                AttemptState.QUEUED,
+                false,
+                false,
+                false,
+                null,
+                NOON,
+                null,
+                null,
+                null,
+                0,
+                0,
+                null,
+                null);
         AttemptStatus failed = new AttemptStatus(
                 new AttemptId("a", 1, 0, 7),
                 AttemptState.FAILED,
@@ -101,17 +114,35 @@ public abstract class StateStoreContract {
     @Test
     void aMessageWithANulDoesNotFailTheCommit() {
         AttemptStatus failed = new AttemptStatus(
-                new AttemptId("a", 1, 0, 1), AttemptState.FAILED, false, false, false, "w", NOON, NOON, NOON, null, 0, 0, "before\0after", null);
+                new AttemptId("a", 1, 0, 1),
+                AttemptState.FAILED,
+                false,
+                false,
+                false,
+                "w",
+                NOON,
+                NOON,
+                NOON,
+                null,
+                0,
+                0,
+                "before\0after",
+                null);
 
         commit(List.of(job("a", JobState.RUNNING, null)), List.of(), List.of(failed));
 
-        assertThat(attempts("a", null, AttemptFilter.ALL).get(0).message()).startsWith("before").endsWith("after");
+        assertThat(attempts("a", null, AttemptFilter.ALL).get(0).message())
+                .startsWith("before")
+                .endsWith("after");
     }
 
     @Test
     void aLaterCommitReplacesRowsByTheirKeys() {
         TaskRow queued = new TaskRow("a", 1, 0, TaskState.QUEUED, 1, TaskRow.Spent.NOTHING, 0, null, 0, null);
-        commit(List.of(job("a", JobState.QUEUED, null)), List.of(queued), List.of(attempt("a", 1, 0, 1, AttemptState.RUNNING)));
+        commit(
+                List.of(job("a", JobState.QUEUED, null)),
+                List.of(queued),
+                List.of(attempt("a", 1, 0, 1, AttemptState.RUNNING)));
         JobRow running = job("a", JobState.RUNNING, null);
         AttemptStatus won = attempt("a", 1, 0, 1, AttemptState.SUCCEEDED);
 
@@ -130,10 +161,16 @@ public abstract class StateStoreContract {
                 job("c", JobState.SUCCEEDED, null),
                 job("b", JobState.CANCELLED, null),
                 job("a", JobState.FAILED, NOON));
-        commit(List.of(), List.of(completed("e", 1, 0), completed("c", 1, 0)), List.of(attempt("e", 1, 1, 1, AttemptState.RUNNING)));
+        commit(
+                List.of(),
+                List.of(completed("e", 1, 0), completed("c", 1, 0)),
+                List.of(attempt("e", 1, 1, 1, AttemptState.RUNNING)));
 
         assertThat(store().loadLive())
-                .extracting(job -> job.job().id(), job -> job.tasks().size(), job -> job.liveAttempts().size())
+                .extracting(
+                        job -> job.job().id(),
+                        job -> job.tasks().size(),
+                        job -> job.liveAttempts().size())
                 .containsExactly(tuple("d", 0, 0), tuple("e", 1, 1), tuple("f", 0, 0));
 
         commitJobs(job("a", JobState.QUEUED, null));
@@ -165,7 +202,8 @@ public abstract class StateStoreContract {
 
         assertThat(middle.items()).extracting(JobStatus::id).containsExactly("c", "b");
         assertThat(middle.total()).isEqualTo(4);
-        assertThat(failed).isEqualTo(new Page<>(List.of(job("a", JobState.FAILED, null).status()), 3));
+        assertThat(failed)
+                .isEqualTo(new Page<>(List.of(job("a", JobState.FAILED, null).status()), 3));
         assertThat(store().jobs(null, 9, 2)).isEqualTo(new Page<>(List.of(), 4));
     }
 
@@ -173,7 +211,13 @@ public abstract class StateStoreContract {
     void aStagesTasksComeInOrder() {
         commit(
                 List.of(job("a", JobState.RUNNING, null), job("b", JobState.RUNNING, null)),
-                List.of(completed("a", 1, 10), completed("a", 1, 2), completed("a", 1, 0), completed("a", 1, 11), completed("a", 2, 3), completed("b", 1, 4)),
+                List.of(
+                        completed("a", 1, 10),
+                        completed("a", 1, 2),
+                        completed("a", 1, 0),
+                        completed("a", 1, 11),
+                        completed("a", 2, 3),
+                        completed("b", 1, 4)),
                 List.of());
 
         assertThat(store().tasks("a", 1, 1, 2)).containsExactly(completed("a", 1, 2), completed("a", 1, 10));
@@ -186,11 +230,29 @@ public abstract class StateStoreContract {
         AttemptStatus retried = attempt("a", 1, 0, 2, AttemptState.SUCCEEDED);
         AttemptStatus plain = attempt("a", 1, 10, 1, AttemptState.SUCCEEDED);
         AttemptStatus logged = new AttemptStatus(
-                new AttemptId("a", 2, 0, 1), AttemptState.SUCCEEDED, false, false, false, "w", NOON, NOON, NOON, null, 0, 0, null, DIRECTORY.resolve("log"));
+                new AttemptId("a", 2, 0, 1),
+                AttemptState.SUCCEEDED,
+                false,
+                false,
+                false,
+                "w",
+                NOON,
+                NOON,
+                NOON,
+                null,
+                0,
+                0,
+                null,
+                DIRECTORY.resolve("log"));
         commit(
                 List.of(job("a", JobState.RUNNING, null), job("b", JobState.RUNNING, null)),
                 List.of(),
-                List.of(logged, plain, retried, attempt("a", 1, 0, 1, AttemptState.RUNNING), attempt("b", 1, 0, 1, AttemptState.LOST)));
+                List.of(
+                        logged,
+                        plain,
+                        retried,
+                        attempt("a", 1, 0, 1, AttemptState.RUNNING),
+                        attempt("b", 1, 0, 1, AttemptState.LOST)));
         commit(List.of(), List.of(), List.of(lost));
 
         assertThat(attempts("a", null, AttemptFilter.ALL)).containsExactly(lost, retried, plain, logged);
@@ -204,13 +266,16 @@ public abstract class StateStoreContract {
     void aStaleReportMarksOnlyAnAbandonedAttempt() {
         AttemptStatus won = attempt("a", 1, 0, 2, AttemptState.SUCCEEDED);
         AttemptStatus lost = attempt("a", 1, 0, 1, AttemptState.LOST);
-        List<Changes.StaleReport> stale = Stream.of(lost.id(), won.id(), new AttemptId("a", 9, 9, 9), new AttemptId("x".repeat(300), 0, 0, 1))
+        List<Changes.StaleReport> stale = Stream.of(
+                        lost.id(), won.id(), new AttemptId("a", 9, 9, 9), new AttemptId("x".repeat(300), 0, 0, 1))
                 .map(id -> new Changes.StaleReport(id, NOON.plusSeconds(5)))
                 .toList();
 
-        store().commit(new Changes(List.of(job("a", JobState.RUNNING, null)), List.of(), List.of(lost, won), stale, List.of()));
+        store().commit(new Changes(
+                List.of(job("a", JobState.RUNNING, null)), List.of(), List.of(lost, won), stale, List.of()));
 
-        assertThat(attempts("a", null, AttemptFilter.ALL)).containsExactly(lost.withStaleReport(NOON.plusSeconds(5)), won);
+        assertThat(attempts("a", null, AttemptFilter.ALL))
+                .containsExactly(lost.withStaleReport(NOON.plusSeconds(5)), won);
     }
 
     @Test
@@ -302,19 +367,44 @@ public abstract class StateStoreContract {
                 List.of("a.csv, line 3: \0"),
                 0,
                 state == JobState.FAILED
-                        ? new Failure(FailureKind.USER_CODE, "no\0good", "trace".repeat(4000), new AttemptId(id, 1, 0, 7), DIRECTORY)
+                        ? new Failure(
+                                FailureKind.USER_CODE,
+                                "no\0good",
+                                "trace".repeat(4000),
+                                new AttemptId(id, 1, 0, 7),
+                                DIRECTORY)
                         : null);
         return new JobRow(status, spec, "key of " + id, state == JobState.QUEUED ? null : PLAN, 2, 3, cleanUpAt);
     }
 
     protected static TaskRow completed(String jobId, int stage, int task) {
         TaskOutput output = new TaskOutput(
-                DIRECTORY.resolve("part"), 1L << 34, Long.MIN_VALUE, 9, DIRECTORY, Map.of("rows", 9L), List.of("bad\0"), DIRECTORY.resolve("log"));
+                DIRECTORY.resolve("part"),
+                1L << 34,
+                Long.MIN_VALUE,
+                9,
+                DIRECTORY,
+                Map.of("rows", 9L),
+                List.of("bad\0"),
+                DIRECTORY.resolve("log"));
         return new TaskRow(jobId, stage, task, TaskState.COMPLETED, 2, TaskRow.Spent.NOTHING, 1, output, 1234, null);
     }
 
     protected static AttemptStatus attempt(String jobId, int stage, int task, int version, AttemptState state) {
         return new AttemptStatus(
-                new AttemptId(jobId, stage, task, version), state, version > 1, false, false, "w", NOON, NOON, state.live() ? null : NOON, null, 0, 0, null, null);
+                new AttemptId(jobId, stage, task, version),
+                state,
+                version > 1,
+                false,
+                false,
+                "w",
+                NOON,
+                NOON,
+                state.live() ? null : NOON,
+                null,
+                0,
+                0,
+                null,
+                null);
     }
 }

@@ -14,4 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param timeout how long the attempt may go without reading or emitting
  */
 public record TaskMessage(
-        AttemptId attempt, URI manifest, int slots, boolean alone, @Nullable String avoid, @Nullable Duration timeout) {}
+        AttemptId attempt,
+        URI manifest,
+        int slots,
+        boolean alone,
+        @Nullable String avoid,
+        @Nullable Duration timeout) {}

@@ -16,7 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param cleanUpAt when the scratch data of an ended job is due to go; null while the job is live, and once it is gone
  */
 public record JobRow(
-        JobStatus status, JobSpec spec, @Nullable String requestKey, @Nullable PlanSummary plan, int run, int versionFloor, @Nullable Instant cleanUpAt) {
+        JobStatus status,
+        JobSpec spec,
+        @Nullable String requestKey,
+        @Nullable PlanSummary plan,
+        int run,
+        int versionFloor,
+        @Nullable Instant cleanUpAt) {
     public String id() {
         return status.id();
     }

@@ -38,6 +38,19 @@ public record AttemptStatus(
 
     public AttemptStatus withStaleReport(Instant at) {
         return new AttemptStatus(
-                id, state, retry, backup, alone, worker, queuedAt, startedAt, finishedAt, at, outputRecords, outputBytes, message, log);
+                id,
+                state,
+                retry,
+                backup,
+                alone,
+                worker,
+                queuedAt,
+                startedAt,
+                finishedAt,
+                at,
+                outputRecords,
+                outputBytes,
+                message,
+                log);
     }
 }

@@ -8,4 +8,5 @@ package dev.fanfold.scheduler.status;
  * @param recomputed tasks that ran again because their output was lost
  * @param staleReports results that came from an attempt that was no longer live, while the job ran
  */
-public record AttemptTotals(long dispatched, long failed, long lost, long backups, long recomputed, long staleReports) {}
+public record AttemptTotals(
+        long dispatched, long failed, long lost, long backups, long recomputed, long staleReports) {}

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param log that attempt's log
  */
 public record Failure(
-        FailureKind kind, String message, @Nullable String trace, @Nullable AttemptId attempt, @Nullable URI log) {
+        FailureKind kind,
+        String message,
+        @Nullable String trace,
+        @Nullable AttemptId attempt,
+        @Nullable URI log) {
     public static Failure of(FailureKind kind, String message) {
         return new Failure(kind, message, null, null, null);
     }

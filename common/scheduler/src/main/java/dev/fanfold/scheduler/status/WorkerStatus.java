@@ -12,4 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param problem why it takes no new tasks, if it takes none
  */
 public record WorkerStatus(
-        String id, int slots, List<AttemptId> running, Instant firstSeen, Instant lastHeartbeat, @Nullable String problem) {}
+        String id,
+        int slots,
+        List<AttemptId> running,
+        Instant firstSeen,
+        Instant lastHeartbeat,
+        @Nullable String problem) {}
