@@ -10,7 +10,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 @NeedsObjectStore
-class CopiedOutputTest extends OutputContract {
+class S3OutputTest extends OutputContract {
     private final URI root = URI.create(System.getenv("FANFOLD_TEST_S3") + UUID.randomUUID() + "/");
 
     @Override
