@@ -19,6 +19,7 @@
     <module>common/runtime</module>
     <module>common/jobs</module>
     <module>broker</module>
+    <module>cluster-common</module>
     <module>coordinator-app</module>
     <module>worker-app</module>
     <module>cli</module>
@@ -89,6 +90,11 @@
       <dependency>
         <groupId>dev.fanfold</groupId>
         <artifactId>fanfold-broker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fanfold</groupId>
+        <artifactId>fanfold-cluster-common</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

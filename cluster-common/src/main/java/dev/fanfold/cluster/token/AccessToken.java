@@ -1,0 +1,89 @@
+package dev.fanfold.cluster.token;
+
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.nio.file.StandardOpenOption;
+import dev.fanfold.cluster.startup.StartupRefusedException;
+
+/** The secret that admits a client. It can be compared, and never printed. */
+public final class AccessToken {
+    private static final int RANDOM_BYTES = 32;
+
+    private final byte[] secret;
+
+    private AccessToken(String secret, String source) {
+        if (!secret.matches("[!-~]+")) {
+            throw new StartupRefusedException(
+                    "The token in " + source + " is empty, or holds a space or a character outside ASCII.",
+                    "Give one line of letters, digits and punctuation, such as `openssl rand -hex 32` prints.");
+        }
+        this.secret = secret.getBytes(UTF_8);
+    }
+
+    public static AccessToken of(String secret) {
+        return new AccessToken(secret.strip(), "fanfold.token");
+    }
+
+    /** Returns a token that nobody knows. */
+    public static AccessToken unknown() {
+        return of(randomSecret());
+    }
+
+    public static AccessToken read(Path file) {
+        try {
+            return new AccessToken(Files.readString(file).strip(), file.toString());
+        } catch (IOException e) {
+            throw new StartupRefusedException(
+                    "The token file " + file + " cannot be read: " + e, "Check fanfold.token-file.");
+        }
+    }
+
+    /** Reads the file, having first created it with a new token, for its owner alone, if it is missing. */
+    public static AccessToken readOrCreate(Path file) {
+        if (!Files.exists(file)) {
+            try {
+                create(file.toAbsolutePath());
+            } catch (IOException e) {
+                throw new StartupRefusedException(
+                        "The token file " + file + " cannot be created: " + e,
+                        "Set fanfold.directory to a directory that this user can write, or set fanfold.token.");
+            }
+        }
+        return read(file);
+    }
+
+    /** Takes the same time however much of the candidate is right. */
+    public boolean matches(String candidate) {
+        return MessageDigest.isEqual(candidate.getBytes(UTF_8), secret);
+    }
+
+    @Override
+    public String toString() {
+        return "AccessToken[hidden]";
+    }
+
+    private static void create(Path file) throws IOException {
+        Path directory = Files.createDirectories(requireNonNull(file.getParent()));
+        // A temporary file starts with mode 0600, and the move shows readers the whole token or none.
+        Path draft = Files.createTempFile(directory, "token", ".tmp");
+        try {
+            Files.writeString(draft, randomSecret() + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.move(draft, file);
+        } catch (FileAlreadyExistsException anotherProcessWasFirst) {
+            Files.delete(draft);
+        }
+    }
+
+    private static String randomSecret() {
+        byte[] bytes = new byte[RANDOM_BYTES];
+        new SecureRandom().nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.fanfold.cluster.token;
+
+import jakarta.servlet.FilterChain;
+import org.springframework.http.HttpHeaders;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import org.springframework.web.filter.OncePerRequestFilter;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.context.SecurityContextImpl;
+import jakarta.servlet.ServletException;
+import org.springframework.util.StringUtils;
+
+/** Authenticates a request whose {@code Authorization} header carries the token. */
+final class BearerTokenFilter extends OncePerRequestFilter {
+    private static final String SCHEME = "Bearer ";
+
+    private final AccessToken token;
+
+    BearerTokenFilter(AccessToken token) {
+        this.token = token;
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws ServletException, IOException {
+        String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+        if (header != null
+                && StringUtils.startsWithIgnoreCase(header, SCHEME)
+                && token.matches(header.substring(SCHEME.length()).strip())) {
+            SecurityContextHolder.setContext(
+                    new SecurityContextImpl(new PreAuthenticatedAuthenticationToken("client", null, List.of())));
+        }
+        chain.doFilter(request, response);
+    }
+
+    @Override
+    protected boolean shouldNotFilterAsyncDispatch() {
+        return false;
+    }
+}

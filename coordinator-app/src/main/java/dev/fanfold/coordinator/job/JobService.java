@@ -1,0 +1,53 @@
+package dev.fanfold.coordinator.job;
+
+import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import java.time.Duration;
+import java.io.IOException;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.scheduler.status.JobStatus;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Semaphore;
+import org.springframework.stereotype.Service;
+import dev.fanfold.runtime.coordinator.Submission;
+import dev.fanfold.coordinator.upload.Uploads;
+
+/** Submits jobs and waits for them. The rest of a job's life is plain calls on the {@link ActiveCoordinator}. */
+@Service
+public class JobService {
+    private static final Duration MAX_WAIT = Duration.ofSeconds(60);
+
+    /** A waiting client holds a request thread, and some must stay free for other requests. */
+    private final Semaphore waiters = new Semaphore(300);
+
+    private final ActiveCoordinator active;
+    private final JobSpecs specs;
+
+    public JobService(ActiveCoordinator active, Uploads uploads) {
+        this.active = active;
+        specs = new JobSpecs(uploads);
+    }
+
+    /**
+     * Returns once the job is stored.
+     *
+     * @param requestKey sending the same one again gives the same job
+     * @throws RefusedException if the request or its output is refused
+     */
+    public Submission submit(JobRequest request, @Nullable String requestKey) throws IOException {
+        JobSpec spec = specs.of(request);
+        String key = requestKey == null ? null : JobSpecs.label(requestKey, "Idempotency-Key", JobSpecs.MAX_NAME_CHARS);
+        return active.coordinator().submit(spec, key);
+    }
+
+    /** Returns the job when it has ended, and otherwise after at most the given time. */
+    public JobStatus awaitEnd(String id, Duration patience) {
+        if (patience.isZero() || !waiters.tryAcquire()) {
+            return active.coordinator().status(id);
+        }
+        try {
+            return active.coordinator().awaitEnd(id, patience.compareTo(MAX_WAIT) < 0 ? patience : MAX_WAIT);
+        } finally {
+            waiters.release();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.fanfold.coordinator.leader;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.fanfold.cluster.amqp.Broker;
+import org.springframework.stereotype.Component;
+import dev.fanfold.coordinator.CoordinatorProperties;
+import dev.fanfold.coordinator.store.Database;
+import dev.fanfold.cluster.amqp.Envelope;
+import java.io.IOException;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Locations;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import jakarta.annotation.PostConstruct;
+import org.springframework.scheduling.annotation.Scheduled;
+import dev.fanfold.storage.Storage;
+import dev.fanfold.cluster.amqp.StorageNotice;
+import java.net.URI;
+
+/** Keeps the cluster's marker in shared storage, and tells the workers where to look for it. */
+@Component
+class StorageBeacon {
+    private static final Logger log = LoggerFactory.getLogger(StorageBeacon.class);
+    private static final byte[] MARKER_TEXT =
+            "A worker that can read this file shares its coordinator's storage.\n".getBytes(UTF_8);
+
+    private final Storage storage;
+    private final Broker broker;
+    private final ActiveCoordinator active;
+    private final StorageNotice notice;
+    private volatile @Nullable String problem;
+
+    StorageBeacon(Storage storage, Broker broker, ActiveCoordinator active, Database database, CoordinatorProperties properties) {
+        this.storage = storage;
+        this.broker = broker;
+        this.active = active;
+        URI root = properties.storageRoot();
+        notice = new StorageNotice(root, Locations.child(root, "cluster/" + database.clusterId()));
+    }
+
+    Optional<String> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    @PostConstruct
+    @Scheduled(initialDelay = 5000, fixedDelay = 5000)
+    void keepMarker() {
+        try {
+            if (storage.stat(notice.marker()).isEmpty()) {
+                storage.writeAll(notice.marker(), MARKER_TEXT, true);
+            }
+            problem = null;
+        } catch (IOException e) {
+            String found = "The shared storage at " + Locations.display(notice.root()) + " cannot be used: " + LocalFiles.reason(e);
+            if (!found.equals(problem)) {
+                log.warn("{}. Check fanfold.storage.", found);
+            }
+            problem = found;
+        }
+    }
+
+    @Scheduled(fixedDelay = 500)
+    void announce() {
+        try {
+            if (active.find().isPresent()) {
+                broker.send(Envelope.broadcast(notice));
+            }
+        } catch (IOException e) {
+            log.debug("The storage notice was not sent.", e);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.fanfold.coordinator.rest;
+
+import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import org.springframework.http.ContentDisposition;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.http.HttpHeaders;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.http.HttpStatus;
+import java.io.IOException;
+import dev.fanfold.coordinator.job.JobLogs;
+import dev.fanfold.runtime.coordinator.JobResults;
+import java.util.List;
+import org.springframework.http.MediaType;
+import org.jspecify.annotations.Nullable;
+import io.swagger.v3.oas.annotations.Operation;
+import java.io.OutputStream;
+import org.springframework.web.bind.annotation.PathVariable;
+import dev.fanfold.scheduler.RequestException;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import dev.fanfold.scheduler.status.ResultPart;
+import io.swagger.v3.oas.annotations.tags.Tag;
+
+/** Downloads. Results state their length, so a client can tell one that broke off. */
+@RestController
+@RequestMapping("/api/jobs/{id}")
+@Tag(name = "results")
+class ResultsController {
+    private final ActiveCoordinator active;
+    private final JobLogs logs;
+
+    ResultsController(ActiveCoordinator active, JobLogs logs) {
+        this.active = active;
+        this.logs = logs;
+    }
+
+    @GetMapping("/result")
+    @Operation(summary = "Download all parts of the result, in order, as one stream")
+    void result(@PathVariable String id, HttpServletResponse response) throws IOException {
+        JobResults results = active.coordinator().results();
+        long bytes = results.parts(id).stream().mapToLong(ResultPart::bytes).sum();
+        results.copy(id, download(response, id, bytes));
+    }
+
+    @DeleteMapping("/result")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Free the stored result of a job that has no output directory")
+    void release(@PathVariable String id) {
+        active.coordinator().releaseResult(id);
+    }
+
+    @GetMapping("/parts")
+    @Operation(summary = "List the parts of the result")
+    List<ResultPart> parts(@PathVariable String id) throws IOException {
+        return active.coordinator().results().parts(id);
+    }
+
+    @GetMapping("/parts/{name}")
+    @Operation(summary = "Download one part")
+    void part(@PathVariable String id, @PathVariable String name, HttpServletResponse response) throws IOException {
+        JobResults results = active.coordinator().results();
+        ResultPart part = results.parts(id).stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new RequestException(RequestException.Reason.NOT_FOUND, "Job " + id + " has no part " + name + "."));
+        results.copy(part, download(response, part.name(), part.bytes()));
+    }
+
+    @GetMapping("/logs")
+    @Operation(summary = "Read what the job's attempts logged, as text")
+    void logs(@PathVariable String id, @RequestParam(required = false) @Nullable Integer stage, HttpServletResponse response)
+            throws IOException {
+        response.setContentType("text/plain;charset=UTF-8");
+        logs.copy(id, stage, response.getOutputStream());
+    }
+
+    private static OutputStream download(HttpServletResponse response, String name, long bytes) throws IOException {
+        response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
+        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, ContentDisposition.attachment().filename(name).build().toString());
+        response.setContentLengthLong(bytes);
+        return response.getOutputStream();
+    }
+}

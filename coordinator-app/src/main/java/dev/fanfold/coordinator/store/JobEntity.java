@@ -1,0 +1,73 @@
+package dev.fanfold.coordinator.store;
+
+import jakarta.persistence.Column;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import java.time.Instant;
+import dev.fanfold.scheduler.row.JobRow;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.cluster.json.Json;
+import org.jspecify.annotations.Nullable;
+import dev.fanfold.protocol.PlanSummary;
+import jakarta.persistence.Table;
+
+/** A job. Like the other entities, it holds its record as JSON beside the columns that queries need. */
+@Entity
+@Table(name = "job")
+@SuppressWarnings({"NullAway.Init", "UnusedVariable"}) // Hibernate reads and writes the fields.
+class JobEntity {
+    @Id
+    private String id;
+
+    private @Nullable String name;
+    private @Nullable String requestKey;
+    private String state;
+    private boolean ended;
+    private @Nullable Long finishedAtMillis;
+    private @Nullable Long cleanUpAtMillis;
+
+    /** On its own, so that a list of jobs does not load their specs. */
+    @Column(length = LongTextDialects.MAX_CHARS)
+    private String status;
+
+    @Column(length = LongTextDialects.MAX_CHARS)
+    private String spec;
+    @Column(length = LongTextDialects.MAX_CHARS)
+    private @Nullable String plan;
+    private int run;
+    private int versionFloor;
+
+    protected JobEntity() {}
+
+    JobEntity(JobRow row) {
+        id = row.id();
+        name = row.spec().name();
+        requestKey = row.requestKey();
+        state = row.status().state().name();
+        ended = row.status().state().ended();
+        finishedAtMillis = millis(row.status().finishedAt());
+        cleanUpAtMillis = millis(row.cleanUpAt());
+        status = Json.MAPPER.writeValueAsString(row.status());
+        spec = Json.MAPPER.writeValueAsString(row.spec());
+        plan = row.plan() == null ? null : Json.MAPPER.writeValueAsString(row.plan());
+        run = row.run();
+        versionFloor = row.versionFloor();
+    }
+
+    JobRow toRow() {
+        return new JobRow(
+                Json.MAPPER.readValue(status, JobStatus.class),
+                Json.MAPPER.readValue(spec, JobSpec.class),
+                requestKey,
+                plan == null ? null : Json.MAPPER.readValue(plan, PlanSummary.class),
+                run,
+                versionFloor,
+                cleanUpAtMillis == null ? null : Instant.ofEpochMilli(cleanUpAtMillis));
+    }
+
+    private static @Nullable Long millis(@Nullable Instant instant) {
+        return instant == null ? null : instant.toEpochMilli();
+    }
+}

@@ -1,0 +1,27 @@
+package dev.fanfold.worker;
+
+import dev.fanfold.cluster.amqp.Broker;
+import dev.fanfold.cluster.amqp.Envelope;
+import java.io.IOException;
+import java.util.List;
+import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.runtime.queue.ReportQueue;
+
+/** A worker's end of the broker. */
+final class BrokerReportQueue implements ReportQueue {
+    private final Broker broker;
+
+    BrokerReportQueue(Broker broker) {
+        this.broker = broker;
+    }
+
+    @Override
+    public void send(Report report) throws IOException {
+        broker.send(Envelope.perishable(report));
+    }
+
+    @Override
+    public void sendConfirmed(Report report) throws IOException {
+        broker.sendConfirmed(List.of(Envelope.lasting(report)));
+    }
+}

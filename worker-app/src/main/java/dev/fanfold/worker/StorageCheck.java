@@ -1,0 +1,64 @@
+package dev.fanfold.worker;
+
+import java.time.Duration;
+import java.io.IOException;
+import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Locations;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.fanfold.storage.Storage;
+import dev.fanfold.cluster.amqp.StorageNotice;
+import java.net.URI;
+
+/** Finds out whether this worker shares the coordinator's storage. One thread calls {@link #check}. */
+final class StorageCheck {
+    static final String NO_COORDINATOR = "It has not heard from a coordinator yet.";
+
+    private static final Duration RECHECK = Duration.ofSeconds(2);
+
+    private final Storage storage;
+    private final String workerId;
+    private volatile @Nullable StorageNotice notice;
+    private @Nullable StorageNotice checked;
+    private long checkedAtNanos;
+    private Optional<String> problem = Optional.of(NO_COORDINATOR);
+
+    StorageCheck(Storage storage, String workerId) {
+        this.storage = storage;
+        this.workerId = workerId;
+    }
+
+    void hear(StorageNotice latest) {
+        notice = latest;
+    }
+
+    /** Returns why the worker must take no tasks, if it must not. */
+    Optional<String> check() {
+        StorageNotice current = notice;
+        if (current != null && (!current.equals(checked) || System.nanoTime() - checkedAtNanos > RECHECK.toNanos())) {
+            // A disk that fills up later must fail tasks with its own message, and not leave their jobs waiting.
+            problem = probe(current, problem.isPresent() || !current.equals(checked));
+            checked = current;
+            checkedAtNanos = System.nanoTime();
+        }
+        return problem;
+    }
+
+    private Optional<String> probe(StorageNotice place, boolean alsoWrite) {
+        String failing = "see";
+        try {
+            storage.readAll(place.marker());
+            if (alsoWrite) {
+                failing = "write to";
+                URI probe = URI.create(place.marker() + "." + workerId);
+                storage.writeAll(probe, new byte[0], false);
+                storage.delete(probe);
+            }
+            return Optional.empty();
+        } catch (IOException | RuntimeException e) {
+            String reason = e instanceof IOException failure ? LocalFiles.reason(failure) : e.getMessage();
+            return Optional.of("It cannot " + failing + " the coordinator's storage at " + Locations.display(place.root())
+                    + " (" + reason + "). Every worker needs that storage under the same name.");
+        }
+    }
+}

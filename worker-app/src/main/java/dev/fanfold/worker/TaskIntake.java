@@ -1,0 +1,134 @@
+package dev.fanfold.worker;
+
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.stereotype.Component;
+import dev.fanfold.cluster.amqp.Delivery;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.fanfold.cluster.startup.ProcessExit;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.context.SmartLifecycle;
+import dev.fanfold.storage.Storage;
+import java.util.stream.Stream;
+import dev.fanfold.cluster.amqp.Subscription;
+import dev.fanfold.cluster.amqp.Subscriptions;
+import dev.fanfold.scheduler.message.TaskMessage;
+import java.util.concurrent.TimeUnit;
+import dev.fanfold.runtime.worker.Worker;
+
+/** Consumes tasks while the storage check passes, and drains the worker when the process ends. */
+@Component
+class TaskIntake implements SmartLifecycle {
+    private static final Logger log = LoggerFactory.getLogger(TaskIntake.class);
+
+    /** How long to wait, after the last report, for its task's message to be acknowledged. */
+    private static final Duration ACK_TIMEOUT = Duration.ofSeconds(2);
+
+    private final Worker worker;
+    private final WorkerId id;
+    private final Subscriptions subscriptions;
+    private final StorageCheck storage;
+    private final WorkerProperties properties;
+    private final ProcessExit exit;
+
+    private volatile boolean running;
+    private volatile Optional<String> problem = Optional.of(StorageCheck.NO_COORDINATOR);
+    private volatile @Nullable Subscription broadcasts;
+    private volatile @Nullable Subscription slots;
+
+    /** Completes once the slots that were last stopped have finished their tasks. */
+    private CompletableFuture<?> stoppedSlots = CompletableFuture.completedFuture(null);
+
+    TaskIntake(Worker worker, WorkerId id, Subscriptions subscriptions, Storage storage, WorkerProperties properties, ProcessExit exit) {
+        this.worker = worker;
+        this.id = id;
+        this.subscriptions = subscriptions;
+        this.storage = new StorageCheck(storage, id.value());
+        this.properties = properties;
+        this.exit = exit;
+    }
+
+    @Override
+    public void start() {
+        log.info("Worker {} has {} slots, and is waiting for a coordinator.", id.value(), properties.slots());
+        worker.setProblem(StorageCheck.NO_COORDINATOR);
+        broadcasts = subscriptions.broadcasts(id.value(), worker::stop, storage::hear);
+        worker.start();
+        running = true;
+    }
+
+    @Override
+    public void stop() {
+        CompletableFuture<?> acknowledged;
+        synchronized (this) {
+            running = false;
+            stopSlots();
+            acknowledged = stoppedSlots;
+        }
+        log.info("Draining: taking no more tasks, and finishing {}.", worker.running());
+        worker.drain(properties.worker().drainTimeout());
+        acknowledged.completeOnTimeout(null, ACK_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).join();
+        requireNonNull(broadcasts).stop(ACK_TIMEOUT);
+        log.info("Drained.");
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    Optional<String> storageProblem() {
+        return problem;
+    }
+
+    boolean isListening() {
+        return Stream.of(broadcasts, slots).allMatch(consumers -> consumers != null && consumers.isListening());
+    }
+
+    @Scheduled(fixedDelay = 100)
+    void followStorage() {
+        Optional<String> found = storage.check();
+        synchronized (this) {
+            if (!running) {
+                return;
+            }
+            if (found.isPresent()) {
+                stopSlots();
+            } else if (slots == null && stoppedSlots.isDone()) {
+                slots = subscriptions.tasks(properties.slots(), this::run);
+                log.info("Taking tasks.");
+            }
+            if (!found.equals(problem)) {
+                found.ifPresent(why -> log.warn("This worker takes no tasks. {}", why));
+                worker.setProblem(found.orElse(null));
+                problem = found;
+            }
+        }
+    }
+
+    @Scheduled(fixedDelay = 250)
+    void exitWhenIdle() {
+        Duration limit = properties.worker().exitWhenIdle();
+        if (running && limit != null && exit.requested().isEmpty() && worker.idleFor().compareTo(limit) >= 0) {
+            log.info("Idle for {} s, so exiting.", limit.toSeconds());
+            exit.request(0);
+        }
+    }
+
+    private void run(Delivery<TaskMessage> task) {
+        worker.handle(task.message(), task.redelivered());
+        task.ack().run();
+    }
+
+    private void stopSlots() {
+        Subscription current = slots;
+        if (current != null) {
+            stoppedSlots = current.stop();
+            slots = null;
+        }
+    }
+}

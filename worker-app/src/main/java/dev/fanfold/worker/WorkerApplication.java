@@ -1,0 +1,14 @@
+package dev.fanfold.worker;
+
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import dev.fanfold.cluster.startup.ProcessExit;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+
+/** The worker's process. */
+@SpringBootApplication(proxyBeanMethods = false)
+@EnableConfigurationProperties(WorkerProperties.class)
+public class WorkerApplication {
+    public static void main(String[] args) {
+        ProcessExit.run(WorkerApplication.class, args);
+    }
+}

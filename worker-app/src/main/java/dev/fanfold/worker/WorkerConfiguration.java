@@ -1,0 +1,73 @@
+package dev.fanfold.worker;
+
+import dev.fanfold.cluster.token.AccessToken;
+import org.springframework.context.annotation.Bean;
+import dev.fanfold.cluster.amqp.Broker;
+import dev.fanfold.cluster.ClusterConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Configuration;
+import dev.fanfold.engine.Engine;
+import dev.fanfold.engine.EngineSettings;
+import java.nio.file.Files;
+import io.micrometer.core.instrument.Gauge;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import dev.fanfold.cluster.watch.Healths;
+import java.io.IOException;
+import org.springframework.context.annotation.Import;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.fanfold.storage.Storage;
+import dev.fanfold.cluster.token.TokenSecurity;
+import dev.fanfold.runtime.worker.Worker;
+
+@Configuration(proxyBeanMethods = false)
+@Import({ClusterConfiguration.class, TokenSecurity.class})
+class WorkerConfiguration {
+    @Bean
+    WorkerId workerId(WorkerProperties properties) {
+        return WorkerId.create(properties.worker().name());
+    }
+
+    @Bean
+    Engine engine(Storage storage, WorkerId id, WorkerProperties properties) throws IOException {
+        Path scratch = Files.createTempDirectory(Files.createDirectories(properties.directory()), "fanfold-worker-");
+        return new Engine(storage, new EngineSettings(properties.memoryBytesPerTask(), scratch));
+    }
+
+    @Bean
+    Worker worker(WorkerId id, WorkerProperties properties, Engine engine, Storage storage, Broker broker, WorkerEvents events, MeterRegistry meters) {
+        Worker worker = new Worker(id.value(), properties.slots(), engine, storage, new BrokerReportQueue(broker), events);
+        Gauge.builder("fanfold.worker.slots", properties::slots).description("How many tasks can run at once").register(meters);
+        Gauge.builder("fanfold.worker.running", worker::running).description("Attempts that are running").register(meters);
+        return worker;
+    }
+
+    @Bean
+    @ConditionalOnWebApplication
+    AccessToken accessToken(WorkerProperties properties) {
+        String token = properties.token();
+        if (token != null && !token.isEmpty()) {
+            return AccessToken.of(token);
+        }
+        return properties.tokenFile() == null ? AccessToken.unknown() : AccessToken.read(properties.tokenFile());
+    }
+
+    @Bean
+    HealthIndicator storageHealthIndicator(TaskIntake intake) {
+        return () -> Healths.of(intake.storageProblem());
+    }
+
+    @Bean
+    HealthIndicator listenersHealthIndicator(TaskIntake intake) {
+        return () -> Healths.of(intake.isListening() ? Optional.empty() : Optional.of("Not every slot is consuming tasks."));
+    }
+
+    /** Only a restart gets rid of a thread that ignores a stop, so enough of them fail liveness. */
+    @Bean
+    HealthIndicator threadsHealthIndicator(Worker worker, WorkerProperties properties) {
+        return () -> Healths.of(Optional.of(worker.abandoned())
+                .filter(stuck -> stuck >= properties.slots())
+                .map(stuck -> stuck + " threads are stuck in jobs' code."));
+    }
+}
