@@ -18,6 +18,7 @@ final class CsvReader implements RowReader {
     private final CsvScanner scanner;
     private final CsvScanner sampler;
     private final TableRow row;
+    private final TotalsRow totals;
     private final int[] fields;
 
     CsvReader(CsvLayout layout, CsvScanner scanner, CsvScanner sampler, TableRow row) {
@@ -25,6 +26,7 @@ final class CsvReader implements RowReader {
         this.scanner = scanner;
         this.sampler = sampler;
         this.row = row;
+        totals = new TotalsRow(layout, sampler);
         fields = new int[layout.fields().size()];
         for (int i = 0; i < fields.length; i++) {
             fields[i] = layout.fields().get(i);
@@ -47,7 +49,7 @@ final class CsvReader implements RowReader {
         try (InputStream in = source.open(from, to)) {
             scanner.start(source, in, from, layout.dialect());
             while (scanner.next()) {
-                String problem = fillRow();
+                String problem = fillRow(source);
                 if (problem == null) {
                     records.accept(row, scanner.offset());
                 } else {
@@ -65,13 +67,17 @@ final class CsvReader implements RowReader {
         }
     }
 
-    private @Nullable String fillRow() throws IOException {
+    private @Nullable String fillRow(Source source) throws IOException {
         String flaw = scanner.flaw();
         if (flaw != null) {
             return flaw;
         }
         if (!fits(scanner)) {
             return wrongWidth();
+        }
+        if (scanner.mayBeTotals() && totals.isAt(source, scanner.offset())) {
+            return "the last row holds the totals of those above it, which would count them twice: "
+                    + Messages.quote(scanner.rowText());
         }
         for (int i = 0; i < fields.length; i++) {
             scanner.read(fields[i], row.cell(i));

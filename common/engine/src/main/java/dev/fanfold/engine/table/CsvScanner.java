@@ -135,6 +135,11 @@ final class CsvScanner {
         return true;
     }
 
+    /** Returns whether the current row is worth asking {@link TotalsRow} about. */
+    boolean mayBeTotals() {
+        return TotalsRow.mayStartAt(buffer, afterQuote(rowStart()));
+    }
+
     /** Returns why the current row cannot be read, or null. */
     @Nullable
     String flaw() {
@@ -150,8 +155,12 @@ final class CsvScanner {
     }
 
     private boolean startsWithText(int from) {
-        int first = buffer[buffer[from] == QUOTE ? from + 1 : from] & 0xFF;
+        int first = buffer[afterQuote(from)] & 0xFF;
         return first > QUOTE && first != dialect.delimiter();
+    }
+
+    private int afterQuote(int from) {
+        return buffer[from] == QUOTE ? from + 1 : from;
     }
 
     private boolean nextBatch() throws IOException {

@@ -58,17 +58,28 @@ final class Head {
         return to - from > 2 || (to - from == 2 && bytes[(int) from] == bytes[(int) from + 1]);
     }
 
-    /** Returns whether it starts as an object does, or an array of them, which deserves a message about JSON. */
-    boolean looksLikeJson() {
+    /** Returns whether it starts with a JSON object, or would but for comments or a code fence. */
+    boolean startsWithObject() {
         int at = afterSpace(0);
-        if (at < length && bytes[at] == '[') {
-            at = afterSpace(at + 1);
+        while (at < length && "/#`".indexOf(bytes[at]) >= 0) {
+            int end = lineEnd(at);
+            at = end < 0 ? length : afterSpace(end);
         }
-        if (at == length || bytes[at] != '{') {
-            return false;
-        }
-        at = afterSpace(at + 1);
-        return at < length && (bytes[at] == '"' || bytes[at] == '}');
+        return isObject(at);
+    }
+
+    boolean startsWithArrayOfObjects() {
+        int at = afterSpace(0);
+        return at < length && bytes[at] == '[' && isObject(afterSpace(at + 1));
+    }
+
+    private boolean isObject(int at) {
+        int next = afterSpace(at + 1);
+        return next < length && bytes[at] == '{' && (bytes[next] == '"' || bytes[next] == '}');
+    }
+
+    private int lineEnd(int from) {
+        return Bytes.indexOfEither(bytes, from, length, (byte) '\n', (byte) '\r');
     }
 
     private int afterSpace(int from) {
@@ -82,7 +93,7 @@ final class Head {
     private boolean hasLines(int count) {
         int end = 0;
         for (int i = 0; i < count && end >= 0; i++) {
-            end = Bytes.indexOfEither(bytes, afterSpace(end), length, (byte) '\n', (byte) '\r');
+            end = lineEnd(afterSpace(end));
         }
         return end >= 0;
     }

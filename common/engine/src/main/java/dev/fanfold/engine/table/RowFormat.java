@@ -56,7 +56,14 @@ final class RowFormat implements Format<Row> {
     private @Nullable RowReader open(Source source) throws IOException {
         if (table.format() != Table.Format.JSONL) {
             head.read(source);
-            if (table.format() != Table.Format.AUTO || table.delimiter() != null || !head.looksLikeJson()) {
+            boolean unknown = table.format() == Table.Format.AUTO && table.delimiter() == null;
+            if (unknown && head.startsWithArrayOfObjects()) {
+                throw Messages.failure(
+                        source,
+                        "this is a JSON array, and JSON Lines has one object on each line. Convert it, as with"
+                                + " jq -c '.[]'.");
+            }
+            if (!unknown || !head.startsWithObject()) {
                 CsvLayout layout = new LayoutFinder(table, row.names(), sampler).find(source, head);
                 return layout == null ? null : new CsvReader(layout, scanner, sampler, row);
             }

@@ -135,6 +135,30 @@ class CsvLayoutTest {
                 .containsExactly("ann", "! a quote is never closed, and takes in the rest of the file.");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "user,n\nann,1\nbob,2\nTotal,3\n\n,\n",
+                "user;n\nann;1,5\nbob;1.000,25\n\"GRAND TOTAL:\";1.001,75",
+                "day,user,n\nMon,ann,1\nTue,bob,2\nTotals,,3\n"
+            })
+    void aLastRowOfTotalsIsRejectedAtEverySplitSize(String text) {
+        for (int split = 1; split <= text.length(); split++) {
+            List<String> rows = new TableFile(text).rows(USER, split);
+
+            assertThat(rows).hasSize(3).startsWith("ann", "bob");
+            assertThat(rows.get(2)).startsWith("! the last row holds the totals");
+        }
+    }
+
+    @Test
+    void totalIsAKeyLikeAnyOtherUnlessItEndsTheFileWithASum() {
+        assertThat(new TableFile("user,n\nann,1\nbob,2\nTotal,4\n").rows(USER)).endsWith("Total");
+        assertThat(new TableFile("user,n\nann,0\nbob,0\nTotal,0\n").rows(USER)).endsWith("Total");
+        assertThat(new TableFile("user,n\nann,1\nbob,2\nTotal,3\ncat,1").rows(USER))
+                .endsWith("Total", "cat");
+    }
+
     @Test
     void invalidUtf8SpoilsOnlyItsRow() {
         assertThat(new TableFile("user,note\nann,x\nbob,café\ncat,y\n".getBytes(ISO_8859_1)).rows(USER))

@@ -98,9 +98,16 @@ class JsonRowsTest {
     }
 
     @Test
+    void anArrayOfObjectsIsRefusedAsAWhole() {
+        assertThatThrownBy(() -> new TableFile("[\n  {\n    \"k\": 1\n  }\n]\n").rows(K))
+                .hasMessageContaining("this is a JSON array");
+    }
+
+    @Test
     void badLinesSayWhy() {
         String deep = "{\"k\":" + "[".repeat(100_000);
-        String text = "[{\"k\":1}]\n" + deep + "\n{\"k\":\"\\ud83d\"}\n{\"k\":\"é\"}\n{\"k\":1}{\"k\":2}\n{\"k\":3}";
+        String text =
+                "// exported today\n" + deep + "\n{\"k\":\"\\ud83d\"}\n{\"k\":\"é\"}\n{\"k\":1}{\"k\":2}\n{\"k\":3}";
 
         assertThat(new TableFile(text.getBytes(ISO_8859_1)).rows(K))
                 .satisfiesExactly(
