@@ -2,8 +2,8 @@ package dev.fanfold.cli.client;
 
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
-import dev.fanfold.cli.command.Units;
 import dev.fanfold.cli.report.Json;
+import dev.fanfold.protocol.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -1,4 +1,4 @@
-package dev.fanfold.cli.command;
+package dev.fanfold.protocol;
 
 import java.time.Duration;
 
