@@ -42,22 +42,27 @@ public final class JobResults {
 
     /** Returns the parts in order. */
     public List<ResultPart> parts(String jobId) {
+        return parts(jobId, 0, Integer.MAX_VALUE);
+    }
+
+    /** Returns at most {@code limit} parts in order, from the one with index {@code first}. */
+    public List<ResultPart> parts(String jobId, int first, int limit) {
         JobRow job = succeeded(jobId);
         PlanSummary plan = requireNonNull(job.plan());
         OutputSpec output = job.spec().output();
         OutputSpec.Compression compression = output == null ? OutputSpec.Compression.NONE : output.compression();
         int count = job.status().parts();
+        int end = (int) Math.min(count, (long) first + limit);
         List<ResultPart> parts = new ArrayList<>();
-        for (int from = 0; from < count; from += ROWS_PER_QUERY) {
-            for (TaskRow task :
-                    store.tasks(jobId, plan.stages().size(), from, Math.min(ROWS_PER_QUERY, count - from))) {
+        for (int from = first; from < end; from += ROWS_PER_QUERY) {
+            for (TaskRow task : store.tasks(jobId, plan.stages().size(), from, Math.min(ROWS_PER_QUERY, end - from))) {
                 TaskOutput part = requireNonNull(task.output());
                 String name = OutputNames.part(task.task(), count, plan.hadoopNames(), compression);
                 URI location = output == null ? part.location() : Locations.child(output.directory(), name);
                 parts.add(new ResultPart(name, location, part.bytes(), part.records(), part.checksum()));
             }
         }
-        if (parts.size() < count) {
+        if (parts.size() < end - first) {
             throw Requests.noSuchJob(jobId);
         }
         return parts;
