@@ -1,17 +1,17 @@
 package dev.fanfold.cluster;
 
-import org.springframework.context.annotation.Bean;
 import dev.fanfold.cluster.amqp.Broker;
-import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.scheduling.annotation.EnableScheduling;
-import org.springframework.boot.health.contributor.HealthIndicator;
-import dev.fanfold.cluster.watch.Healths;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.fanfold.cluster.amqp.Subscriptions;
 import dev.fanfold.cluster.startup.ProcessExit;
+import dev.fanfold.cluster.watch.Healths;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Storages;
-import dev.fanfold.cluster.amqp.Subscriptions;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** The beans that both processes have. */
 @Configuration(proxyBeanMethods = false)

@@ -1,17 +1,18 @@
 package dev.fanfold.coordinator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.springframework.boot.context.event.ApplicationReadyEvent;
-import org.springframework.stereotype.Component;
-import org.springframework.context.event.EventListener;
+
+import dev.fanfold.storage.Storages;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import org.springframework.boot.web.server.autoconfigure.ServerProperties;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.web.server.Ssl;
-import dev.fanfold.storage.Storages;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
 
 /** Writes the coordinator's base URL to {@code url} in its directory, which is how a launcher learns a chosen port. */
 @Component

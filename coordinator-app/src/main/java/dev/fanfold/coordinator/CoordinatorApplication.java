@@ -1,8 +1,8 @@
 package dev.fanfold.coordinator;
 
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import dev.fanfold.cluster.startup.ProcessExit;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 
 /** The coordinator's process. */
 @SpringBootApplication(proxyBeanMethods = false)

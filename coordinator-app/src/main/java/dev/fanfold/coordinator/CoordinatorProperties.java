@@ -1,23 +1,23 @@
 package dev.fanfold.coordinator;
 
-import java.time.temporal.ChronoUnit;
-import org.springframework.boot.context.properties.ConfigurationProperties;
 import dev.fanfold.runtime.coordinator.CoordinatorSettings;
-import org.springframework.util.unit.DataSize;
-import org.springframework.boot.context.properties.bind.DefaultValue;
-import java.time.Duration;
-import org.springframework.boot.convert.DurationUnit;
 import dev.fanfold.storage.Locations;
+import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotNull;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import jakarta.validation.constraints.Positive;
 import java.net.URI;
-import jakarta.validation.Valid;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import org.hibernate.validator.constraints.time.DurationMin;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+import org.springframework.util.unit.DataSize;
 import org.springframework.validation.annotation.Validated;
 
-import org.hibernate.validator.constraints.time.DurationMin;
 /**
  * The coordinator's settings.
  *
@@ -36,8 +36,13 @@ public record CoordinatorProperties(
         @NotBlank String storage,
         @Nullable String token,
         @NotNull Path tokenFile,
-        @DefaultValue("10s") @DurationMin(seconds = 1) @DurationUnit(ChronoUnit.SECONDS) Duration lease,
-        @DefaultValue("10s") @DurationMin(seconds = 2) @DurationUnit(ChronoUnit.SECONDS) Duration takeoverAfter,
+
+        @DefaultValue("10s") @DurationMin(seconds = 1) @DurationUnit(ChronoUnit.SECONDS)
+        Duration lease,
+
+        @DefaultValue("10s") @DurationMin(seconds = 2) @DurationUnit(ChronoUnit.SECONDS)
+        Duration takeoverAfter,
+
         @DefaultValue @Valid Limits limits,
         @DefaultValue @Valid History history) {
     /**
@@ -61,12 +66,17 @@ public record CoordinatorProperties(
      */
     public record History(
             @DefaultValue("10000") @Positive int jobs,
-            @DefaultValue("30d") @DurationMin(seconds = 1) @DurationUnit(ChronoUnit.DAYS) Duration age,
-            @DefaultValue("24h") @DurationMin(seconds = 1) @DurationUnit(ChronoUnit.HOURS) Duration scratch) {}
+
+            @DefaultValue("30d") @DurationMin(seconds = 1) @DurationUnit(ChronoUnit.DAYS)
+            Duration age,
+
+            @DefaultValue("24h") @DurationMin(seconds = 1) @DurationUnit(ChronoUnit.HOURS)
+            Duration scratch) {}
 
     /** Returns the shared storage's root directory. */
     public URI storageRoot() {
-        return Locations.asDirectory(TypedLocations.resolve(Path.of("").toAbsolutePath().toUri(), storage));
+        return Locations.asDirectory(
+                TypedLocations.resolve(Path.of("").toAbsolutePath().toUri(), storage));
     }
 
     public CoordinatorSettings settings() {

@@ -2,10 +2,10 @@ package dev.fanfold.worker;
 
 import dev.fanfold.cluster.amqp.Broker;
 import dev.fanfold.cluster.amqp.Envelope;
+import dev.fanfold.runtime.queue.ReportQueue;
+import dev.fanfold.scheduler.message.Report;
 import java.io.IOException;
 import java.util.List;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.runtime.queue.ReportQueue;
 
 /** A worker's end of the broker. */
 final class BrokerReportQueue implements ReportQueue {

@@ -1,14 +1,14 @@
 package dev.fanfold.worker;
 
-import java.time.Duration;
-import java.io.IOException;
+import dev.fanfold.cluster.amqp.StorageNotice;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.fanfold.storage.Storage;
-import dev.fanfold.cluster.amqp.StorageNotice;
+import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out whether this worker shares the coordinator's storage. One thread calls {@link #check}. */
 final class StorageCheck {
@@ -57,8 +57,9 @@ final class StorageCheck {
             return Optional.empty();
         } catch (IOException | RuntimeException e) {
             String reason = e instanceof IOException failure ? LocalFiles.reason(failure) : e.getMessage();
-            return Optional.of("It cannot " + failing + " the coordinator's storage at " + Locations.display(place.root())
-                    + " (" + reason + "). Every worker needs that storage under the same name.");
+            return Optional.of(
+                    "It cannot " + failing + " the coordinator's storage at " + Locations.display(place.root()) + " ("
+                            + reason + "). Every worker needs that storage under the same name.");
         }
     }
 }

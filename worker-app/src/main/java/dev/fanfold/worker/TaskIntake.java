@@ -1,24 +1,25 @@
 package dev.fanfold.worker;
 
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.CompletableFuture;
-import org.springframework.stereotype.Component;
+
 import dev.fanfold.cluster.amqp.Delivery;
-import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.fanfold.cluster.startup.ProcessExit;
-import org.springframework.scheduling.annotation.Scheduled;
-import org.springframework.context.SmartLifecycle;
-import dev.fanfold.storage.Storage;
-import java.util.stream.Stream;
 import dev.fanfold.cluster.amqp.Subscription;
 import dev.fanfold.cluster.amqp.Subscriptions;
-import dev.fanfold.scheduler.message.TaskMessage;
-import java.util.concurrent.TimeUnit;
+import dev.fanfold.cluster.startup.ProcessExit;
 import dev.fanfold.runtime.worker.Worker;
+import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.storage.Storage;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
 
 /** Consumes tasks while the storage check passes, and drains the worker when the process ends. */
 @Component
@@ -43,7 +44,13 @@ class TaskIntake implements SmartLifecycle {
     /** Completes once the slots that were last stopped have finished their tasks. */
     private CompletableFuture<?> stoppedSlots = CompletableFuture.completedFuture(null);
 
-    TaskIntake(Worker worker, WorkerId id, Subscriptions subscriptions, Storage storage, WorkerProperties properties, ProcessExit exit) {
+    TaskIntake(
+            Worker worker,
+            WorkerId id,
+            Subscriptions subscriptions,
+            Storage storage,
+            WorkerProperties properties,
+            ProcessExit exit) {
         this.worker = worker;
         this.id = id;
         this.subscriptions = subscriptions;
@@ -71,7 +78,9 @@ class TaskIntake implements SmartLifecycle {
         }
         log.info("Draining: taking no more tasks, and finishing {}.", worker.running());
         worker.drain(properties.worker().drainTimeout());
-        acknowledged.completeOnTimeout(null, ACK_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).join();
+        acknowledged
+                .completeOnTimeout(null, ACK_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
         requireNonNull(broadcasts).stop(ACK_TIMEOUT);
         log.info("Drained.");
     }
@@ -113,7 +122,10 @@ class TaskIntake implements SmartLifecycle {
     @Scheduled(fixedDelay = 250)
     void exitWhenIdle() {
         Duration limit = properties.worker().exitWhenIdle();
-        if (running && limit != null && exit.requested().isEmpty() && worker.idleFor().compareTo(limit) >= 0) {
+        if (running
+                && limit != null
+                && exit.requested().isEmpty()
+                && worker.idleFor().compareTo(limit) >= 0) {
             log.info("Idle for {} s, so exiting.", limit.toSeconds());
             exit.request(0);
         }

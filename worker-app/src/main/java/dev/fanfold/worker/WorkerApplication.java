@@ -1,8 +1,8 @@
 package dev.fanfold.worker;
 
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import dev.fanfold.cluster.startup.ProcessExit;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 
 /** The worker's process. */
 @SpringBootApplication(proxyBeanMethods = false)

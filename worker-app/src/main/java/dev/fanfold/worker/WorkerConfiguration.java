@@ -1,25 +1,25 @@
 package dev.fanfold.worker;
 
-import dev.fanfold.cluster.token.AccessToken;
-import org.springframework.context.annotation.Bean;
-import dev.fanfold.cluster.amqp.Broker;
 import dev.fanfold.cluster.ClusterConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.context.annotation.Configuration;
+import dev.fanfold.cluster.amqp.Broker;
+import dev.fanfold.cluster.token.AccessToken;
+import dev.fanfold.cluster.token.TokenSecurity;
+import dev.fanfold.cluster.watch.Healths;
 import dev.fanfold.engine.Engine;
 import dev.fanfold.engine.EngineSettings;
-import java.nio.file.Files;
-import io.micrometer.core.instrument.Gauge;
-import org.springframework.boot.health.contributor.HealthIndicator;
-import dev.fanfold.cluster.watch.Healths;
-import java.io.IOException;
-import org.springframework.context.annotation.Import;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.fanfold.storage.Storage;
-import dev.fanfold.cluster.token.TokenSecurity;
 import dev.fanfold.runtime.worker.Worker;
+import dev.fanfold.storage.Storage;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 @Configuration(proxyBeanMethods = false)
 @Import({ClusterConfiguration.class, TokenSecurity.class})
@@ -36,10 +36,22 @@ class WorkerConfiguration {
     }
 
     @Bean
-    Worker worker(WorkerId id, WorkerProperties properties, Engine engine, Storage storage, Broker broker, WorkerEvents events, MeterRegistry meters) {
-        Worker worker = new Worker(id.value(), properties.slots(), engine, storage, new BrokerReportQueue(broker), events);
-        Gauge.builder("fanfold.worker.slots", properties::slots).description("How many tasks can run at once").register(meters);
-        Gauge.builder("fanfold.worker.running", worker::running).description("Attempts that are running").register(meters);
+    Worker worker(
+            WorkerId id,
+            WorkerProperties properties,
+            Engine engine,
+            Storage storage,
+            Broker broker,
+            WorkerEvents events,
+            MeterRegistry meters) {
+        Worker worker =
+                new Worker(id.value(), properties.slots(), engine, storage, new BrokerReportQueue(broker), events);
+        Gauge.builder("fanfold.worker.slots", properties::slots)
+                .description("How many tasks can run at once")
+                .register(meters);
+        Gauge.builder("fanfold.worker.running", worker::running)
+                .description("Attempts that are running")
+                .register(meters);
         return worker;
     }
 
@@ -60,7 +72,8 @@ class WorkerConfiguration {
 
     @Bean
     HealthIndicator listenersHealthIndicator(TaskIntake intake) {
-        return () -> Healths.of(intake.isListening() ? Optional.empty() : Optional.of("Not every slot is consuming tasks."));
+        return () ->
+                Healths.of(intake.isListening() ? Optional.empty() : Optional.of("Not every slot is consuming tasks."));
     }
 
     /** Only a restart gets rid of a thread that ignores a stop, so enough of them fail liveness. */

@@ -1,19 +1,19 @@
 package dev.fanfold.worker;
 
-import dev.fanfold.scheduler.message.AttemptId;
-import org.springframework.stereotype.Component;
-import java.time.Duration;
 import dev.fanfold.cluster.watch.LogContext;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.MeterRegistry;
 import dev.fanfold.cluster.watch.ProblemLog;
 import dev.fanfold.protocol.TaskResult;
-import io.micrometer.core.instrument.Timer;
 import dev.fanfold.runtime.worker.WorkerListener;
-
+import dev.fanfold.scheduler.message.AttemptId;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
+import org.springframework.stereotype.Component;
+
 /** Turns what the worker does into metrics and log lines. */
 @Component
 class WorkerEvents implements WorkerListener {
@@ -26,7 +26,9 @@ class WorkerEvents implements WorkerListener {
     private final Meter.MeterProvider<Timer> taskTimes;
 
     WorkerEvents(MeterRegistry meters) {
-        taskTimes = Timer.builder("fanfold.worker.tasks").description("How long attempts ran here").withRegistry(meters);
+        taskTimes = Timer.builder("fanfold.worker.tasks")
+                .description("How long attempts ran here")
+                .withRegistry(meters);
     }
 
     @Override
@@ -42,7 +44,10 @@ class WorkerEvents implements WorkerListener {
         // A failure's message may quote a command line or a record, so it goes only to the coordinator.
         boolean routine = outcome.equals("completed") && took.compareTo(WORTH_A_LINE) < 0;
         String kind = result instanceof TaskResult.Failed failed ? " (" + failed.kind() + ")" : "";
-        LogContext.with(attempt, () -> log.atLevel(routine ? Level.DEBUG : Level.INFO).log("Ended as {}{} after {} ms", outcome, kind, took.toMillis()));
+        LogContext.with(
+                attempt,
+                () -> log.atLevel(routine ? Level.DEBUG : Level.INFO)
+                        .log("Ended as {}{} after {} ms", outcome, kind, took.toMillis()));
     }
 
     @Override

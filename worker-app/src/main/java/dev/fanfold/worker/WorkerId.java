@@ -1,16 +1,17 @@
 package dev.fanfold.worker;
 
-import java.util.HexFormat;
 import java.net.InetAddress;
-import org.jspecify.annotations.Nullable;
-import java.security.SecureRandom;
 import java.net.UnknownHostException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** A name that no other worker process has, even one that a container restarts with the same host name and pid. */
 record WorkerId(String value) {
     static WorkerId create(@Nullable String name) {
         String suffix = HexFormat.of().toHexDigits(new SecureRandom().nextInt()).substring(2);
-        return new WorkerId((name == null ? hostName() + "-" + ProcessHandle.current().pid() : name) + "-" + suffix);
+        return new WorkerId(
+                (name == null ? hostName() + "-" + ProcessHandle.current().pid() : name) + "-" + suffix);
     }
 
     private static String hostName() {

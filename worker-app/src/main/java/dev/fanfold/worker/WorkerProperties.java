@@ -1,23 +1,23 @@
 package dev.fanfold.worker;
 
 import static java.util.Objects.requireNonNullElse;
-import java.time.temporal.ChronoUnit;
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.util.unit.DataSize;
-import org.springframework.boot.context.properties.bind.DefaultValue;
-import java.time.Duration;
-import org.springframework.boot.convert.DurationUnit;
+
+import dev.fanfold.cluster.startup.StartupRefusedException;
+import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import jakarta.validation.constraints.Pattern;
-import dev.fanfold.cluster.startup.StartupRefusedException;
-import jakarta.validation.Valid;
-import org.springframework.validation.annotation.Validated;
-
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import org.hibernate.validator.constraints.time.DurationMin;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+import org.springframework.util.unit.DataSize;
+import org.springframework.validation.annotation.Validated;
 
 /**
  * The worker's settings.
@@ -30,7 +30,10 @@ import org.hibernate.validator.constraints.time.DurationMin;
 @Validated
 @ConfigurationProperties("fanfold")
 public record WorkerProperties(
-        @NotNull Path directory, @Nullable String token, @Nullable Path tokenFile, @DefaultValue @Valid Work worker) {
+        @NotNull Path directory,
+        @Nullable String token,
+        @Nullable Path tokenFile,
+        @DefaultValue @Valid Work worker) {
     /**
      * How the worker runs tasks.
      *
@@ -41,11 +44,20 @@ public record WorkerProperties(
      * @param drainTimeout How long running tasks may go on after SIGTERM before they are handed back.
      */
     public record Work(
-            @Pattern(regexp = "[\\w.-]{1,100}", message = "must be 1 to 100 letters, digits, dots, dashes or underscores") @Nullable String name,
+            @Pattern(
+                    regexp = "[\\w.-]{1,100}",
+                    message = "must be 1 to 100 letters, digits, dots, dashes or underscores")
+            @Nullable
+            String name,
+
             @Min(1) @Max(1024) @Nullable Integer slots,
             @Nullable DataSize memory,
-            @DurationMin(seconds = 1) @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration exitWhenIdle,
-            @DefaultValue("25s") @DurationMin(seconds = 0) @DurationUnit(ChronoUnit.SECONDS) Duration drainTimeout) {}
+
+            @DurationMin(seconds = 1) @DurationUnit(ChronoUnit.SECONDS) @Nullable
+            Duration exitWhenIdle,
+
+            @DefaultValue("25s") @DurationMin(seconds = 0) @DurationUnit(ChronoUnit.SECONDS)
+            Duration drainTimeout) {}
 
     int slots() {
         return requireNonNullElse(worker.slots(), Runtime.getRuntime().availableProcessors());
@@ -56,7 +68,8 @@ public record WorkerProperties(
         long budget = worker.memory() == null ? heap / 2 : worker.memory().toBytes();
         if (budget > heap || budget / slots() < DataSize.ofMegabytes(1).toBytes()) {
             throw new StartupRefusedException(
-                    "fanfold.worker.memory is " + budget + " bytes for " + slots() + " slots, and the largest heap is " + heap + " bytes.",
+                    "fanfold.worker.memory is " + budget + " bytes for " + slots() + " slots, and the largest heap is "
+                            + heap + " bytes.",
                     "Give each slot at least 1MB, and all of them no more than the heap, which -Xmx sets.");
         }
         return budget / slots();

@@ -1,30 +1,30 @@
 package dev.fanfold.cluster.amqp;
 
 import static java.util.Objects.requireNonNull;
-import org.springframework.amqp.AmqpException;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
+
 import com.rabbitmq.client.Channel;
-import org.springframework.amqp.rabbit.connection.ChannelProxy;
-import java.util.Collections;
-import org.springframework.amqp.rabbit.connection.ConnectionListener;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.springframework.amqp.rabbit.connection.RabbitUtils;
 import com.rabbitmq.client.ReturnListener;
 import com.rabbitmq.client.ShutdownSignalException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
-
-import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.amqp.AmqpException;
+import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
+import org.springframework.amqp.rabbit.connection.ChannelProxy;
 import org.springframework.amqp.rabbit.connection.Connection;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.connection.ConnectionListener;
+import org.springframework.amqp.rabbit.connection.RabbitUtils;
+import org.springframework.core.NestedExceptionUtils;
 
 /**
  * A process's two connections to the broker. An alarm blocks the one that publishes, so consuming, acknowledging and

@@ -1,16 +1,15 @@
 package dev.fanfold.cluster.amqp;
 
-import java.util.Arrays;
+import com.rabbitmq.client.AMQP.BasicProperties;
 import com.rabbitmq.client.Channel;
-import java.io.IOException;
-import java.util.Map;
-import org.springframework.amqp.core.Message;
-import dev.fanfold.scheduler.message.Report;
 import com.rabbitmq.client.Return;
+import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
 import dev.fanfold.scheduler.message.TaskMessage;
-
-import com.rabbitmq.client.AMQP.BasicProperties;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import org.springframework.amqp.core.Message;
 
 /** An encoded message with its address. */
 public final class Envelope {

@@ -1,14 +1,15 @@
 package dev.fanfold.cluster.amqp;
 
 import static java.util.Objects.requireNonNull;
-import java.util.stream.Collectors;
-import tools.jackson.core.JacksonException;
+
 import dev.fanfold.cluster.json.Json;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
 import dev.fanfold.scheduler.message.TaskMessage;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /**
  * A message is JSON. Its content type carries the format's version, and its {@code type} property one of the names

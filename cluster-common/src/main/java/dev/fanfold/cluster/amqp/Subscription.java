@@ -1,18 +1,17 @@
 package dev.fanfold.cluster.amqp;
 
-import org.springframework.amqp.core.AcknowledgeMode;
-import org.springframework.amqp.AmqpIOException;
-import org.springframework.amqp.rabbit.listener.api.ChannelAwareMessageListener;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-
+import org.springframework.amqp.AmqpIOException;
+import org.springframework.amqp.core.AcknowledgeMode;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
+import org.springframework.amqp.rabbit.listener.api.ChannelAwareMessageListener;
 
 /**
  * Consumers of one queue, each with a thread and a channel of its own. A consumer that loses its channel or its queue
@@ -74,7 +73,8 @@ public final class Subscription {
 
     /** Stops, and waits for the running handlers for at most the given time. */
     public void stop(Duration patience) {
-        stop().completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS).join();
+        stop().completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     record Source(

@@ -1,22 +1,23 @@
 package dev.fanfold.cluster.amqp;
 
 import static java.util.Objects.requireNonNull;
+
 import com.rabbitmq.client.Channel;
-import org.springframework.amqp.rabbit.connection.ChannelProxy;
-import java.util.function.Consumer;
-import io.micrometer.core.instrument.Counter;
-import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.springframework.amqp.core.Message;
-import org.springframework.amqp.core.MessageProperties;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.scheduler.message.Report;
 import com.rabbitmq.client.ShutdownSignalException;
+import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
 import dev.fanfold.scheduler.message.TaskMessage;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.amqp.core.Message;
+import org.springframework.amqp.core.MessageProperties;
+import org.springframework.amqp.rabbit.connection.ChannelProxy;
 
 /** Starts consumers that decode what they receive, and set aside what they cannot decode. */
 public final class Subscriptions {
@@ -82,7 +83,8 @@ public final class Subscriptions {
             Channel target = ((ChannelProxy) requireNonNull(channel)).getTargetChannel();
             Runnable ack = () -> acknowledge(target, properties.getDeliveryTag());
             try {
-                T decoded = MessageCodec.decode(properties.getContentType(), properties.getType(), message.getBody(), type);
+                T decoded =
+                        MessageCodec.decode(properties.getContentType(), properties.getType(), message.getBody(), type);
                 handler.accept(new Delivery<>(decoded, Boolean.TRUE.equals(properties.getRedelivered()), ack));
             } catch (MessageCodec.UndecodableException e) {
                 setAside(message, source.queue(), requireNonNull(e.getMessage()));

@@ -1,19 +1,19 @@
 package dev.fanfold.cluster.json;
 
-import tools.jackson.databind.introspect.Annotated;
-import tools.jackson.databind.introspect.AnnotatedParameter;
-import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import tools.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import tools.jackson.databind.cfg.MapperConfig;
-import org.springframework.core.Nullness;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.fanfold.protocol.TaskResult;
-
 import java.lang.reflect.Constructor;
+import org.springframework.core.Nullness;
+import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.introspect.Annotated;
+import tools.jackson.databind.introspect.AnnotatedParameter;
+import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import tools.jackson.databind.json.JsonMapper;
+
 /**
  * Maps the protocol's records to JSON and back. No document can name a class. Unknown fields are passed over, and a
  * field that is missing or null is an error unless its type is nullable.

@@ -1,10 +1,10 @@
 package dev.fanfold.cluster.startup;
 
-import java.util.concurrent.CompletableFuture;
-import org.springframework.context.ConfigurableApplicationContext;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** Lets any thread end the process in good order, without shutting down the context from inside it. */
 public final class ProcessExit {

@@ -1,16 +1,17 @@
 package dev.fanfold.cluster.token;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanfold.cluster.startup.StartupRefusedException;
+import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.security.MessageDigest;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.nio.file.StandardOpenOption;
-import dev.fanfold.cluster.startup.StartupRefusedException;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 
 /** The secret that admits a client. It can be compared, and never printed. */
 public final class AccessToken {

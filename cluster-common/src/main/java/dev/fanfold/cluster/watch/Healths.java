@@ -1,7 +1,7 @@
 package dev.fanfold.cluster.watch;
 
-import org.springframework.boot.health.contributor.Health;
 import java.util.Optional;
+import org.springframework.boot.health.contributor.Health;
 
 /** Builds health reports. */
 public final class Healths {

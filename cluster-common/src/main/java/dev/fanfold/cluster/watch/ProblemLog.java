@@ -1,10 +1,10 @@
 package dev.fanfold.cluster.watch;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.time.Instant;
-import org.slf4j.Logger;
+import java.util.HashMap;
 import java.util.Map;
+import org.slf4j.Logger;
 import org.springframework.core.NestedExceptionUtils;
 
 /** Logs problems that recur many times a second, such as a database that is down, at a rate that can be read. */
@@ -24,7 +24,8 @@ public final class ProblemLog {
         lastLogged.values().removeIf(at -> at.plus(QUIET).isBefore(now));
         if (lastLogged.size() < MAX_REMEMBERED && lastLogged.putIfAbsent(what, now) == null) {
             Throwable root = NestedExceptionUtils.getMostSpecificCause(cause);
-            boolean programmingError = root instanceof Error || root.getClass().getPackageName().equals("java.lang");
+            boolean programmingError =
+                    root instanceof Error || root.getClass().getPackageName().equals("java.lang");
             log.atWarn()
                     .setCause(programmingError || log.isDebugEnabled() ? cause : null)
                     .log("{}: {}", what, LogContext.oneLine(root.toString()));

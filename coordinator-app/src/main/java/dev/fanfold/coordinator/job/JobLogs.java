@@ -1,23 +1,24 @@
 package dev.fanfold.coordinator.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
 import dev.fanfold.runtime.store.AttemptFilter;
+import dev.fanfold.runtime.store.StateStore;
 import dev.fanfold.scheduler.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptStatus;
-import java.io.IOException;
-import java.util.List;
+import dev.fanfold.scheduler.status.StageStatus;
 import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
 import org.springframework.stereotype.Service;
-import dev.fanfold.scheduler.status.StageStatus;
-import dev.fanfold.runtime.store.StateStore;
-import dev.fanfold.storage.Storage;
-import java.net.URI;
 
 /** Reads what a job's attempts logged. */
 @Service
@@ -39,7 +40,8 @@ public class JobLogs {
         List<AttemptStatus> batch;
         long offset = 0;
         do {
-            batch = store.attempts(jobId, stage, AttemptFilter.WITH_LOG, offset, BATCH).items();
+            batch = store.attempts(jobId, stage, AttemptFilter.WITH_LOG, offset, BATCH)
+                    .items();
             for (AttemptStatus attempt : batch) {
                 out.write(heading(attempt, stages).getBytes(UTF_8));
                 byte[] log = read(requireNonNull(attempt.log()));
@@ -65,6 +67,7 @@ public class JobLogs {
         AttemptId id = attempt.id();
         String stage = id.stage() < stages.size() ? stages.get(id.stage()).name() : "stage " + id.stage();
         return "== " + stage + " task " + id.task() + ", version " + id.version() + ", on "
-                + requireNonNullElse(attempt.worker(), "no worker") + ": " + attempt.state().name().toLowerCase(Locale.ROOT) + " ==\n";
+                + requireNonNullElse(attempt.worker(), "no worker") + ": "
+                + attempt.state().name().toLowerCase(Locale.ROOT) + " ==\n";
     }
 }

@@ -1,44 +1,71 @@
 package dev.fanfold.coordinator.job;
 
-import java.time.Duration;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.protocol.OutputSpec;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A submitted job: the JSON of a {@link JobSpec}, in which all but the job is optional and an input or the output may
  * be a plain path. {@link JobSpecs} checks it and fills in the defaults.
  */
 public record JobRequest(
-        @Schema(description = "A built-in job, or a class in the jars", example = "wordcount") @Nullable String job,
-        @Schema(description = "Submitting a name again gives the same job") @Nullable String name,
-        @Schema(description = "A built-in job's options by their long names; a single value needs no list")
-        @Nullable Map<String, List<String>> params,
-        @Schema(description = "What relative paths are resolved against") @Nullable String workingDirectory,
+        @Schema(description = "A built-in job, or a class in the jars", example = "wordcount") @Nullable
+        String job,
+
+        @Schema(description = "Submitting a name again gives the same job") @Nullable
+        String name,
+
+        @Schema(description = "A built-in job's options by their long names; a single value needs no list") @Nullable
+        Map<String, List<String>> params,
+
+        @Schema(description = "What relative paths are resolved against") @Nullable
+        String workingDirectory,
+
         @Nullable List<Input> inputs,
         @Nullable List<Attached> jars,
         @Nullable List<Attached> files,
         @Nullable Read read,
-        @Schema(description = "Without it, the job's result is one stream to download") @Nullable Output output,
+
+        @Schema(description = "Without it, the job's result is one stream to download") @Nullable
+        Output output,
+
         @Nullable Tasks parallelism,
         @Nullable Scheduling policy) {
 
     /** Returns a request with every other option at its default. */
     public static JobRequest of(
-            String job, @Nullable String name, Map<String, List<String>> params, List<String> inputs, @Nullable String output) {
+            String job,
+            @Nullable String name,
+            Map<String, List<String>> params,
+            List<String> inputs,
+            @Nullable String output) {
         return new JobRequest(
-                job, name, params, null, inputs.stream().map(Input::of).toList(), null, null, null,
-                output == null ? null : Output.of(output), null, null);
+                job,
+                name,
+                params,
+                null,
+                inputs.stream().map(Input::of).toList(),
+                null,
+                null,
+                null,
+                output == null ? null : Output.of(output),
+                null,
+                null);
     }
 
     /** One input. With a {@code location} or a {@code sha256} it is an upload, and the path is only its label. */
     @Schema(description = "An input; a plain string stands for its path")
-    public record Input(@Nullable String input, @Nullable String path, @Nullable URI location, @Nullable String sha256) {
+    public record Input(
+            @Nullable String input,
+            @Nullable String path,
+            @Nullable URI location,
+            @Nullable String sha256) {
         @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
         static Input of(String path) {
             return new Input(null, path, null, null);
@@ -71,12 +98,18 @@ public record JobRequest(
             @Nullable Integer maxRecordBytes) {}
 
     /** See {@link Parallelism}. */
-    public record Tasks(@Nullable Integer reducers, @Nullable Long splitBytes, @Nullable Boolean noSplit) {}
+    public record Tasks(
+            @Nullable Integer reducers,
+            @Nullable Long splitBytes,
+            @Nullable Boolean noSplit) {}
 
     /** See {@link Policy}. */
     public record Scheduling(
             @Nullable Integer attempts,
-            @Schema(type = "string", example = "PT10M") @Nullable Duration taskTimeout,
+
+            @Schema(type = "string", example = "PT10M") @Nullable
+            Duration taskTimeout,
+
             @Nullable Boolean backups,
             @Nullable Integer priority) {}
 }

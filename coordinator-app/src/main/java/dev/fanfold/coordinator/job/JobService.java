@@ -1,15 +1,15 @@
 package dev.fanfold.coordinator.job;
 
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import java.time.Duration;
-import java.io.IOException;
-import dev.fanfold.protocol.JobSpec;
-import dev.fanfold.scheduler.status.JobStatus;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Semaphore;
-import org.springframework.stereotype.Service;
-import dev.fanfold.runtime.coordinator.Submission;
 import dev.fanfold.coordinator.upload.Uploads;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.runtime.coordinator.Submission;
+import dev.fanfold.scheduler.status.JobStatus;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
 
 /** Submits jobs and waits for them. The rest of a job's life is plain calls on the {@link ActiveCoordinator}. */
 @Service

@@ -1,28 +1,29 @@
 package dev.fanfold.coordinator.job;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanfold.coordinator.TypedLocations;
+import dev.fanfold.coordinator.upload.Upload;
+import dev.fanfold.coordinator.upload.Uploads;
 import dev.fanfold.protocol.Attachment;
-import java.time.Duration;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
-import java.util.List;
-import dev.fanfold.storage.Locations;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.ReadOptions;
 import dev.fanfold.protocol.RefusedException;
-import java.util.Set;
-import dev.fanfold.coordinator.TypedLocations;
+import dev.fanfold.storage.Locations;
+import java.io.IOException;
 import java.net.URI;
-import dev.fanfold.coordinator.upload.Upload;
-import dev.fanfold.coordinator.upload.Uploads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a {@link JobSpec} of a request. It checks what the coordinator itself relies on; whether the options suit the
@@ -46,7 +47,9 @@ final class JobSpecs {
 
     /** @throws RefusedException naming the field that is wrong */
     JobSpec of(JobRequest request) throws IOException {
-        URI base = request.workingDirectory() == null ? null : directory(null, request.workingDirectory(), "workingDirectory");
+        URI base = request.workingDirectory() == null
+                ? null
+                : directory(null, request.workingDirectory(), "workingDirectory");
         List<InputSpec> inputs = new ArrayList<>();
         for (JobRequest.Input input : listOf(request.inputs())) {
             inputs.add(input(input, base));
@@ -67,7 +70,9 @@ final class JobSpecs {
 
     static String label(String text, String field, int maxChars) {
         require(
-                !text.isBlank() && text.length() <= maxChars && text.codePoints().allMatch(JobSpecs::isPrintable),
+                !text.isBlank()
+                        && text.length() <= maxChars
+                        && text.codePoints().allMatch(JobSpecs::isPrintable),
                 "'" + field + "' must be one line of 1 to " + maxChars + " characters.");
         return text;
     }
@@ -76,7 +81,8 @@ final class JobSpecs {
         String name = requireNonNullElse(input.input(), InputSpec.MAIN);
         String sha256 = input.location() == null ? input.sha256() : Uploads.digestIn(input.location());
         if (sha256 != null) {
-            return new InputSpec(name, requireNonNullElse(input.path(), "-"), upload(sha256).location());
+            return new InputSpec(
+                    name, requireNonNullElse(input.path(), "-"), upload(sha256).location());
         }
         String path = required(input.path(), "inputs.path");
         require(!path.isEmpty() && path.indexOf('\0') < 0, "An input's path is empty or holds a NUL character.");
@@ -99,8 +105,11 @@ final class JobSpecs {
         for (JobRequest.Attached one : attached) {
             String name = required(one.name(), field + ".name");
             require(
-                    name.matches("[^/\\x00]+") && !name.matches("\\.\\.?") && name.getBytes(UTF_8).length <= MAX_FILE_NAME_BYTES,
-                    "A name in '" + field + "' must be a plain file name of at most " + MAX_FILE_NAME_BYTES + " bytes, with no directory.");
+                    name.matches("[^/\\x00]+")
+                            && !name.matches("\\.\\.?")
+                            && name.getBytes(UTF_8).length <= MAX_FILE_NAME_BYTES,
+                    "A name in '" + field + "' must be a plain file name of at most " + MAX_FILE_NAME_BYTES
+                            + " bytes, with no directory.");
             Upload upload = upload(required(one.sha256(), field + ".sha256"));
             attachments.add(new Attachment(name, upload.location(), upload.sha256()));
         }
@@ -109,7 +118,8 @@ final class JobSpecs {
 
     private Upload upload(String sha256) throws IOException {
         return uploads.find(sha256)
-                .orElseThrow(() -> new RefusedException("There is no upload " + sha256 + ". Send it to /api/uploads first."));
+                .orElseThrow(() ->
+                        new RefusedException("There is no upload " + sha256 + ". Send it to /api/uploads first."));
     }
 
     private static OutputSpec output(JobRequest.Output output, @Nullable URI base) {
@@ -158,7 +168,8 @@ final class JobSpecs {
         require(
                 timeout == null || (!timeout.isNegative() && timeout.compareTo(MAX_TASK_TIMEOUT) <= 0),
                 "'policy.taskTimeout' must be between zero and " + MAX_TASK_TIMEOUT.toDays() + " days.");
-        return new Policy(attempts, timeout, policy.backups(), requireNonNullElse(policy.priority(), Policy.DEFAULT.priority()));
+        return new Policy(
+                attempts, timeout, policy.backups(), requireNonNullElse(policy.priority(), Policy.DEFAULT.priority()));
     }
 
     private static boolean isPrintable(int codePoint) {

@@ -1,11 +1,11 @@
 package dev.fanfold.coordinator.leader;
 
-import org.springframework.stereotype.Component;
-import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.coordinator.store.JpaStateStore;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.scheduler.RequestException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
 
 /** The coordinator and the store of the current term. Ask anew for each request, since a term may end at any time. */
 @Component
@@ -36,8 +36,9 @@ public class ActiveCoordinator {
     }
 
     private Term require() {
-        return term().orElseThrow(() -> new RequestException(
-                RequestException.Reason.UNAVAILABLE,
-                "This coordinator is not active: it is a standby, or it is starting or stopping. Try again, or ask the active one."));
+        return term().orElseThrow(
+                        () -> new RequestException(
+                                RequestException.Reason.UNAVAILABLE,
+                                "This coordinator is not active: it is a standby, or it is starting or stopping. Try again, or ask the active one."));
     }
 }

@@ -2,13 +2,13 @@ package dev.fanfold.coordinator.leader;
 
 import dev.fanfold.cluster.amqp.Broker;
 import dev.fanfold.cluster.amqp.Envelope;
-import java.io.IOException;
-import java.util.List;
+import dev.fanfold.cluster.amqp.Topology;
+import dev.fanfold.runtime.queue.TaskQueue;
 import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
 import dev.fanfold.scheduler.message.TaskMessage;
-import dev.fanfold.runtime.queue.TaskQueue;
-import dev.fanfold.cluster.amqp.Topology;
+import java.io.IOException;
+import java.util.List;
 
 /** The coordinator's end of the broker. */
 final class BrokerTaskQueue implements TaskQueue {

@@ -1,17 +1,17 @@
 package dev.fanfold.coordinator.leader;
 
-import org.springframework.stereotype.Component;
+import dev.fanfold.cluster.watch.ProblemLog;
 import dev.fanfold.coordinator.CoordinatorProperties;
-import org.springframework.dao.DataAccessException;
 import dev.fanfold.coordinator.store.Database;
 import dev.fanfold.coordinator.store.DatabaseLock;
-import org.springframework.beans.factory.DisposableBean;
+import java.sql.SQLException;
+import java.util.OptionalInt;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.OptionalInt;
-import dev.fanfold.cluster.watch.ProblemLog;
-import java.sql.SQLException;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
 
 /** Contends for the database lock, and keeps it. Nothing slow runs here, since a silent holder is replaced. */
 @Component

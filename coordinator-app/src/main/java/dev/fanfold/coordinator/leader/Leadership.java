@@ -1,23 +1,23 @@
 package dev.fanfold.coordinator.leader;
 
 import dev.fanfold.cluster.amqp.Broker;
-import org.springframework.stereotype.Component;
-import dev.fanfold.runtime.coordinator.Coordinator;
-import dev.fanfold.runtime.coordinator.CoordinatorListener;
-import dev.fanfold.coordinator.CoordinatorProperties;
-import dev.fanfold.coordinator.store.Database;
-import java.time.Duration;
-import dev.fanfold.coordinator.store.JpaStateStore;
-import dev.fanfold.storage.Locations;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.OptionalInt;
-import dev.fanfold.cluster.watch.ProblemLog;
-import org.springframework.scheduling.annotation.Scheduled;
-import org.springframework.context.SmartLifecycle;
-import dev.fanfold.storage.Storage;
 import dev.fanfold.cluster.amqp.Subscription;
 import dev.fanfold.cluster.amqp.Subscriptions;
+import dev.fanfold.cluster.watch.ProblemLog;
+import dev.fanfold.coordinator.CoordinatorProperties;
+import dev.fanfold.coordinator.store.Database;
+import dev.fanfold.coordinator.store.JpaStateStore;
+import dev.fanfold.runtime.coordinator.Coordinator;
+import dev.fanfold.runtime.coordinator.CoordinatorListener;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Storage;
+import java.time.Duration;
+import java.util.OptionalInt;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
 
 /** Runs a coordinator while this process holds the database lock, and none while it does not. */
 @Component
@@ -97,7 +97,8 @@ class Leadership implements SmartLifecycle {
         Coordinator coordinator =
                 Coordinator.start(store, tasks, storage, properties.storageRoot(), properties.settings(), listener);
         try {
-            Subscription reports = subscriptions.reports(number, report -> coordinator.receive(report.message(), report.ack()));
+            Subscription reports =
+                    subscriptions.reports(number, report -> coordinator.receive(report.message(), report.ack()));
             active.set(new Term(number, coordinator, store, reports));
         } catch (RuntimeException e) {
             coordinator.close();

@@ -1,10 +1,10 @@
 package dev.fanfold.coordinator.leader;
 
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
+import dev.fanfold.cluster.watch.Healths;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import dev.fanfold.cluster.watch.Healths;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 
 /** The coordinator's own parts of readiness. A standby is live but not ready, so a load balancer passes it over. */
 @Configuration(proxyBeanMethods = false)
@@ -20,7 +20,8 @@ class Readiness {
     @Bean
     HealthIndicator listenersHealthIndicator(ActiveCoordinator active) {
         return () -> Healths.of(active.term()
-                .filter(term -> !term.reports().isListening() || !term.coordinator().ready())
+                .filter(term ->
+                        !term.reports().isListening() || !term.coordinator().ready())
                 .map(term -> "Reports from workers are not getting through."));
     }
 

@@ -1,23 +1,24 @@
 package dev.fanfold.coordinator.leader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanfold.cluster.amqp.Broker;
-import org.springframework.stereotype.Component;
+import dev.fanfold.cluster.amqp.Envelope;
+import dev.fanfold.cluster.amqp.StorageNotice;
 import dev.fanfold.coordinator.CoordinatorProperties;
 import dev.fanfold.coordinator.store.Database;
-import dev.fanfold.cluster.amqp.Envelope;
-import java.io.IOException;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Storage;
+import jakarta.annotation.PostConstruct;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import jakarta.annotation.PostConstruct;
 import org.springframework.scheduling.annotation.Scheduled;
-import dev.fanfold.storage.Storage;
-import dev.fanfold.cluster.amqp.StorageNotice;
-import java.net.URI;
+import org.springframework.stereotype.Component;
 
 /** Keeps the cluster's marker in shared storage, and tells the workers where to look for it. */
 @Component
@@ -32,7 +33,12 @@ class StorageBeacon {
     private final StorageNotice notice;
     private volatile @Nullable String problem;
 
-    StorageBeacon(Storage storage, Broker broker, ActiveCoordinator active, Database database, CoordinatorProperties properties) {
+    StorageBeacon(
+            Storage storage,
+            Broker broker,
+            ActiveCoordinator active,
+            Database database,
+            CoordinatorProperties properties) {
         this.storage = storage;
         this.broker = broker;
         this.active = active;
@@ -53,7 +59,8 @@ class StorageBeacon {
             }
             problem = null;
         } catch (IOException e) {
-            String found = "The shared storage at " + Locations.display(notice.root()) + " cannot be used: " + LocalFiles.reason(e);
+            String found = "The shared storage at " + Locations.display(notice.root()) + " cannot be used: "
+                    + LocalFiles.reason(e);
             if (!found.equals(problem)) {
                 log.warn("{}. Check fanfold.storage.", found);
             }

@@ -1,29 +1,28 @@
 package dev.fanfold.coordinator.rest;
 
-
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.springframework.util.unit.DataSize;
-import tools.jackson.databind.DatabindException;
-import tools.jackson.databind.DeserializationFeature;
-import java.time.Duration;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.fanfold.coordinator.job.JobRequest;
+import dev.fanfold.coordinator.upload.TooLargeException;
+import dev.fanfold.protocol.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
-import tools.jackson.core.JacksonException;
-import dev.fanfold.coordinator.job.JobRequest;
-import tools.jackson.databind.json.JsonMapper;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import tools.jackson.databind.MapperFeature;
-import tools.jackson.databind.exc.MismatchedInputException;
-import com.fasterxml.jackson.annotation.Nulls;
-import dev.fanfold.protocol.RefusedException;
+import java.util.stream.Collectors;
+import org.springframework.util.unit.DataSize;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
-import dev.fanfold.coordinator.upload.TooLargeException;
-import tools.jackson.databind.exc.UnrecognizedPropertyException;
-
+import tools.jackson.databind.DatabindException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.exc.MismatchedInputException;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.json.JsonMapper;
+
 /**
  * Reads a submission strictly, since a misspelt option that was passed over would give a wrong result. The content
  * type is not looked at, so {@code curl -d} needs no header.
@@ -57,8 +56,12 @@ final class JobRequestReader {
             }
             return request;
         } catch (UnrecognizedPropertyException e) {
-            List<String> known = e.getKnownPropertyIds().stream().map(Object::toString).sorted().toList();
-            throw new RefusedException("There is no field '" + field(e) + "'. The fields there are " + String.join(", ", known) + ".");
+            List<String> known = e.getKnownPropertyIds().stream()
+                    .map(Object::toString)
+                    .sorted()
+                    .toList();
+            throw new RefusedException(
+                    "There is no field '" + field(e) + "'. The fields there are " + String.join(", ", known) + ".");
         } catch (DatabindException e) {
             throw e.getPath().isEmpty()
                     ? notAnObject()
@@ -71,12 +74,14 @@ final class JobRequestReader {
     }
 
     private static RefusedException notAnObject() {
-        return new RefusedException("The request must be one JSON object, such as {\"job\": \"wordcount\", \"inputs\": [\"/data\"]}.");
+        return new RefusedException(
+                "The request must be one JSON object, such as {\"job\": \"wordcount\", \"inputs\": [\"/data\"]}.");
     }
 
     private static String field(JacksonException failure) {
         return failure.getPath().stream()
-                .map(step -> step.getPropertyName() == null ? "[" + step.getIndex() + "]" : "." + step.getPropertyName())
+                .map(step ->
+                        step.getPropertyName() == null ? "[" + step.getIndex() + "]" : "." + step.getPropertyName())
                 .collect(Collectors.joining())
                 .substring(1);
     }
@@ -84,7 +89,8 @@ final class JobRequestReader {
     private static String expectation(DatabindException failure) {
         Class<?> type = failure instanceof MismatchedInputException mismatch ? mismatch.getTargetType() : null;
         if (type != null && type.isEnum()) {
-            return "; it takes one of " + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT);
+            return "; it takes one of "
+                    + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT);
         }
         if (type != null && Number.class.isAssignableFrom(type)) {
             return "; it takes a whole number";

@@ -1,39 +1,37 @@
 package dev.fanfold.coordinator.rest;
 
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-
-import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import dev.fanfold.runtime.store.AttemptFilter;
-import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.coordinator.CoordinatorProperties;
-import java.time.Duration;
-import org.springframework.web.bind.annotation.GetMapping;
-import jakarta.servlet.http.HttpServletRequest;
-import org.springframework.http.HttpStatus;
-import java.io.IOException;
 import dev.fanfold.coordinator.job.JobRequest;
 import dev.fanfold.coordinator.job.JobService;
+import dev.fanfold.coordinator.leader.ActiveCoordinator;
 import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.runtime.coordinator.Submission;
+import dev.fanfold.runtime.store.AttemptFilter;
+import dev.fanfold.scheduler.RequestException;
+import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.scheduler.status.WorkerStatus;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.swagger.v3.oas.annotations.Operation;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import dev.fanfold.scheduler.RequestException;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.RestController;
-import io.swagger.v3.oas.annotations.media.Schema;
-import dev.fanfold.runtime.coordinator.Submission;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import java.net.URI;
-import dev.fanfold.scheduler.status.WorkerStatus;
-
-import io.swagger.v3.oas.annotations.media.Content;
 
 @RestController
 @RequestMapping("/api")
@@ -52,17 +50,23 @@ class JobsController {
     @PostMapping("/jobs")
     @Operation(
             summary = "Submit a job",
-            requestBody = @io.swagger.v3.oas.annotations.parameters.RequestBody(
-                    required = true,
-                    content = @Content(mediaType = "application/json", schema = @Schema(implementation = JobRequest.class))))
+            requestBody =
+                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+                            required = true,
+                            content =
+                                    @Content(
+                                            mediaType = "application/json",
+                                            schema = @Schema(implementation = JobRequest.class))))
     @ApiResponse(responseCode = "201", description = "The job is stored")
     @ApiResponse(responseCode = "200", description = "A job with this name or key was there already")
     ResponseEntity<JobStatus> submit(
-            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String requestKey, HttpServletRequest http)
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String requestKey,
+            HttpServletRequest http)
             throws IOException {
         Submission submission = jobs.submit(requests.read(http.getInputStream()), requestKey);
         return ResponseEntity.status(submission.created() ? HttpStatus.CREATED : HttpStatus.OK)
-                .location(URI.create(http.getContextPath() + "/api/jobs/" + submission.job().id()))
+                .location(URI.create(
+                        http.getContextPath() + "/api/jobs/" + submission.job().id()))
                 .body(submission.job());
     }
 
@@ -86,7 +90,8 @@ class JobsController {
     JobSpec spec(@PathVariable String id) {
         return active.store()
                 .job(id)
-                .orElseThrow(() -> new RequestException(RequestException.Reason.NOT_FOUND, "There is no job " + id + "."))
+                .orElseThrow(
+                        () -> new RequestException(RequestException.Reason.NOT_FOUND, "There is no job " + id + "."))
                 .spec();
     }
 

@@ -1,9 +1,9 @@
 package dev.fanfold.coordinator.rest;
 
+import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.scheduler.status.Page;
 import java.util.List;
 import java.util.function.LongFunction;
-import dev.fanfold.scheduler.status.Page;
-import dev.fanfold.protocol.RefusedException;
 
 /**
  * One page of a list.

@@ -1,27 +1,27 @@
 package dev.fanfold.coordinator.rest;
 
-import org.springframework.dao.DataAccessException;
-import org.springframework.web.bind.annotation.ExceptionHandler;
-import org.springframework.http.HttpHeaders;
-import jakarta.servlet.http.HttpServletResponse;
-import org.springframework.http.HttpStatus;
-import java.io.IOException;
-import dev.fanfold.storage.LocalFiles;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.http.MediaType;
-import org.springframework.core.annotation.Order;
-import org.springframework.core.Ordered;
-import org.springframework.http.ProblemDetail;
 import dev.fanfold.cluster.watch.ProblemLog;
+import dev.fanfold.coordinator.upload.TooLargeException;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.scheduler.RequestException;
-import org.springframework.http.ResponseEntity;
-import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityExceptionHandler;
-import org.springframework.web.bind.annotation.RestControllerAdvice;
+import dev.fanfold.storage.LocalFiles;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.Set;
-import dev.fanfold.coordinator.upload.TooLargeException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.dao.DataAccessException;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
 import org.springframework.transaction.TransactionException;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityExceptionHandler;
 
 /** Answers every failure as problem details whose {@code detail} is for the user. */
 @RestControllerAdvice
@@ -41,7 +41,8 @@ class Problems extends ResponseEntityExceptionHandler {
         ProblemDetail problem = describe(failure);
         HttpHeaders headers = new HttpHeaders();
         headers.setContentType(MediaType.APPLICATION_PROBLEM_JSON);
-        if (Set.of(HttpStatus.SERVICE_UNAVAILABLE.value(), HttpStatus.TOO_MANY_REQUESTS.value()).contains(problem.getStatus())) {
+        if (Set.of(HttpStatus.SERVICE_UNAVAILABLE.value(), HttpStatus.TOO_MANY_REQUESTS.value())
+                .contains(problem.getStatus())) {
             headers.set(HttpHeaders.RETRY_AFTER, "1");
         }
         return ResponseEntity.status(problem.getStatus()).headers(headers).body(problem);
@@ -59,14 +60,17 @@ class Problems extends ResponseEntityExceptionHandler {
         }
         if (failure instanceof DataAccessException || failure instanceof TransactionException) {
             problems.warn("A request could not read the database", failure);
-            return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, "The coordinator cannot use its database. Try again.");
+            return ProblemDetail.forStatusAndDetail(
+                    HttpStatus.SERVICE_UNAVAILABLE, "The coordinator cannot use its database. Try again.");
         }
         if (failure instanceof IOException storage) {
             problems.warn("A transfer failed", failure);
-            return ProblemDetail.forStatusAndDetail(HttpStatus.INTERNAL_SERVER_ERROR, "The transfer failed: " + LocalFiles.reason(storage));
+            return ProblemDetail.forStatusAndDetail(
+                    HttpStatus.INTERNAL_SERVER_ERROR, "The transfer failed: " + LocalFiles.reason(storage));
         }
         log.error("A request failed.", failure);
-        return ProblemDetail.forStatusAndDetail(HttpStatus.INTERNAL_SERVER_ERROR, "The coordinator met a fault of its own. Its log has the cause.");
+        return ProblemDetail.forStatusAndDetail(
+                HttpStatus.INTERNAL_SERVER_ERROR, "The coordinator met a fault of its own. Its log has the cause.");
     }
 
     private static HttpStatus statusOf(RequestException.Reason reason) {

@@ -1,15 +1,14 @@
 package dev.fanfold.coordinator.rest;
 
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
+import io.swagger.v3.oas.models.security.SecurityScheme;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.format.FormatterRegistry;
-import io.swagger.v3.oas.models.OpenAPI;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
-
-import io.swagger.v3.oas.models.info.Info;
-import io.swagger.v3.oas.models.security.SecurityRequirement;
-import io.swagger.v3.oas.models.security.SecurityScheme;
 
 @Configuration(proxyBeanMethods = false)
 class RestConfiguration implements WebMvcConfigurer {
@@ -22,8 +21,13 @@ class RestConfiguration implements WebMvcConfigurer {
     @Bean
     OpenAPI openApi() {
         return new OpenAPI()
-                .info(new Info().title("Fanfold").version("1").description("Errors are application/problem+json; show their detail."))
-                .schemaRequirement("token", new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer"))
+                .info(new Info()
+                        .title("Fanfold")
+                        .version("1")
+                        .description("Errors are application/problem+json; show their detail."))
+                .schemaRequirement(
+                        "token",
+                        new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer"))
                 .addSecurityItem(new SecurityRequirement().addList("token"));
     }
 }

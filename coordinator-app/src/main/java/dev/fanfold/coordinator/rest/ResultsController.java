@@ -1,28 +1,28 @@
 package dev.fanfold.coordinator.rest;
 
+import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.runtime.coordinator.JobResults;
+import dev.fanfold.scheduler.RequestException;
+import dev.fanfold.scheduler.status.ResultPart;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.http.HttpHeaders;
-import jakarta.servlet.http.HttpServletResponse;
-import org.springframework.http.HttpStatus;
-import java.io.IOException;
-import dev.fanfold.coordinator.job.JobLogs;
-import dev.fanfold.runtime.coordinator.JobResults;
-import java.util.List;
-import org.springframework.http.MediaType;
-import org.jspecify.annotations.Nullable;
-import io.swagger.v3.oas.annotations.Operation;
-import java.io.OutputStream;
 import org.springframework.web.bind.annotation.PathVariable;
-import dev.fanfold.scheduler.RequestException;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import dev.fanfold.scheduler.status.ResultPart;
-import io.swagger.v3.oas.annotations.tags.Tag;
 
 /** Downloads. Results state their length, so a client can tell one that broke off. */
 @RestController
@@ -65,13 +65,17 @@ class ResultsController {
         ResultPart part = results.parts(id).stream()
                 .filter(candidate -> candidate.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new RequestException(RequestException.Reason.NOT_FOUND, "Job " + id + " has no part " + name + "."));
+                .orElseThrow(() -> new RequestException(
+                        RequestException.Reason.NOT_FOUND, "Job " + id + " has no part " + name + "."));
         results.copy(part, download(response, part.name(), part.bytes()));
     }
 
     @GetMapping("/logs")
     @Operation(summary = "Read what the job's attempts logged, as text")
-    void logs(@PathVariable String id, @RequestParam(required = false) @Nullable Integer stage, HttpServletResponse response)
+    void logs(
+            @PathVariable String id,
+            @RequestParam(required = false) @Nullable Integer stage,
+            HttpServletResponse response)
             throws IOException {
         response.setContentType("text/plain;charset=UTF-8");
         logs.copy(id, stage, response.getOutputStream());
@@ -79,7 +83,9 @@ class ResultsController {
 
     private static OutputStream download(HttpServletResponse response, String name, long bytes) throws IOException {
         response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, ContentDisposition.attachment().filename(name).build().toString());
+        response.setHeader(
+                HttpHeaders.CONTENT_DISPOSITION,
+                ContentDisposition.attachment().filename(name).build().toString());
         response.setContentLengthLong(bytes);
         return response.getOutputStream();
     }

@@ -1,24 +1,23 @@
 package dev.fanfold.coordinator.rest;
 
-import org.springframework.web.bind.annotation.GetMapping;
+import dev.fanfold.coordinator.upload.Upload;
+import dev.fanfold.coordinator.upload.Uploads;
+import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.scheduler.RequestException;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
-import io.swagger.v3.oas.annotations.Operation;
+import org.springframework.util.StringUtils;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
-import dev.fanfold.protocol.RefusedException;
-import dev.fanfold.scheduler.RequestException;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.util.StringUtils;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import dev.fanfold.coordinator.upload.Upload;
-import dev.fanfold.coordinator.upload.Uploads;
-
-import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.parameters.RequestBody;
 
 @RestController
 @RequestMapping("/api/uploads")
@@ -31,13 +30,17 @@ class UploadsController {
     }
 
     @PostMapping
-    @Operation(summary = "Store the request's body", requestBody = @RequestBody(content = @Content(mediaType = "application/octet-stream")))
+    @Operation(
+            summary = "Store the request's body",
+            requestBody = @RequestBody(content = @Content(mediaType = "application/octet-stream")))
     Upload upload(HttpServletRequest request) throws IOException {
         return uploads.put(content(request));
     }
 
     @PutMapping("/{sha256}")
-    @Operation(summary = "Store the request's body, if it has this digest", requestBody = @RequestBody(content = @Content(mediaType = "application/octet-stream")))
+    @Operation(
+            summary = "Store the request's body, if it has this digest",
+            requestBody = @RequestBody(content = @Content(mediaType = "application/octet-stream")))
     Upload uploadAs(@PathVariable String sha256, HttpServletRequest request) throws IOException {
         return uploads.put(sha256, content(request));
     }
@@ -46,7 +49,8 @@ class UploadsController {
     @Operation(summary = "Ask whether content is stored already")
     Upload find(@PathVariable String sha256) throws IOException {
         return uploads.find(sha256)
-                .orElseThrow(() -> new RequestException(RequestException.Reason.NOT_FOUND, "There is no upload " + sha256 + "."));
+                .orElseThrow(() ->
+                        new RequestException(RequestException.Reason.NOT_FOUND, "There is no upload " + sha256 + "."));
     }
 
     private InputStream content(HttpServletRequest request) throws IOException {

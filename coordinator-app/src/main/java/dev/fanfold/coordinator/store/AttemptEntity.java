@@ -1,13 +1,12 @@
 package dev.fanfold.coordinator.store;
 
-import jakarta.persistence.Column;
-
+import dev.fanfold.cluster.json.Json;
 import dev.fanfold.scheduler.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptStatus;
+import jakarta.persistence.Column;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
-import dev.fanfold.cluster.json.Json;
 import jakarta.persistence.Table;
 
 /** An attempt. */
@@ -21,6 +20,7 @@ class AttemptEntity {
     private boolean live;
     private boolean irregular;
     private boolean hasLog;
+
     @Column(length = LongTextDialects.MAX_CHARS)
     private String content;
 

@@ -2,7 +2,6 @@ package dev.fanfold.coordinator.store;
 
 import java.util.List;
 import org.springframework.data.jpa.repository.NativeQuery;
-
 import org.springframework.data.repository.Repository;
 
 /** Reads the JSON of attempts. */
@@ -15,9 +14,16 @@ interface AttemptRepository extends Repository<AttemptEntity, AttemptEntity.Key>
     @NativeQuery("select content from attempt where job_id = ?1 and live")
     List<String> live(String jobId);
 
-    @NativeQuery("select content" + MATCHING + "order by job_id, stage, task, version offset ?6 rows fetch first ?7 rows only")
+    @NativeQuery("select content" + MATCHING
+            + "order by job_id, stage, task, version offset ?6 rows fetch first ?7 rows only")
     List<String> matching(
-            String jobId, int firstStage, int lastStage, boolean onlyIrregular, boolean onlyWithLog, long offset, int limit);
+            String jobId,
+            int firstStage,
+            int lastStage,
+            boolean onlyIrregular,
+            boolean onlyWithLog,
+            long offset,
+            int limit);
 
     @NativeQuery("""
             select content from attempt where job_id = ?1 and stage = ?2 and task >= ?3 and task < ?4

@@ -1,19 +1,19 @@
 package dev.fanfold.coordinator.store;
 
 import static java.util.Objects.requireNonNull;
-import org.springframework.stereotype.Component;
-import javax.sql.DataSource;
-import org.springframework.boot.jdbc.DataSourceBuilder;
-import java.time.Duration;
-import jakarta.persistence.EntityManagerFactory;
+
 import com.zaxxer.hikari.HikariDataSource;
+import jakarta.persistence.EntityManagerFactory;
+import java.time.Duration;
+import javax.sql.DataSource;
+import org.hibernate.SessionFactory;
+import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
-
-import org.hibernate.SessionFactory;
 
 /** The way into the database: its lock, and a store for each term that the lock grants. */
 @Component
@@ -50,8 +50,12 @@ public class Database {
     public DatabaseLock newLock(Duration takeoverAfter) {
         return switch (kind) {
             case H2 -> new EmbeddedLock(jdbc);
-            case POSTGRESQL -> new PostgresLock(
-                    DataSourceBuilder.derivedFrom(dataSource).type(SimpleDriverDataSource.class).build(), takeoverAfter);
+            case POSTGRESQL ->
+                new PostgresLock(
+                        DataSourceBuilder.derivedFrom(dataSource)
+                                .type(SimpleDriverDataSource.class)
+                                .build(),
+                        takeoverAfter);
         };
     }
 

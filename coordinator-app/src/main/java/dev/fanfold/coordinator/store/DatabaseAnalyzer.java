@@ -1,8 +1,8 @@
 package dev.fanfold.coordinator.store;
 
+import java.sql.SQLException;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
-import java.sql.SQLException;
 
 /** Explains a database that cannot be opened. It never repeats the URL, which may hold a password. */
 final class DatabaseAnalyzer extends AbstractFailureAnalyzer<SQLException> {

@@ -1,7 +1,7 @@
 package dev.fanfold.coordinator.store;
 
-import java.util.OptionalInt;
 import java.sql.SQLException;
+import java.util.OptionalInt;
 
 /**
  * Chooses the one active coordinator. It only decides who tries: what keeps a former holder from writing is the term

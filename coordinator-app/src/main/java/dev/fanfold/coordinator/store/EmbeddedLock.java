@@ -1,8 +1,9 @@
 package dev.fanfold.coordinator.store;
 
 import static java.util.Objects.requireNonNull;
-import org.springframework.jdbc.core.JdbcTemplate;
+
 import java.util.OptionalInt;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** H2 locks its file, so the process that opened the database is the only coordinator. */
 final class EmbeddedLock implements DatabaseLock {

@@ -1,17 +1,16 @@
 package dev.fanfold.coordinator.store;
 
+import dev.fanfold.cluster.json.Json;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.PlanSummary;
+import dev.fanfold.scheduler.row.JobRow;
+import dev.fanfold.scheduler.status.JobStatus;
 import jakarta.persistence.Column;
-
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
-import java.time.Instant;
-import dev.fanfold.scheduler.row.JobRow;
-import dev.fanfold.protocol.JobSpec;
-import dev.fanfold.scheduler.status.JobStatus;
-import dev.fanfold.cluster.json.Json;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.protocol.PlanSummary;
 import jakarta.persistence.Table;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A job. Like the other entities, it holds its record as JSON beside the columns that queries need. */
 @Entity
@@ -34,8 +33,10 @@ class JobEntity {
 
     @Column(length = LongTextDialects.MAX_CHARS)
     private String spec;
+
     @Column(length = LongTextDialects.MAX_CHARS)
     private @Nullable String plan;
+
     private int run;
     private int versionFloor;
 

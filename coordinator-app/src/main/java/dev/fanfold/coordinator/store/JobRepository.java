@@ -1,9 +1,8 @@
 package dev.fanfold.coordinator.store;
 
 import java.util.List;
-import org.springframework.data.jpa.repository.NativeQuery;
 import java.util.Optional;
-
+import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.repository.Repository;
 
 /** Reads jobs. The queries in this package are SQL because loading the JPQL parsers would slow every start. */
@@ -31,7 +30,8 @@ interface JobRepository extends Repository<JobEntity, String> {
     @NativeQuery("select count(*) from job where state = ?1")
     long totalIn(String state);
 
-    @NativeQuery("select * from job where clean_up_at_millis <= ?1 order by clean_up_at_millis, id fetch first ?2 rows only")
+    @NativeQuery(
+            "select * from job where clean_up_at_millis <= ?1 order by clean_up_at_millis, id fetch first ?2 rows only")
     List<JobEntity> dueForCleanUp(long nowMillis, int limit);
 
     @NativeQuery("""

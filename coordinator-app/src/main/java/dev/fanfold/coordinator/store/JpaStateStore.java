@@ -1,24 +1,23 @@
 package dev.fanfold.coordinator.store;
 
-import dev.fanfold.runtime.store.AttemptFilter;
-import dev.fanfold.scheduler.status.AttemptStatus;
-import dev.fanfold.scheduler.row.Changes;
-import java.util.function.Consumer;
-import java.time.Instant;
-import dev.fanfold.scheduler.row.JobRow;
-import dev.fanfold.protocol.JobSpec;
-import dev.fanfold.scheduler.status.JobState;
-import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.cluster.json.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.runtime.store.AttemptFilter;
 import dev.fanfold.runtime.store.StateStore;
+import dev.fanfold.scheduler.row.Changes;
+import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.row.StoredJob;
 import dev.fanfold.scheduler.row.TaskRow;
-import org.springframework.transaction.support.TransactionTemplate;
-
+import dev.fanfold.scheduler.status.AttemptStatus;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.Page;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** The store as one coordinator sees it during one term. Once a later term has begun, it can change nothing. */
 public final class JpaStateStore implements StateStore {
@@ -84,7 +83,8 @@ public final class JpaStateStore implements StateStore {
         return snapshots.execute(transaction -> state == null
                 ? new Page<>(parse(jobs.statuses(offset, limit), JobStatus.class), jobs.total())
                 : new Page<>(
-                        parse(jobs.statusesIn(state.name(), offset, limit), JobStatus.class), jobs.totalIn(state.name())));
+                        parse(jobs.statusesIn(state.name(), offset, limit), JobStatus.class),
+                        jobs.totalIn(state.name())));
     }
 
     @Override
@@ -93,7 +93,8 @@ public final class JpaStateStore implements StateStore {
     }
 
     @Override
-    public Page<AttemptStatus> attempts(String jobId, @Nullable Integer stage, AttemptFilter filter, long offset, int limit) {
+    public Page<AttemptStatus> attempts(
+            String jobId, @Nullable Integer stage, AttemptFilter filter, long offset, int limit) {
         int first = stage == null ? 0 : stage;
         int last = stage == null ? Integer.MAX_VALUE : stage;
         boolean irregular = filter == AttemptFilter.IRREGULAR;
@@ -105,7 +106,9 @@ public final class JpaStateStore implements StateStore {
 
     @Override
     public List<JobRow> dueForCleanUp(Instant now, int limit) {
-        return jobs.dueForCleanUp(now.toEpochMilli(), limit).stream().map(JobEntity::toRow).toList();
+        return jobs.dueForCleanUp(now.toEpochMilli(), limit).stream()
+                .map(JobEntity::toRow)
+                .toList();
     }
 
     @Override

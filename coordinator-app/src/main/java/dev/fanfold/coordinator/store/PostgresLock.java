@@ -1,14 +1,14 @@
 package dev.fanfold.coordinator.store;
 
 import java.sql.Connection;
-import javax.sql.DataSource;
-import java.time.Duration;
-import org.springframework.jdbc.support.JdbcUtils;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.OptionalInt;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.support.JdbcUtils;
 
 /**
  * An advisory lock on a connection of its own. The server frees it at once when the holder dies, and ends the session

@@ -1,17 +1,18 @@
 package dev.fanfold.coordinator.store;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.fanfold.runtime.store.FencedException;
 import dev.fanfold.scheduler.row.Changes;
 import java.sql.Connection;
-import dev.fanfold.runtime.store.FencedException;
-import org.springframework.jdbc.core.JdbcTemplate;
-import java.util.List;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-
+import java.util.List;
 import org.hibernate.SessionFactory;
 import org.hibernate.StatelessSession;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 /** Writes a batch of changes as one fenced, durable transaction. */
 final class RowWriter {
     private final SessionFactory sessions;
@@ -30,7 +31,8 @@ final class RowWriter {
             session.doWork(connection -> holdTerm(connection, term));
             session.upsertMultiple(changes.jobs().stream().map(JobEntity::new).toList());
             session.upsertMultiple(changes.tasks().stream().map(TaskEntity::new).toList());
-            session.upsertMultiple(changes.attempts().stream().map(AttemptEntity::new).toList());
+            session.upsertMultiple(
+                    changes.attempts().stream().map(AttemptEntity::new).toList());
             changes.staleReports().forEach(report -> markStale(session, report));
             changes.deletedJobs().forEach(jobId -> delete(session, jobId));
         });
@@ -55,7 +57,8 @@ final class RowWriter {
 
     private static void refuseUnless(int term, int current) {
         if (current != term) {
-            throw new FencedException("Another coordinator has taken over: term " + term + " gave way to " + current + ".");
+            throw new FencedException(
+                    "Another coordinator has taken over: term " + term + " gave way to " + current + ".");
         }
     }
 
@@ -68,7 +71,9 @@ final class RowWriter {
 
     private static void delete(StatelessSession session, String jobId) {
         for (String sql : List.of(
-                "delete from attempt where job_id = ?1", "delete from task where job_id = ?1", "delete from job where id = ?1")) {
+                "delete from attempt where job_id = ?1",
+                "delete from task where job_id = ?1",
+                "delete from job where id = ?1")) {
             session.createNativeMutationQuery(sql).setParameter(1, jobId).executeUpdate();
         }
     }

@@ -1,13 +1,12 @@
 package dev.fanfold.coordinator.store;
 
+import dev.fanfold.cluster.json.Json;
+import dev.fanfold.scheduler.row.TaskRow;
 import jakarta.persistence.Column;
-
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
-import dev.fanfold.cluster.json.Json;
 import jakarta.persistence.Table;
-import dev.fanfold.scheduler.row.TaskRow;
 
 /** A task. Its version is the scheduler's own number, and not one that Hibernate counts. */
 @Entity
@@ -19,6 +18,7 @@ class TaskEntity {
 
     private String state;
     private int version;
+
     @Column(length = LongTextDialects.MAX_CHARS)
     private String content;
 

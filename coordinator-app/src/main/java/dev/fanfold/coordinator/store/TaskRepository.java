@@ -2,7 +2,6 @@ package dev.fanfold.coordinator.store;
 
 import java.util.List;
 import org.springframework.data.jpa.repository.NativeQuery;
-
 import org.springframework.data.repository.Repository;
 
 /** Reads the JSON of tasks. */

@@ -1,17 +1,17 @@
 package dev.fanfold.coordinator.upload;
 
-import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import org.springframework.stereotype.Component;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.fanfold.protocol.InputSpec;
-import dev.fanfold.coordinator.store.JpaStateStore;
-import org.slf4j.LoggerFactory;
-import java.util.Objects;
 import dev.fanfold.cluster.watch.ProblemLog;
-import org.springframework.scheduling.annotation.Scheduled;
+import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.coordinator.store.JpaStateStore;
+import dev.fanfold.protocol.InputSpec;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
 
 /** Deletes uploads between one and two hours after the last job that could read them has succeeded or been forgotten. */
 @Component
@@ -36,7 +36,11 @@ class UploadSweeper {
             store.forEachRunnableSpec(spec -> {
                 spec.jars().forEach(jar -> inUse.add(jar.sha256()));
                 spec.files().forEach(file -> inUse.add(file.sha256()));
-                spec.inputs().stream().map(InputSpec::location).filter(Objects::nonNull).map(Uploads::digestIn).forEach(inUse::add);
+                spec.inputs().stream()
+                        .map(InputSpec::location)
+                        .filter(Objects::nonNull)
+                        .map(Uploads::digestIn)
+                        .forEach(inUse::add);
             });
             store.checkOwner();
             uploads.sweep(inUse);

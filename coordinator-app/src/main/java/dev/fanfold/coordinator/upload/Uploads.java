@@ -1,31 +1,31 @@
 package dev.fanfold.coordinator.upload;
 
-import java.nio.channels.Channels;
-import org.springframework.stereotype.Component;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.fanfold.coordinator.CoordinatorProperties;
-import org.springframework.util.unit.DataSize;
+import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Entry;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.util.HexFormat;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.ObjectWriter;
+import dev.fanfold.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Locale;
-import dev.fanfold.storage.Locations;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import dev.fanfold.storage.ObjectWriter;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.fanfold.protocol.RefusedException;
 import java.util.Set;
-import java.nio.file.StandardOpenOption;
-import dev.fanfold.storage.Storage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import java.net.URI;
+import org.springframework.stereotype.Component;
+import org.springframework.util.unit.DataSize;
 
 /** The uploads in shared storage. A client never chooses a name there: each object is called by its digest. */
 @Component
@@ -79,7 +79,8 @@ public class Uploads {
         try (ObjectWriter writer = storage.create(location, true)) {
             String actual = copy(content, writer);
             if (!actual.equals(digest)) {
-                throw new RefusedException("The upload's SHA-256 is " + actual + ", not " + digest + ". Nothing was stored.");
+                throw new RefusedException(
+                        "The upload's SHA-256 is " + actual + ", not " + digest + ". Nothing was stored.");
             }
             synchronized (lockOf(digest)) {
                 // Even an equal copy would count as replaced input for a job that is reading the first.
@@ -95,7 +96,8 @@ public class Uploads {
     public Upload put(InputStream content) throws IOException {
         Path file = Files.createTempFile(Files.createDirectories(spool), "upload", ".tmp");
         // The name goes as soon as the file is open, so even a killed process leaves nothing.
-        try (FileChannel copy = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+        try (FileChannel copy = FileChannel.open(
+                file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
             String digest = copy(content, Channels.newOutputStream(copy));
             return put(digest, Channels.newInputStream(copy.position(0)));
         }

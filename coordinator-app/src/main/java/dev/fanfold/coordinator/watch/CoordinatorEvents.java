@@ -1,29 +1,30 @@
 package dev.fanfold.coordinator.watch;
 
 import static java.util.Objects.requireNonNullElse;
+
+import dev.fanfold.cluster.startup.ProcessExit;
+import dev.fanfold.cluster.watch.LogContext;
+import dev.fanfold.cluster.watch.ProblemLog;
+import dev.fanfold.runtime.coordinator.CoordinatorListener;
+import dev.fanfold.runtime.store.FencedException;
 import dev.fanfold.scheduler.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.AttemptStatus;
-import org.springframework.stereotype.Component;
-import dev.fanfold.runtime.coordinator.CoordinatorListener;
-import io.micrometer.core.instrument.Counter;
-import java.time.Duration;
-import java.util.EnumMap;
 import dev.fanfold.scheduler.status.Failure;
-import dev.fanfold.runtime.store.FencedException;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.EnumMap;
 import java.util.Locale;
-import dev.fanfold.cluster.watch.LogContext;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.fanfold.cluster.watch.ProblemLog;
-import dev.fanfold.cluster.startup.ProcessExit;
-import io.micrometer.core.instrument.Timer;
-
 import org.slf4j.event.Level;
+import org.springframework.stereotype.Component;
+
 /** Turns what the coordinator does into metrics and log lines. */
 @Component
 class CoordinatorEvents implements CoordinatorListener {
@@ -48,14 +49,24 @@ class CoordinatorEvents implements CoordinatorListener {
         }
         for (JobState state : JobState.values()) {
             if (state.ended()) {
-                endedJobs.put(state, Counter.builder("fanfold.jobs.ended").description("Jobs that have ended").tag("state", tag(state)).register(meters));
+                endedJobs.put(
+                        state,
+                        Counter.builder("fanfold.jobs.ended")
+                                .description("Jobs that have ended")
+                                .tag("state", tag(state))
+                                .register(meters));
             }
         }
-        retries = counter(meters, "fanfold.attempts.retries", "Ended attempts that followed an earlier one of their task");
-        backups = counter(meters, "fanfold.attempts.backups", "Ended attempts that were started to overtake a straggler");
+        retries = counter(
+                meters, "fanfold.attempts.retries", "Ended attempts that followed an earlier one of their task");
+        backups =
+                counter(meters, "fanfold.attempts.backups", "Ended attempts that were started to overtake a straggler");
         expiries = counter(meters, "fanfold.leases.expired", "Attempts that were lost with their worker");
-        staleReports = counter(meters, "fanfold.reports.stale", "Results that came from an attempt that was no longer live");
-        commits = Timer.builder("fanfold.commits").description("Durable transactions").register(meters);
+        staleReports =
+                counter(meters, "fanfold.reports.stale", "Results that came from an attempt that was no longer live");
+        commits = Timer.builder("fanfold.commits")
+                .description("Durable transactions")
+                .register(meters);
     }
 
     @Override
@@ -65,8 +76,14 @@ class CoordinatorEvents implements CoordinatorListener {
             ended.increment();
         }
         Failure failure = job.failure();
-        LogContext.withJob(job.id(), () -> log.atLevel(ended != null || job.state() == JobState.QUEUED ? Level.INFO : Level.DEBUG)
-                .log("{} is {}{}", LogContext.oneLine(job.job()), job.state(), failure == null ? "" : ": " + failure.kind()));
+        LogContext.withJob(
+                job.id(),
+                () -> log.atLevel(ended != null || job.state() == JobState.QUEUED ? Level.INFO : Level.DEBUG)
+                        .log(
+                                "{} is {}{}",
+                                LogContext.oneLine(job.job()),
+                                job.state(),
+                                failure == null ? "" : ": " + failure.kind()));
     }
 
     @Override
@@ -87,7 +104,13 @@ class CoordinatorEvents implements CoordinatorListener {
         // An attempt's message may quote a command line or a record, so it stays behind the token.
         Level level = attempt.irregular() && attempt.state() != AttemptState.CANCELLED ? Level.INFO : Level.DEBUG;
         if (log.isEnabledForLevel(level)) {
-            LogContext.with(attempt.id(), () -> log.atLevel(level).log("The attempt is {} (worker {})", attempt.state(), requireNonNullElse(attempt.worker(), "unknown")));
+            LogContext.with(
+                    attempt.id(),
+                    () -> log.atLevel(level)
+                            .log(
+                                    "The attempt is {} (worker {})",
+                                    attempt.state(),
+                                    requireNonNullElse(attempt.worker(), "unknown")));
         }
     }
 
@@ -119,9 +142,17 @@ class CoordinatorEvents implements CoordinatorListener {
     }
 
     private static Timer attemptTimer(MeterRegistry meters, AttemptState state) {
-        return Timer.builder("fanfold.attempts").description("How long attempts ran").tag("state", tag(state))
-            .serviceLevelObjectives(Duration.ofMillis(100), Duration.ofSeconds(1), Duration.ofSeconds(10), Duration.ofMinutes(1), Duration.ofMinutes(10), Duration.ofHours(1))
-            .register(meters);
+        return Timer.builder("fanfold.attempts")
+                .description("How long attempts ran")
+                .tag("state", tag(state))
+                .serviceLevelObjectives(
+                        Duration.ofMillis(100),
+                        Duration.ofSeconds(1),
+                        Duration.ofSeconds(10),
+                        Duration.ofMinutes(1),
+                        Duration.ofMinutes(10),
+                        Duration.ofHours(1))
+                .register(meters);
     }
 
     private static Counter counter(MeterRegistry meters, String name, String description) {

@@ -1,12 +1,12 @@
 package dev.fanfold.coordinator.watch;
 
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import org.springframework.stereotype.Component;
 import dev.fanfold.runtime.coordinator.Coordinator;
-import java.util.function.Function;
-import io.micrometer.core.instrument.Gauge;
 import dev.fanfold.scheduler.status.Load;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
 
 /** How busy the cluster is, read at each scrape. A standby reports zeros. */
 @Component
@@ -26,7 +26,9 @@ class LoadGauges {
     }
 
     private void gauge(String name, String description, Function<Load, Integer> value) {
-        Gauge.builder(name, () -> active.find().map(Coordinator::load).map(value).orElse(0))
+        Gauge.builder(
+                        name,
+                        () -> active.find().map(Coordinator::load).map(value).orElse(0))
                 .description(description)
                 .register(meters);
     }
