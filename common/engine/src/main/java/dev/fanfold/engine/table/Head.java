@@ -17,8 +17,8 @@ final class Head {
     private int length;
     private boolean whole;
 
-    /** Reads some lines that are not blank, and one at least if there is any. */
-    void read(Source source) throws IOException {
+    /** Reads some lines that are not blank, one at least if there is any, and about {@code minBytes} or more. */
+    void read(Source source, int minBytes) throws IOException {
         length = 0;
         try (InputStream in = source.open(source.start(), source.end())) {
             for (long size = FIRST_BYTES; ; size = Math.min(4 * size, Integer.MAX_VALUE - 8)) {
@@ -27,7 +27,7 @@ final class Head {
                 }
                 length += in.readNBytes(bytes, length, (int) size - length);
                 whole = length < size;
-                if (whole || hasLines(size < ENOUGH_BYTES ? ENOUGH_LINES : 1)) {
+                if (whole || (size >= minBytes && hasLines(size < ENOUGH_BYTES ? ENOUGH_LINES : 1))) {
                     break;
                 }
                 if (size > source.maxRecordBytes() && size >= ENOUGH_BYTES) {

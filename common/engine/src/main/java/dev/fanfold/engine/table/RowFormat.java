@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads rows from any kind of table, which each file's head decides. It owns the buffers that the files share. */
 final class RowFormat implements Format<Row> {
+    /** Without a header, the first row must show the layout, and it may hold a long text of many lines. */
+    private static final int HEADLESS_SAMPLE_BYTES = 1 << 20;
+
     private final Table table;
     private final TableRow row;
     private final Head head = new Head();
@@ -55,7 +58,7 @@ final class RowFormat implements Format<Row> {
 
     private @Nullable RowReader open(Source source) throws IOException {
         if (table.format() != Table.Format.JSONL) {
-            head.read(source);
+            head.read(source, table.header() ? 0 : HEADLESS_SAMPLE_BYTES);
             boolean unknown = table.format() == Table.Format.AUTO && table.delimiter() == null;
             if (unknown && head.startsWithArrayOfObjects()) {
                 throw Messages.failure(
