@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.stream;
 
+import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import java.util.Map;
@@ -15,16 +16,14 @@ final class Histogram {
      * an LF, so the entries of one item sort next to each other.
      */
     static Text entry(Text value, TextBuilder out) {
-        int tab = value.length() - 1;
-        while (tab >= 0 && value.byteAt(tab) != '\t') {
-            tab--;
-        }
+        int end = value.offset() + value.length();
+        int tab = Bytes.lastIndexOf(value.array(), value.offset(), end, (byte) '\t');
         if (tab < 0) {
             return out.append(value).append('\n').append('1').text();
         }
-        return out.append(value.array(), value.offset(), tab)
+        return out.append(value.array(), value.offset(), tab - value.offset())
                 .append('\n')
-                .append(value.array(), value.offset() + tab + 1, value.length() - tab - 1)
+                .append(value.array(), tab + 1, end - tab - 1)
                 .text();
     }
 

@@ -35,12 +35,22 @@ final class LineWriter {
     }
 
     void write(Text key, Text separator, Text value) throws IOException {
-        block.append(key);
-        if (!separator.isEmpty()) {
-            block.append(separator);
+        write(key, separator, value, 1);
+    }
+
+    /** Writes one line so many times. */
+    void write(Text key, Text separator, Text value, int times) throws IOException {
+        for (int left = times, written; left > 0; left -= written) {
+            int start = block.length();
+            int length = block.append(key).append(separator).append(value).appendByte('\n').length() - start;
+            written = 1;
+            while (written < left && block.length() < Lines.BLOCK_BYTES) {
+                int copies = Math.min(written, left - written);
+                block.append(block.text().array(), start, copies * length);
+                written += copies;
+            }
+            flushIfFull();
         }
-        block.append(value);
-        endLine();
     }
 
     /** Passes on a stream of lines however long they are, and ends the last one if the stream does not. */
@@ -68,7 +78,12 @@ final class LineWriter {
     }
 
     private void endLine() throws IOException {
-        if (block.appendByte('\n').length() >= Lines.BLOCK_BYTES) {
+        block.appendByte('\n');
+        flushIfFull();
+    }
+
+    private void flushIfFull() throws IOException {
+        if (block.length() >= Lines.BLOCK_BYTES) {
             flush();
         }
     }

@@ -15,7 +15,7 @@ final class Lines {
     static final int BLOCK_BYTES = 64 << 10;
 
     private final InputStream in;
-    private final boolean endsAtReturn;
+    private final byte otherEnd;
     private final String source;
     private final Text line = new Text();
     private byte[] buffer = new byte[BLOCK_BYTES];
@@ -30,7 +30,7 @@ final class Lines {
      */
     Lines(InputStream in, boolean endsAtReturn, String source) {
         this.in = in;
-        this.endsAtReturn = endsAtReturn;
+        this.otherEnd = (byte) (endsAtReturn ? '\r' : '\n');
         this.source = source;
     }
 
@@ -66,15 +66,7 @@ final class Lines {
     }
 
     private int findEnd(int from) {
-        if (!endsAtReturn) {
-            return Bytes.indexOf(buffer, from, limit, (byte) '\n');
-        }
-        for (int i = from; i < limit; i++) {
-            if (buffer[i] == '\n' || buffer[i] == '\r') {
-                return i;
-            }
-        }
-        return -1;
+        return Bytes.indexOfEither(buffer, from, limit, (byte) '\n', otherEnd);
     }
 
     private boolean fill() throws IOException {

@@ -4,6 +4,7 @@ import static dev.fanfold.api.Codec.TEXT;
 
 import dev.fanfold.api.Cursor;
 import dev.fanfold.api.Emitter;
+import dev.fanfold.api.Mapper;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
@@ -59,7 +60,7 @@ final class Steps {
     private void defineShuffle() {
         Command combiner = dialect.command("combiner");
         Command reducer = dialect.command("reducer");
-        Pairs<Text, Text> pairs = keys.partition(plan.splits().map(TEXT, TEXT, this::mapToPairs));
+        Pairs<Text, Text> pairs = keys.partition(plan.splits().map(TEXT, TEXT, new ToShuffle()));
         if (combiner != null) {
             pairs = pairs.combineSorted((sorted, out) -> combine(combiner, sorted, out));
         }
@@ -126,9 +127,12 @@ final class Steps {
 
     /** Writes the cursor's current pair and all after it. */
     private void writePairs(Cursor<Text, Text> sorted, Text separator, LineWriter writer) throws IOException {
-        Text view = new Text();
+        Text key = new Text();
+        Text value = new Text();
         do {
-            writer.write(keys.decode(sorted.key(), view), separator, sorted.value());
+            Text shuffled = sorted.value();
+            writer.write(
+                    keys.decode(sorted.key(), key), separator, Repeats.value(shuffled, value), Repeats.times(shuffled));
         } while (sorted.next());
         writer.flush();
     }
@@ -142,5 +146,25 @@ final class Steps {
             format.read(lines, "The " + role + "'s output", (line, key, value) -> writer.write(key, separator, value));
         }
         writer.flush();
+    }
+
+    /** One table of repeats serves all splits of a task. */
+    private final class ToShuffle implements Mapper<Split, PairEmitter<Text, Text>> {
+        private @Nullable Repeats repeats;
+
+        @Override
+        public void map(Split split, PairEmitter<Text, Text> out) throws IOException, InterruptedException {
+            if (repeats == null) {
+                repeats = new Repeats(out);
+            }
+            mapToPairs(split, repeats);
+        }
+
+        @Override
+        public void finish(PairEmitter<Text, Text> out) {
+            if (repeats != null) {
+                repeats.flush();
+            }
+        }
     }
 }

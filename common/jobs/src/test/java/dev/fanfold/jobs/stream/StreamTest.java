@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,23 @@ class StreamTest {
     void sortsByKeyAloneKeepsValuesInInputOrderAndAddsNoTab() {
         assertThat(identity().text("b\t2\na\1\nb\na\t9\nb\t1\nb\t\n").splitSize(7).run().text())
                 .isEqualTo("a\t9\na\1\nb\t2\nb\nb\t1\nb\t\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 40, 200_000})
+    void repeatedLinesAllReachTheReducerInInputOrder(int keys) {
+        Random random = new Random(keys);
+        List<String> values = List.of("", "\t", "\t1", "\t\0", "\t123456", "\t1234567", "\ta longer value");
+        List<String> lines = new ArrayList<>(Collections.nCopies(140_000, "hot\t1"));
+        for (int i = 0; i < 150_000; i++) {
+            int key = random.nextInt(keys);
+            String line = "\0".repeat(key % 3) + "é".repeat(key % 8) + (key == 0 ? "" : key / 3);
+            lines.add(line + values.get(random.nextInt(3) == 0 ? random.nextInt(values.size()) : 2));
+        }
+        LocalJob job = identity().text(String.join("\n", lines) + "\n").memory(4 << 20);
+
+        lines.sort(Comparator.comparing(line -> field(line, 0)));
+        assertThat(job.run().text().equals(String.join("\n", lines) + "\n")).isTrue();
     }
 
     @Test
