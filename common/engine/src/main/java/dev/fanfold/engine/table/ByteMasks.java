@@ -13,7 +13,7 @@ import dev.fanfold.api.Bytes;
  */
 final class ByteMasks {
     /** Small enough for a window, its marks and its index to stay in the first-level cache. */
-    static final int WINDOW_BYTES = 4 << 10;
+    static final int WINDOW_BYTES = 8 << 10;
 
     private final byte[] window = new byte[WINDOW_BYTES];
     private final byte[] separators = new byte[WINDOW_BYTES];

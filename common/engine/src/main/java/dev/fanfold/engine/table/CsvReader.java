@@ -14,12 +14,20 @@ final class CsvReader implements RowReader {
 
     private static final int ENOUGH_VOTES = 1000;
 
+    /** A column to read. They are chained because setting up a counted loop costs more than its one or two rounds. */
+    private record Wanted(
+            int field,
+            Cell cell,
+            int index,
+            @Nullable NumberParser number,
+            @Nullable Wanted next) {}
+
+    private final @Nullable Wanted firstWanted;
     private final CsvLayout layout;
     private final CsvScanner scanner;
     private final CsvScanner sampler;
     private final TableRow row;
     private final TotalsRow totals;
-    private final int[] fields;
 
     CsvReader(CsvLayout layout, CsvScanner scanner, CsvScanner sampler, TableRow row) {
         this.layout = layout;
@@ -27,10 +35,13 @@ final class CsvReader implements RowReader {
         this.sampler = sampler;
         this.row = row;
         totals = new TotalsRow(layout, sampler);
-        fields = new int[layout.fields().size()];
-        for (int i = 0; i < fields.length; i++) {
-            fields[i] = layout.fields().get(i);
+        Wanted wanted = null;
+        for (int cell = layout.fields().size() - 1; cell >= 0; cell--) {
+            int index = cell - row.firstNumberCell();
+            NumberParser number = index >= 0 ? row.parser(index) : null;
+            wanted = new Wanted(layout.fields().get(cell), row.cell(cell), index, number, wanted);
         }
+        firstWanted = wanted;
         row.startFile();
     }
 
@@ -79,10 +90,16 @@ final class CsvReader implements RowReader {
             return "the last row holds the totals of those above it, which would count them twice: "
                     + Messages.quote(scanner.rowText());
         }
-        for (int i = 0; i < fields.length; i++) {
-            scanner.read(fields[i], row.cell(i));
+        for (Wanted wanted = firstWanted; wanted != null; wanted = wanted.next) {
+            scanner.read(wanted.field, wanted.cell);
+            if (wanted.number != null && !wanted.number.parseShortInteger(wanted.cell.text())) {
+                String problem = row.readNumber(wanted.index);
+                if (problem != null) {
+                    return problem;
+                }
+            }
         }
-        return row.readNumbers();
+        return null;
     }
 
     private boolean fits(CsvScanner rows) {
@@ -108,8 +125,8 @@ final class CsvReader implements RowReader {
             while (votes < ENOUGH_VOTES
                     && sampler.next()
                     && sampler.offset() < layout.firstRow() + STYLE_SAMPLE_BYTES) {
-                for (int i = row.firstNumberCell(); i < fields.length && fits(sampler); i++) {
-                    sampler.read(fields[i], cell);
+                for (int i = row.firstNumberCell(); i < layout.fields().size() && fits(sampler); i++) {
+                    sampler.read(layout.fields().get(i), cell);
                     int vote = undecided.vote(cell.text(), parser);
                     votes += Math.abs(vote);
                     lead += vote;

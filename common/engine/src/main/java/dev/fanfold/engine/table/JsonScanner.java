@@ -266,8 +266,7 @@ final class JsonScanner {
         int at = from;
         int count;
         do {
-            long word = Bytes.getLong(bytes, at) ^ '0' * LOW_BITS;
-            count = Long.numberOfTrailingZeros((word | (word + (0x80 - 10) * LOW_BITS)) & HIGH_BITS) >>> 3;
+            count = Digits.count(Bytes.getLong(bytes, at));
             at += count;
         } while (count == Long.BYTES);
         if (at == from) {

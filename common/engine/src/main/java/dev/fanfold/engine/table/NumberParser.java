@@ -1,14 +1,12 @@
 package dev.fanfold.engine.table;
 
-import static dev.fanfold.api.Bytes.HIGH_BITS;
-import static dev.fanfold.api.Bytes.LOW_BITS;
-
 import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.Utf8;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,7 @@ final class NumberParser {
     static final int MAX_SIZE = 1000;
 
     private static final int MAX_COMPACT_DIGITS = 18;
-    private static final long FULL = 100_000_000_000_000_000L;
+    private static final long[] POWERS_OF_TEN = powersOfTen();
     private static final int MINUS_SIGN = 0x2212;
 
     /** Spaces of three kinds and apostrophes of two, which group thousands under either decimal mark. */
@@ -52,20 +50,17 @@ final class NumberParser {
         };
     }
 
-    /** Reads one to eight digits and nothing else, without a branch that depends on how many there are. */
+    /** Reads one to eight digits and nothing else, which most numbers are. */
     boolean parseShortInteger(Text text) {
         int length = text.length();
         if (length < 1 || length > Long.BYTES || text.offset() > text.array().length - Long.BYTES) {
             return false;
         }
-        long word = (Bytes.getLong(text.array(), text.offset()) ^ '0' * LOW_BITS) << (Long.SIZE - Byte.SIZE * length);
-        if (((word | (word + (0x80 - 10) * LOW_BITS)) & HIGH_BITS) != 0) {
+        long word = Bytes.getLong(text.array(), text.offset());
+        if (Digits.count(word) < length) {
             return false;
         }
-        // Each step joins neighbours: digits into pairs, pairs into fours, and those into the number.
-        word = (word * 10 + (word >>> 8)) & 0x00FF00FF00FF00FFL;
-        word = (word * 100 + (word >>> 16)) & 0x0000FFFF0000FFFFL;
-        digits = (word * 10_000 + (word >>> 32)) & 0xFFFFFFFFL;
+        digits = Digits.value(word, length);
         scale = 0;
         return true;
     }
@@ -102,7 +97,7 @@ final class NumberParser {
             return false;
         }
         scale = decimals - exponent;
-        for (; scale < 0 && scale >= -MAX_COMPACT_DIGITS && digits < FULL; scale++) {
+        for (; scale < 0 && scale >= -MAX_COMPACT_DIGITS && digits < POWERS_OF_TEN[MAX_COMPACT_DIGITS - 1]; scale++) {
             digits *= 10;
         }
         if (overflowed || scale < 0 || scale > Row.MAX_SCALE) {
@@ -112,6 +107,12 @@ final class NumberParser {
         }
         digits = negative ? -digits : digits;
         return true;
+    }
+
+    private static long[] powersOfTen() {
+        long[] powers = new long[MAX_COMPACT_DIGITS + 1];
+        Arrays.setAll(powers, i -> i == 0 ? 1 : 10 * powers[i - 1]);
+        return powers;
     }
 
     private void trim() {
@@ -124,7 +125,7 @@ final class NumberParser {
     }
 
     private boolean readSign() {
-        int sign = character();
+        int sign = at < end && bytes[at] < '0' ? character() : 0;
         if (sign == '+' || sign == '-' || sign == MINUS_SIGN) {
             at += Utf8.sizeAt(bytes, at, end);
         }
@@ -132,19 +133,18 @@ final class NumberParser {
     }
 
     private int readDigits() {
-        int i = at;
-        long value = digits;
-        for (int digit; i < end && (digit = bytes[i] - '0') >= 0 && digit <= 9; i++) {
-            if (value < FULL) {
-                value = value * 10 + digit;
-            } else {
-                overflowed = true;
+        int from = at;
+        int count;
+        do {
+            long word = Bytes.getLong(bytes, at, end - at);
+            count = Digits.count(word);
+            if (count > 0) {
+                overflowed |= digits >= POWERS_OF_TEN[MAX_COMPACT_DIGITS - count];
+                digits = digits * POWERS_OF_TEN[count] + Digits.value(word, count);
+                at += count;
             }
-        }
-        int count = i - at;
-        at = i;
-        digits = value;
-        return count;
+        } while (count == Long.BYTES);
+        return at - from;
     }
 
     /** Reads groups of three digits; or of two before the last, between commas, as in India. */

@@ -62,18 +62,11 @@ final class TableRow implements Row {
         styleFinder = finder;
     }
 
-    /** Reads the numbers from their cells, and returns why one cannot be read, or null. */
-    @Nullable
-    String readNumbers() throws IOException {
-        for (int i = 0; i < numbers.length; i++) {
-            String problem = readNumber(i);
-            if (problem != null) {
-                return problem;
-            }
-        }
-        return null;
+    NumberParser parser(int index) {
+        return numbers[index];
     }
 
+    /** Reads a number from its cell, and returns why it cannot be read, or null. */
     @Nullable
     String readNumber(int index) throws IOException {
         Text value = cells[textColumns + index].text();

@@ -108,7 +108,8 @@ class CsvLayoutTest {
         assertThat(new TableFile("a,b\nc,d\n").rows(second)).containsExactly("b", "d");
         assertThat(new TableFile("1,5;2,5\n3,5;4,5\n").rows(second)).containsExactly("2,5", "4,5");
         assertThat(new TableFile("a b\nc d\n").rows(second.withDelimiter(' '))).containsExactly("b", "d");
-        assertThat(new TableFile("1,a,\"" + "x\n".repeat(50_000) + "\"\n2,b,y").rows(second)).containsExactly("a", "b");
+        assertThat(new TableFile("1,a,\"" + "x\n".repeat(50_000) + "\"\n2,b,y").rows(second))
+                .containsExactly("a", "b");
         assertThatThrownBy(() -> new TableFile("a\nb\n").rows(second)).hasMessageContaining("numbered 1 to 1");
     }
 

@@ -45,8 +45,12 @@ public final class GroupBy implements Job {
     private static void writeTop(
             Flow<Group<Text, long[]>> tallies, Query query, GroupKeys keys, TallyLayout layout, ResultLines lines) {
         TextBuilder values = new TextBuilder();
+        Cutoff cutoff = new Cutoff(query.top());
         tallies.map(Codec.of(Rank.class), Codec.TEXT, new GroupTotals<>(query, keys, layout, (group, totals, out) -> {
                     BigDecimal value = totals.value(query.measures().get(0));
+                    if (!cutoff.admits(value)) {
+                        return;
+                    }
                     BigDecimal negated =
                             value == null ? BigDecimal.ZERO : value.negate().stripTrailingZeros();
                     lines.appendValues(totals, values.clear());

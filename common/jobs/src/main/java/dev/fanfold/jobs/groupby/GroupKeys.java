@@ -111,9 +111,10 @@ final class GroupKeys {
         if (end > bytes.length - 2 * Long.BYTES) {
             return true;
         }
-        long low = 0;
-        for (int at = text.offset(); at < end; at += 2 * Long.BYTES) {
-            low |= belowTwo(Bytes.getLong(bytes, at)) | belowTwo(Bytes.getLong(bytes, at + Long.BYTES));
+        long low = belowTwo(Bytes.getLong(bytes, text.offset()))
+                | belowTwo(Bytes.getLong(bytes, text.offset() + Long.BYTES));
+        for (int at = text.offset() + 2 * Long.BYTES; at < end; at += Long.BYTES) {
+            low |= belowTwo(Bytes.getLong(bytes, at));
         }
         return low != 0;
     }

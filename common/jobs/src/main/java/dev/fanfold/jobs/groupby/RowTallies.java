@@ -20,6 +20,7 @@ final class RowTallies implements Mapper<Row, PairEmitter<Text, long[]>> {
     private final int[] extremeSigns;
     private final int firstDistinct;
     private final int distincts;
+    private final boolean hasOthers;
 
     RowTallies(Query query, GroupKeys keys, TallyLayout layout) {
         this.keys = keys;
@@ -30,6 +31,7 @@ final class RowTallies implements Mapper<Row, PairEmitter<Text, long[]>> {
         firstDistinct = query.by().size();
         distincts = query.distincts();
         List<Measure> extremes = query.extremes();
+        hasOthers = sums > 1 || extremes.size() + distincts > 0;
         extremeNumbers = new int[extremes.size()];
         extremeSigns = new int[extremes.size()];
         for (Measure extreme : extremes) {
@@ -41,22 +43,30 @@ final class RowTallies implements Mapper<Row, PairEmitter<Text, long[]>> {
     @Override
     public void map(Row row, PairEmitter<Text, long[]> out) {
         Text group = keys.group(row);
-        for (int slot = 0; slot < sums; slot++) {
-            int scale = row.scale(slot);
-            if (scale >= 0) {
-                Sum.set(tally, layout.sumAt(slot), row.digits(slot), scale);
-            } else {
-                Sum.setBlank(tally, layout.sumAt(slot));
-                emitIfLarge(row, slot, group, slot, out);
-            }
+        if (sums > 0) {
+            mapSum(row, 0, group, out);
         }
-        if (extremeNumbers.length + distincts > 0) {
+        if (hasOthers) {
             mapOthers(row, group, out);
         }
         out.emit(group, tally);
     }
 
+    private void mapSum(Row row, int slot, Text group, PairEmitter<Text, long[]> out) {
+        int scale = row.scale(slot);
+        if (scale >= 0) {
+            Sum.set(tally, layout.sumAt(slot), row.digits(slot), scale);
+        } else {
+            Sum.setBlank(tally, layout.sumAt(slot));
+            emitIfLarge(row, slot, group, slot, out);
+        }
+    }
+
+    /** Is kept apart so that a count and one sum, the usual query, set up no loop for each row. */
     private void mapOthers(Row row, Text group, PairEmitter<Text, long[]> out) {
+        for (int slot = 1; slot < sums; slot++) {
+            mapSum(row, slot, group, out);
+        }
         for (int slot = 0; slot < extremeNumbers.length; slot++) {
             int number = extremeNumbers[slot];
             int scale = row.scale(number);

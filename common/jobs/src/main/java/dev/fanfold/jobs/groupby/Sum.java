@@ -111,7 +111,7 @@ final class Sum {
         return new BigDecimal(high.shiftLeft(Long.SIZE).add(BigInteger.valueOf(low)), scale(tally, at));
     }
 
-    private static long high(long[] tally, int at) {
+    static long high(long[] tally, int at) {
         return tally[at + 1] >> HIGH_SHIFT;
     }
 }

@@ -9,9 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One group's exact figures: a tally, and beside it as decimals whatever would not go into that. */
 final class Totals {
-    /** How many more decimals than its sum a mean is rounded to. */
-    private static final int MEAN_DECIMALS = 12;
-
+    private final DecimalWriter writer = new DecimalWriter();
     private final TallyLayout layout;
     private final List<Measure> extremes;
     private final long[] tally;
@@ -105,43 +103,42 @@ final class Totals {
     /** Appends a figure if that takes no allocation. */
     private boolean appendFromLongs(Measure measure, TextBuilder out) {
         Measure.Kind kind = measure.kind();
-        long digits;
-        int scale = 0;
-        if (kind == Measure.Kind.COUNT || kind == Measure.Kind.DISTINCT) {
-            digits = kind == Measure.Kind.COUNT ? rows() : distincts[measure.slot()];
-        } else if (hasMore) {
+        boolean counted = kind == Measure.Kind.COUNT || kind == Measure.Kind.DISTINCT;
+        if (hasMore && !counted) {
             return false;
+        }
+        long low;
+        long high = 0;
+        int scale = 0;
+        if (counted) {
+            low = kind == Measure.Kind.COUNT ? rows() : distincts[measure.slot()];
         } else if (kind == Measure.Kind.MIN || kind == Measure.Kind.MAX) {
             int at = layout.extremeAt(measure.slot());
-            digits = kind == Measure.Kind.MAX ? -tally[at] : tally[at];
+            low = kind == Measure.Kind.MAX ? -tally[at] : tally[at];
+            high = low >> 63;
             scale = Least.scale(tally, at);
-        } else {
+        } else if (kind == Measure.Kind.SUM) {
             int at = layout.sumAt(measure.slot());
-            long values = Sum.values(tally, at);
-            digits = tally[at];
-            scale = Sum.scale(tally, at);
-            if (values == 0 || !Sum.fitsLong(tally, at) || (kind == Measure.Kind.MEAN && values > 1)) {
-                return false;
-            }
+            low = tally[at];
+            high = Sum.high(tally, at);
+            scale = Sum.values(tally, at) == 0 ? -1 : Sum.scale(tally, at);
+        } else {
+            return appendMean(layout.sumAt(measure.slot()), out);
         }
-        if (scale == 0) {
-            out.append(digits);
-        } else if (scale > 0 && scale <= Sum.MAX_POWER) {
-            appendDecimal(digits, scale, out);
+        if (scale >= 0) {
+            writer.append(high, low, scale, out);
         }
-        return scale >= 0 && scale <= Sum.MAX_POWER;
+        return scale >= 0;
     }
 
-    private static void appendDecimal(long digits, int scale, TextBuilder out) {
-        long unit = Sum.powerOfTen(scale);
-        (digits < 0 ? out.append('-') : out).append(Math.abs(digits / unit));
-        long fraction = Math.abs(digits % unit);
-        if (fraction != 0) {
-            out.append('.');
+    private boolean appendMean(int at, TextBuilder out) {
+        long values = Sum.values(tally, at);
+        boolean fits = values > 0 && values <= DecimalWriter.MAX_DIVISOR;
+        fits &= Sum.fitsLong(tally, at) && tally[at] != Long.MIN_VALUE;
+        if (fits) {
+            writer.appendMean(tally[at], Sum.scale(tally, at), values, out);
         }
-        for (long place = unit / 10; fraction != 0; fraction %= place, place /= 10) {
-            out.appendByte('0' + (int) (fraction / place));
-        }
+        return fits;
     }
 
     private void setTallyAside() {
@@ -171,7 +168,8 @@ final class Totals {
     private BigDecimal mean(int slot) {
         BigDecimal sum = sum(slot);
         int decimals = sum.scale() > 0 ? Math.max(0, sum.stripTrailingZeros().scale()) : 0;
-        return sum.divide(BigDecimal.valueOf(values(slot)), decimals + MEAN_DECIMALS, RoundingMode.HALF_EVEN);
+        return sum.divide(
+                BigDecimal.valueOf(values(slot)), decimals + DecimalWriter.MEAN_DECIMALS, RoundingMode.HALF_EVEN);
     }
 
     private @Nullable BigDecimal least(int slot) {
