@@ -128,18 +128,20 @@ final class LayoutFinder {
                         + Messages.list(header.cells().subList(0, header.width())) + "." + hint);
     }
 
-    /** Takes the delimiter that gives the most rows the same number of fields. */
+    /** Takes the delimiter that gives the largest share of rows the same number of fields, if possible several. */
     private CsvLayout withoutHeader(Source source, List<HeadRows> readings) {
         byte delimiter = 0;
         int width = 0;
-        int bestScore = 0;
+        double bestScore = 0;
         for (HeadRows rows : readings) {
             for (Line line : rows.lines()) {
                 int agreeing = 0;
                 for (Line other : rows.lines()) {
                     agreeing += other.cells().size() == line.cells().size() ? 1 : 0;
                 }
-                int score = line.cells().size() > 1 ? 3 * agreeing : agreeing;
+                double score = (line.cells().size() > 1 ? 3.0 : 1.0)
+                        * agreeing
+                        / rows.lines().size();
                 if (score > bestScore) {
                     bestScore = score;
                     delimiter = rows.delimiter();
