@@ -1,0 +1,58 @@
+package dev.fanfold.coordinator.dashboard.chart;
+
+import dev.fanfold.scheduler.status.AttemptState;
+import java.util.Locale;
+
+/** All that decides how an attempt is drawn. Only attempts that look alike may share a bar. */
+public record Look(int stage, Outcome outcome, Reason reason) {
+    private static final int STAGE_COLOURS = 4;
+
+    /** How an attempt ended. */
+    public enum Outcome {
+        SUCCEEDED,
+        RUNNING,
+        FAILED,
+        LOST,
+        STOPPED
+    }
+
+    /** Why an attempt was made. */
+    public enum Reason {
+        FIRST,
+        RETRY,
+        BACKUP
+    }
+
+    static Look of(Span span) {
+        Reason reason = span.backup() ? Reason.BACKUP : span.retry() ? Reason.RETRY : Reason.FIRST;
+        return new Look(span.stage(), outcome(span.state()), reason);
+    }
+
+    private static Outcome outcome(AttemptState state) {
+        return switch (state) {
+            case SUCCEEDED -> Outcome.SUCCEEDED;
+            case QUEUED, RUNNING -> Outcome.RUNNING;
+            case FAILED -> Outcome.FAILED;
+            case LOST, DROPPED -> Outcome.LOST;
+            case RETURNED, SUPERSEDED, REVOKED, CANCELLED -> Outcome.STOPPED;
+        };
+    }
+
+    /** Returns the style sheet's class for a stage's colour. */
+    public static String colourOf(int stage) {
+        return stage == 0 ? "stage-plan" : "stage-" + ((stage - 1) % STAGE_COLOURS + 1);
+    }
+
+    /** Returns the style sheet's classes. */
+    public String classes() {
+        return (colourOf(stage) + " " + outcome + " " + reason).toLowerCase(Locale.ROOT);
+    }
+
+    boolean wentWrong() {
+        return outcome != Outcome.SUCCEEDED && outcome != Outcome.RUNNING;
+    }
+
+    String describe() {
+        return (reason == Reason.FIRST ? outcome.name() : reason + ", " + outcome).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.fanfold.coordinator.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanfold.coordinator.dashboard.chart.History;
+import dev.fanfold.scheduler.status.AttemptState;
+import dev.fanfold.scheduler.status.JobState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
+/** What takes a browser: the keyboard, live updates and layout. It leaves screenshots in target/screenshots. */
+@EnabledIfEnvironmentVariable(named = "FANFOLD_TEST_BROWSER", matches = "true")
+class DashboardBrowserTest {
+    @TempDir
+    static Path directory;
+
+    private static WatchedCluster cluster;
+    private static Chromium browser;
+    private static Path words;
+
+    @BeforeAll
+    static void start() throws IOException {
+        cluster = new WatchedCluster(directory);
+        browser = new Chromium(directory);
+        words = Files.writeString(directory.resolve("words"), "b a\nb\n");
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        browser.close();
+        cluster.close();
+    }
+
+    @BeforeEach
+    void signIn() {
+        browser.emulate(1280, "light");
+        open("/ui/sign-in");
+        browser.tabTo("#token");
+        browser.type(cluster.token, Keys.ENTER);
+        browser.awaitPresent("#load");
+    }
+
+    @AfterEach
+    void nothingWentWrongInTheBrowser() {
+        assertThat(browser.errors()).isEmpty();
+    }
+
+    private static void open(String path) {
+        browser.open(cluster.url() + path);
+    }
+
+    private static String countWords(String name) throws IOException {
+        return cluster.submit("wordcount", name, Map.of(), words);
+    }
+
+    @Test
+    void submitsCancelsRetriesAndDownloadsByKeyboard() throws IOException {
+        Path gate = directory.resolve("gate");
+        browser.press("header a[href='/ui/submit']");
+        browser.press("a[href$='job=stream']");
+        browser.awaitPresent("#mapper");
+        browser.tabTo("#inputs");
+        browser.type(words.toString());
+        browser.tabTo("#mapper");
+        browser.type("until [ -e " + gate + " ]; do sleep 0.1; done", Keys.ENTER, "tr a-z A-Z");
+        browser.press("#submit button");
+
+        browser.awaitPresent("#timeline .row .bar.stage-1.running");
+        browser.press("#cancel button");
+        browser.press("#retry button");
+        browser.awaitPresent("#cancel");
+        browser.evaluate("window.neverReloaded = true");
+        Files.createFile(gate);
+        browser.awaitText("h1 + span", "Succeeded");
+        browser.awaitPresent("main:not([data-live]) #timeline .row .bar.stage-1.stopped");
+        assertThat(browser.evaluate("window.neverReloaded")).isEqualTo(true);
+
+        browser.press("#result");
+        browser.awaitText("#preview", "B A\nB");
+        browser.press("#parts a[href$='download/0']");
+        browser.until(() -> Files.exists(browser.downloads.resolve("mr-out-0")) && Files.size(browser.downloads.resolve("mr-out-0")) > 0);
+        assertThat(browser.downloads.resolve("mr-out-0")).hasContent("B A\nB\n");
+    }
+
+    @Test
+    void anUpdateKeepsTheFocusAndTheSelectionOnTheSameJob() throws IOException {
+        String first = countWords("first");
+        browser.awaitText("#job-" + first, "Succeeded");
+        browser.tabTo("#job-" + first + " a");
+        browser.evaluate("getSelection().selectAllChildren(document.activeElement)");
+
+        String second = countWords("second");
+        browser.awaitText("#job-" + second, "Succeeded");
+
+        assertThat(browser.hasFocus("#job-" + second + " + #job-" + first + " a")).isTrue();
+        assertThat(browser.evaluate("getSelection().toString()")).isEqualTo("first");
+    }
+
+    @Test
+    void saysWhileItIsOutOfTouchAndAsksForTheTokenOnceTheSessionIsGone() {
+        browser.setOffline(true);
+        browser.awaitText("#connection", "does not answer");
+        browser.setOffline(false);
+        browser.awaitPresent("#connection:empty");
+        assertThat(browser.errors()).allMatch(error -> error.contains("ERR_BLOCKED"));
+
+        browser.forgetCookies();
+        browser.awaitPresent("#token");
+    }
+
+    @Test
+    void everyPageFitsItsWindowAndNamesItsControls() throws IOException {
+        String unbroken = "W".repeat(120);
+        Path input = Files.writeString(directory.resolve(unbroken), unbroken + " <img src=x onerror=alert(1)>\n");
+        String failed = cluster.submit("stream", unbroken, Map.of("mapper", List.of("cat >&2; false")), input);
+        String done = cluster.submit("sort", null, Map.of(), input);
+        History history = new History("0troubled", Instant.now(), 60, 8).runAll(3, 12)
+                .add(1, 5, AttemptState.LOST, unbroken, 500, 1500, 0)
+                .staleReport(2200)
+                .backup(1, 5, "worker-0", 2400, 2600, 1500);
+        cluster.seed(List.of(history.status(JobState.CANCELLED, "troubled")), history.attempts());
+        cluster.awaitEnd(failed);
+        cluster.awaitEnd(done);
+        Map<String, String> pages = new LinkedHashMap<>();
+        pages.put("sign-in", "/ui/sign-in");
+        pages.put("jobs", "/ui/jobs");
+        pages.put("no-jobs", "/ui/jobs?state=QUEUED");
+        pages.put("job", "/ui/jobs/0troubled");
+        pages.put("attempts", "/ui/jobs/0troubled/attempts");
+        pages.put("failure", "/ui/jobs/" + failed);
+        pages.put("task", "/ui/jobs/" + failed + "/tasks/1/0");
+        pages.put("result", "/ui/jobs/" + done + "/result");
+        pages.put("workers", "/ui/workers");
+        pages.put("submit", "/ui/submit?job=groupby");
+
+        for (Map.Entry<String, String> page : pages.entrySet()) {
+            open(page.getValue());
+            browser.until(() -> browser.evaluate("document.querySelector('#no-timeline')") == null);
+            assertThat(browser.evaluate("[...document.querySelectorAll('input:not([type=hidden]), textarea, select')].filter(field => !field.labels.length).length"))
+                    .as("fields without a label on " + page.getKey())
+                    .isEqualTo(0L);
+            fits(page.getKey(), 1280, "light");
+            fits(page.getKey(), 320, "dark");
+        }
+    }
+
+    private static void fits(String name, int width, String colourScheme) throws IOException {
+        browser.emulate(width, colourScheme);
+        browser.screenshot(Path.of("target", "screenshots", name + "-" + width + ".png"));
+        assertThat(browser.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth"))
+                .as("pixels of " + name + " beyond a window of " + width)
+                .isEqualTo(0L);
+    }
+}
