@@ -75,7 +75,7 @@ final class Chromium implements AutoCloseable {
 
     /** A window cannot be made as narrow as a phone, so the page is told a size instead. */
     void emulate(int width, String colourScheme) {
-        devTools("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 1400, "deviceScaleFactor", 1, "mobile", false));
+        devTools("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 1000, "deviceScaleFactor", 1, "mobile", false));
         devTools("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
     }
 

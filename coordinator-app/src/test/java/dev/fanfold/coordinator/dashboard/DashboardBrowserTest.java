@@ -160,8 +160,8 @@ class DashboardBrowserTest {
     private static void fits(String name, int width, String colourScheme) throws IOException {
         browser.emulate(width, colourScheme);
         browser.screenshot(Path.of("target", "screenshots", name + "-" + width + ".png"));
-        assertThat(browser.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth"))
-                .as("pixels of " + name + " beyond a window of " + width)
+        assertThat(browser.evaluate("[...document.querySelectorAll('html, .table')].filter(box => box.scrollWidth > box.clientWidth).length"))
+                .as("what scrolls sideways on " + name + " in a window of " + width)
                 .isEqualTo(0L);
     }
 }

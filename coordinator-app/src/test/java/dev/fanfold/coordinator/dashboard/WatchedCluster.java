@@ -112,7 +112,7 @@ final class WatchedCluster implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        subscriptions.forEach(subscription -> subscription.stop(Duration.ZERO));
+        subscriptions.forEach(subscription -> subscription.stop(PATIENCE));
         worker.drain(Duration.ZERO);
         engine.close();
         context.close();
