@@ -26,6 +26,9 @@ public final class Commands {
         void readFrom(InputStream stdout) throws IOException;
     }
 
+    /** Why a command failed: in full, and in a line that follows the name of its input. */
+    public record Failure(String message, String summary) {}
+
     /** Call this while the job is defined. Nothing is set up until a command runs. */
     public Commands(Plan plan) {
         this.plan = plan;
@@ -36,14 +39,14 @@ public final class Commands {
 
     /** Runs a command to its end, and fails the attempt if the command fails. */
     public void run(Command command, Feed feed, Reader reader) throws InterruptedException {
-        Optional<String> failure = tryRun(command, feed, reader);
+        Optional<Failure> failure = tryRun(command, feed, reader);
         if (failure.isPresent()) {
-            throw new AttemptFailedException(failure.get());
+            throw new AttemptFailedException(failure.get().message());
         }
     }
 
-    /** Runs a command to its end, and returns a message for the user if it failed. */
-    public Optional<String> tryRun(Command command, Feed feed, Reader reader) throws InterruptedException {
+    /** Runs a command to its end, and returns its failure if it had one. */
+    public Optional<Failure> tryRun(Command command, Feed feed, Reader reader) throws InterruptedException {
         try {
             return runIn(site(), command, feed, reader);
         } catch (IOException e) {
@@ -51,7 +54,7 @@ public final class Commands {
         }
     }
 
-    private Optional<String> runIn(Site here, Command command, Feed feed, Reader reader)
+    private Optional<Failure> runIn(Site here, Command command, Feed feed, Reader reader)
             throws IOException, InterruptedException {
         List<String> arguments = new ArrayList<>(here.launcher);
         arguments.addAll(command.arguments());

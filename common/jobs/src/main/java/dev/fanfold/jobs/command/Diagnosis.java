@@ -32,7 +32,7 @@ final class Diagnosis {
         return status == CANNOT_EXECUTE || status == NOT_FOUND;
     }
 
-    String explain(int status, String place, StandardError stderr) {
+    Commands.Failure explain(int status, String place, StandardError stderr) {
         String text = command.text();
         StringBuilder message = new StringBuilder()
                 .append("The " + command.role() + " exited with status " + status)
@@ -47,7 +47,9 @@ final class Diagnosis {
             stderr.tail().forEach(line -> message.append("\n    ").append(line));
         }
         hint(status, stderr.tail()).ifPresent(hint -> message.append('\n').append(hint));
-        return message.toString();
+        List<String> said = stderr.tail();
+        String lastWords = said.isEmpty() ? "" : " after \"" + said.get(said.size() - 1) + "\"";
+        return new Commands.Failure(message.toString(), "exit status " + status + lastWords);
     }
 
     private Optional<String> hint(int status, List<String> stderr) {

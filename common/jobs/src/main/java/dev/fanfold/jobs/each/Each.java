@@ -57,12 +57,12 @@ public final class Each implements Job {
                     }
                 }
             });
-            Optional<String> failure = commands.tryRun(bound, feed, stdout -> emit(stdout, out));
+            Optional<Commands.Failure> failure = commands.tryRun(bound, feed, stdout -> emit(stdout, out));
             if (failure.isPresent() && skipsFailures) {
                 // This also drops what was emitted for the file.
-                plan.task().reject(failure.get());
+                plan.task().reject(failure.get().summary());
             } else if (failure.isPresent()) {
-                throw new AttemptFailedException(failure.get());
+                throw new AttemptFailedException(failure.get().message());
             } else if (output != null && written != null) {
                 moveEntries(written, output, file);
             }
