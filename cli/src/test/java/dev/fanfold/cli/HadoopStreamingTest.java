@@ -90,7 +90,8 @@ class HadoopStreamingTest {
         assertThat(parts(
                         "-D stream.map.output.field.separator=. -D stream.num.map.output.key.fields=4 -D " + separator
                                 + "=. -D " + partitionBy + "=-k1,2 -D " + comparator + "=" + classes + "Comparator"
-                                + " -partitioner " + classes + "Partitioner -numReduceTasks 5 -mapper cat -reducer cat -D",
+                                + " -partitioner " + classes
+                                + "Partitioner -numReduceTasks 5 -mapper cat -reducer cat -D",
                         orderBy + "=-k2,2 -k4,4nr"))
                 .containsExactly("11.14.2.3\t\n11.14.2.2\t\n", "", "11.11.4.1\t\n", "11.12.1.10\t\n11.12.1.2\t\n", "");
     }
@@ -176,8 +177,14 @@ class HadoopStreamingTest {
     void aggregates() throws IOException {
         StringBuilder input = new StringBuilder();
         for (String function : List.of(
-                "LongValueSum", "LongValueMax", "LongValueMin", "DoubleValueSum", "StringValueMax", "StringValueMin",
-                "UniqValueCount", "ValueHistogram")) {
+                "LongValueSum",
+                "LongValueMax",
+                "LongValueMin",
+                "DoubleValueSum",
+                "StringValueMax",
+                "StringValueMin",
+                "UniqValueCount",
+                "ValueHistogram")) {
             for (String value : List.of("9", "-10", "10", "9")) {
                 input.append(function + ":" + function + "\t" + value + "\n");
             }
@@ -214,7 +221,8 @@ class HadoopStreamingTest {
         String allow = "-D stream.non.zero.exit.is.failure=false";
 
         assertThat(shell.run(JOB + once + "-mapper", "grep -c z").err()).contains("status 1", allow);
-        assertThat(shell.run(JOB + once + allow + " -mapper no-such-program").status()).isEqualTo(1);
+        assertThat(shell.run(JOB + once + allow + " -mapper no-such-program").status())
+                .isEqualTo(1);
         assertThat(parts(allow + " -mapper", "grep -c z")).containsExactly("0\t\n");
     }
 
@@ -258,6 +266,7 @@ class HadoopStreamingTest {
         "-D mapred.output.compress=true, DefaultCodec",
         "-D stream.num.map.output.key.fields=x, stream.num.map.output.key.fields",
         "-input hdfs://cluster/data, hdfs://cluster/data",
+        "-D fs.defaultFS=hdfs://cluster, fs.defaultFS",
         "-files missing.py, missing.py",
         "-files in#../up, plain name",
         "-mapper cat, -mapper is given twice",
@@ -278,7 +287,8 @@ class HadoopStreamingTest {
         assertThat(result.status()).as(result.err()).isZero();
         List<String> parts = new ArrayList<>();
         try (Stream<Path> files = Files.list(directory.resolve("out"))) {
-            for (Path part : files.filter(file -> !file.endsWith("_SUCCESS")).sorted().toList()) {
+            for (Path part :
+                    files.filter(file -> !file.endsWith("_SUCCESS")).sorted().toList()) {
                 parts.add(Files.readString(part));
             }
         }

@@ -80,17 +80,19 @@ final class JobKeys {
 
     /** Hadoop's keys that can change a result. Any other key is the user's own, or configures a cluster. */
     private static final Pattern HADOOPS_OWN =
-            Pattern.compile("(mapred|mapreduce|stream|textinputformat|aggregate)\\..*");
+            Pattern.compile("(mapred|mapreduce|stream|textinputformat|aggregate)\\..*|fs\\.default(FS|\\.name)");
 
     private static final Pattern RESOURCE_HINT = Pattern.compile(String.join(
             "|",
             "\\.(memory|heap|cpu|vcores|resource|ulimit|java\\.opts|jvm|ubertask|running|capacity|queue|pool)\\b",
             "\\.(sort|shuffle|merge|buffer|parallel|slowstart|speculative|replication|node-label|label)\\b",
             "\\.(log|userlog|profile|acl|tags|counters|framework|jobhistory|jobtracker|tracker|tasktracker|am)\\b",
-            "\\.(split|list-status|fileoutputcommitter|client|local\\.dir|tmp|tmpdir|classpath|classloader)\\b",
+            "\\.(split|list-status|fileoutputcommitter\\.algorithm|client|local\\.dir|tmp|tmpdir|classpath|classloader)\\b",
             "^mapred\\.create\\.symlink$|^stream\\.(jobconf\\.truncate\\.limit|memory\\.limit|joindelay\\.milli)$"));
 
-    private static final Pattern TEXT_PROTOCOL = Pattern.compile("stream\\.(map|reduce)\\.(input|output)=text");
+    /** Assignments that ask for what Fanfold does anyway. */
+    private static final Pattern ALREADY_SO =
+            Pattern.compile("stream\\.(map|reduce)\\.(input|output)=text|fs\\.default(FS|\\.name)=file:/+");
 
     private final Map<String, String> values = new LinkedHashMap<>();
 
@@ -107,7 +109,7 @@ final class JobKeys {
             if (known == null
                     && HADOOPS_OWN.matcher(name).matches()
                     && !RESOURCE_HINT.matcher(name).find()
-                    && !TEXT_PROTOCOL.matcher(assignment).matches()) {
+                    && !ALREADY_SO.matcher(assignment).matches()) {
                 throw new UsageException("Fanfold cannot honour -D " + name + ". Run the job without it if you can.");
             }
             values.put(known == null ? name : known.name, assignment.substring(equals + 1));

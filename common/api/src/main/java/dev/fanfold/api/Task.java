@@ -29,6 +29,9 @@ public interface Task {
     /** Returns any file, by a name that is absolute or relative to the directory where the job was submitted. */
     InputFile resolve(Text name);
 
+    /** Returns {@code --max-record-size}, for a job that finds the records in a stream itself. */
+    int maxRecordBytes();
+
     /** Returns whether the attempt is no longer wanted. Its thread is interrupted too. */
     boolean isCancelled();
 

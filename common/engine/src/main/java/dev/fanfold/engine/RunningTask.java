@@ -111,6 +111,11 @@ final class RunningTask implements Task {
     }
 
     @Override
+    public int maxRecordBytes() {
+        return assignment.spec().read().maxRecordBytes();
+    }
+
+    @Override
     public boolean isCancelled() {
         return resources.control().isStopped();
     }

@@ -65,8 +65,8 @@ public final class Commands {
         variables.putAll(feed.variables());
 
         StandardError stderr = new StandardError(plan);
-        int status =
-                new Child(builder.start(), here.watchdog, here.threads).run(command, feed.writer(), reader, stderr);
+        int status = new Child(Shells.start(builder), here.watchdog, here.threads)
+                .run(command, feed.writer(), reader, stderr);
         if (command.isSuccess(status)) {
             return Optional.empty();
         }
@@ -123,7 +123,7 @@ public final class Commands {
 
             // A session of its own lets the watchdog find the command's orphans. macOS has no setsid.
             inherited.find("setsid", directory).ifPresent(setsid -> launcher.add(setsid.toString()));
-            launcher.addAll(List.of(Scripts.bash(), "-c", Scripts.SUPERVISOR, "fanfold", StandardError.END));
+            launcher.addAll(Shells.commandLine(Shells.SUPERVISOR, "fanfold", StandardError.END));
             watchdog = new Watchdog();
         }
     }

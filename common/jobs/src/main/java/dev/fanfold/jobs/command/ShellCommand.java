@@ -58,8 +58,7 @@ public record ShellCommand(
     @Override
     public List<String> arguments() {
         String statuses = successes.stream().map(String::valueOf).collect(Collectors.joining(" ", " ", " "));
-        return List.of(
-                Scripts.bash(), "-c", LAUNCH, "bash", Scripts.PRELUDE, statuses, escape(file), escape(out), code);
+        return Shells.commandLine(LAUNCH, "bash", Shells.PRELUDE, statuses, escape(file), escape(out), code);
     }
 
     @Override

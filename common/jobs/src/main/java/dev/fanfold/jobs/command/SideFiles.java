@@ -31,6 +31,7 @@ final class SideFiles {
                 makeExecutable(Files.copy(file.getValue(), target));
             }
         }
+        Shells.awaitStarts();
     }
 
     static void makeExecutable(Path file) throws IOException {

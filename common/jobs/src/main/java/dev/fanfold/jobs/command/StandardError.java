@@ -16,6 +16,7 @@ final class StandardError {
 
     private static final String COUNTER = "reporter:counter:";
     private static final String STATUS = "reporter:status:";
+    private static final String BASH_LOCALE_WARNING = ": warning: setlocale: ";
     private static final int MAX_LINE_BYTES = 4096;
     private static final int TAIL_LINES = 12;
     private static final int TAIL_LINE_CHARS = 300;
@@ -69,7 +70,7 @@ final class StandardError {
             plan.task().log("status: " + status + "\n");
         } else if (line.startsWith(COUNTER) && tryCount(line.substring(COUNTER.length()))) {
             plan.task().keepAlive();
-        } else if (!line.isEmpty()) {
+        } else if (!line.isEmpty() && !line.contains(BASH_LOCALE_WARNING)) {
             plan.task().log(line + "\n");
             if (tail.size() == TAIL_LINES) {
                 tail.removeFirst();

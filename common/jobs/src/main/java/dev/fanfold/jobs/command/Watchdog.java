@@ -13,9 +13,9 @@ final class Watchdog implements Closeable {
     private final Process process;
 
     Watchdog() throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Scripts.bash(), "-c", Scripts.WATCHDOG, "fanfold-watchdog");
+        ProcessBuilder builder = new ProcessBuilder(Shells.commandLine(Shells.WATCHDOG, "fanfold-watchdog"));
         builder.environment().keySet().removeIf(name -> !name.equals("PATH"));
-        process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        process = Shells.start(builder.redirectError(ProcessBuilder.Redirect.DISCARD));
     }
 
     void watch(long group, long supervisor) throws IOException {

@@ -58,12 +58,12 @@ final class HadoopDialect implements Dialect {
 
     @Override
     public void writeMapInput(Split split, InputStream in, LineWriter mapper) throws IOException {
-        String source = split.file().name().toString();
+        Origin origin = Origin.of(split, plan.task());
         Text separator = joiner("stream.map.input.field.separator");
         boolean ignoreKey = Boolean.parseBoolean(
                 plan.param("stream.map.input.ignoreKey", String.valueOf(inputFormat.equals("TextInputFormat"))));
         if (inputFormat.equals("KeyValueTextInputFormat")) {
-            keyValueInput.read(in, source, (line, key, value) -> {
+            keyValueInput.read(in, origin, (line, key, value) -> {
                 if (ignoreKey) {
                     mapper.write(value);
                 } else {
@@ -73,12 +73,11 @@ final class HadoopDialect implements Dialect {
             return;
         }
         TextBuilder offset = new TextBuilder();
-        for (Lines lines = new Lines(in, true, source); lines.next(); ) {
+        for (Lines lines = new Lines(in, true, origin); lines.next(); ) {
             if (ignoreKey) {
                 mapper.write(lines.line());
             } else {
-                mapper.write(
-                        offset.clear().append(split.start() + lines.offset()).text(), separator, lines.line());
+                mapper.write(offset.clear().append(lines.offset()).text(), separator, lines.line());
             }
         }
     }

@@ -42,7 +42,12 @@ final class LineWriter {
     void write(Text key, Text separator, Text value, int times) throws IOException {
         for (int left = times, written; left > 0; left -= written) {
             int start = block.length();
-            int length = block.append(key).append(separator).append(value).appendByte('\n').length() - start;
+            int length = block.append(key)
+                            .append(separator)
+                            .append(value)
+                            .appendByte('\n')
+                            .length()
+                    - start;
             written = 1;
             while (written < left && block.length() < Lines.BLOCK_BYTES) {
                 int copies = Math.min(written, left - written);

@@ -1,6 +1,5 @@
 package dev.fanfold.jobs.stream;
 
-import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
 import java.io.IOException;
@@ -9,14 +8,12 @@ import java.util.Arrays;
 
 /** The lines of a stream, without their ends. Nothing is allocated per line. */
 final class Lines {
-    static final int MAX_LINE_BYTES = 64 << 20;
-
     /** What a pipe holds on Linux. */
     static final int BLOCK_BYTES = 64 << 10;
 
     private final InputStream in;
     private final byte otherEnd;
-    private final String source;
+    private final Origin origin;
     private final Text line = new Text();
     private byte[] buffer = new byte[BLOCK_BYTES];
     private int start;
@@ -24,14 +21,12 @@ final class Lines {
     private long dropped;
     private boolean afterReturn;
 
-    /**
-     * @param endsAtReturn whether CR and CRLF end a line as LF does
-     * @param source what messages call the stream
-     */
-    Lines(InputStream in, boolean endsAtReturn, String source) {
+    /** With {@code endsAtReturn}, CR and CRLF end a line as LF does. */
+    Lines(InputStream in, boolean endsAtReturn, Origin origin) {
         this.in = in;
         this.otherEnd = (byte) (endsAtReturn ? '\r' : '\n');
-        this.source = source;
+        this.origin = origin;
+        this.dropped = origin.start();
     }
 
     /** Moves to the next line, and returns whether there is one. */
@@ -41,7 +36,7 @@ final class Lines {
         }
         int end = findEnd(start);
         while (end < 0) {
-            int scanned = limit - start;
+            int scanned = checked(limit - start);
             if (!fill()) {
                 line.set(buffer, start, scanned);
                 start = limit;
@@ -49,7 +44,7 @@ final class Lines {
             }
             end = findEnd(start + scanned);
         }
-        line.set(buffer, start, end - start);
+        line.set(buffer, start, checked(end - start));
         afterReturn = buffer[end] == '\r';
         start = end + 1;
         return true;
@@ -60,9 +55,16 @@ final class Lines {
         return line;
     }
 
-    /** Returns how many bytes of the stream come before the line. */
+    /** Returns where the line starts in its origin. */
     long offset() {
         return dropped + line.offset();
+    }
+
+    private int checked(int lineLength) {
+        if (lineLength > origin.maxLineBytes()) {
+            throw origin.lineTooLong(dropped + start);
+        }
+        return lineLength;
     }
 
     private int findEnd(int from) {
@@ -77,11 +79,7 @@ final class Lines {
             start = 0;
         }
         if (limit == buffer.length) {
-            if (limit > MAX_LINE_BYTES) {
-                throw new BadInputException(source + " has a line over the limit of " + (MAX_LINE_BYTES >> 20)
-                        + " MiB, after " + dropped + " bytes.");
-            }
-            buffer = Arrays.copyOf(buffer, Math.min(2 * limit, MAX_LINE_BYTES + 1));
+            buffer = Arrays.copyOf(buffer, (int) Math.min(2L * limit, origin.maxLineBytes() + 1L));
         }
         int count = in.read(buffer, limit, buffer.length - limit);
         limit += Math.max(0, count);

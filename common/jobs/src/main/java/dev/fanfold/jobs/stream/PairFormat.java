@@ -17,9 +17,9 @@ record PairFormat(Separator separator, int keyFields, boolean verbatim) {
         void accept(Text line, Text key, Text value) throws IOException;
     }
 
-    /** Reads a stream to its end. {@code source} is what messages call it. */
-    void read(InputStream in, String source, Receiver receiver) throws IOException {
-        Lines lines = new Lines(in, !verbatim, source);
+    /** Reads a stream to its end. */
+    void read(InputStream in, Origin origin, Receiver receiver) throws IOException {
+        Lines lines = new Lines(in, !verbatim, origin);
         Text line = lines.line();
         Text key = new Text();
         Text value = new Text();

@@ -61,15 +61,18 @@ final class PlainDialect implements Dialect {
     }
 
     @Override
-    public void writeMapInput(Split split, InputStream lines, LineWriter mapper) throws IOException {
+    public void writeMapInput(Split split, InputStream in, LineWriter mapper) throws IOException {
         if (plan.flag("header") && !split.isFirst()) {
             try (InputStream file = split.openFile()) {
-                Lines header = new Lines(file, false, split.file().name().toString());
+                Lines header =
+                        new Lines(file, false, Origin.of(split.file().name().toString(), plan.task()));
                 header.next();
                 mapper.write(header.line());
             }
         }
-        mapper.copy(lines);
+        for (Lines lines = new Lines(in, false, Origin.of(split, plan.task())); lines.next(); ) {
+            mapper.write(lines.line());
+        }
     }
 
     @Override

@@ -70,9 +70,10 @@ final class Steps {
     }
 
     private void mapToPairs(Split split, PairEmitter<Text, Text> out) throws IOException, InterruptedException {
-        String source = (mapper == null ? "" : "The mapper's output for ")
-                + split.file().name();
-        map(split, lines -> mapOutput.read(lines, source, keys.encodingTo(out)));
+        Origin origin = mapper == null
+                ? Origin.of(split, plan.task())
+                : Origin.of("The mapper's output for " + split.file().name(), plan.task());
+        map(split, lines -> mapOutput.read(lines, origin, keys.encodingTo(out)));
     }
 
     private void map(Split split, Commands.Reader reader) throws IOException, InterruptedException {
@@ -102,7 +103,7 @@ final class Steps {
             commands.run(
                     combiner,
                     feed(sorted, "the output of map task " + plan.task().index()),
-                    lines -> reduceOutput.read(lines, "The combiner's output", keys.encodingTo(out)));
+                    lines -> reduceOutput.read(lines, outputOf("combiner"), keys.encodingTo(out)));
         }
     }
 
@@ -143,9 +144,13 @@ final class Steps {
             writer.copy(lines);
         } else {
             Text separator = dialect.outputSeparator();
-            format.read(lines, "The " + role + "'s output", (line, key, value) -> writer.write(key, separator, value));
+            format.read(lines, outputOf(role), (line, key, value) -> writer.write(key, separator, value));
         }
         writer.flush();
+    }
+
+    private Origin outputOf(String role) {
+        return Origin.of("The " + role + "'s output", plan.task());
     }
 
     /** One table of repeats serves all splits of a task. */

@@ -31,8 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ProcessTreeTest {
     /** Children that ignore signals, that have a group or a session of their own, and that have lost their parent. */
-    private static final String TREE =
-            """
+    private static final String TREE = """
             exec 9> "$FIFO"
             stay() { "$@" sh -c 'echo up >&9; exec sleep 300'; }
             trap '' TERM HUP INT PIPE
@@ -53,13 +52,15 @@ class ProcessTreeTest {
     @BeforeEach
     void makeFifo() throws Exception {
         fifo = directory.resolve("fifo");
-        assertThat(new ProcessBuilder("mkfifo", fifo.toString()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("mkfifo", fifo.toString()).start().waitFor())
+                .isZero();
     }
 
     @Test
     void aCancelLeavesNoProcess() throws Exception {
         LocalRunner runner = runner();
-        var job = inBackground(new FutureTask<>(() -> runner.run(spec(null), OutputStream.nullOutputStream(), now -> {})));
+        var job = inBackground(
+                new FutureTask<>(() -> runner.run(spec(null), OutputStream.nullOutputStream(), now -> {})));
 
         assertTreeEndsAfter(runner::cancel);
 
@@ -85,7 +86,8 @@ class ProcessTreeTest {
     void theWorkersDeathLeavesNoProcess(String wholeGroup) throws Exception {
         Process worker = worker(TREE).start();
         try {
-            assertTreeEndsAfter(() -> new ProcessBuilder("bash", "-c", "kill -KILL -- " + wholeGroup + worker.pid()).start());
+            assertTreeEndsAfter(
+                    () -> new ProcessBuilder("bash", "-c", "kill -KILL -- " + wholeGroup + worker.pid()).start());
         } finally {
             worker.destroyForcibly().waitFor();
         }
@@ -110,14 +112,25 @@ class ProcessTreeTest {
         ProcessBuilder builder = worker("env");
         builder.environment().keySet().retainAll(List.of("PATH", "FIFO"));
         for (String name : List.of(
-                "FANFOLD_TOKEN", "FANFOLD_TOKEN_FILE", "SPRING_RABBITMQ_USERNAME", "spring.datasource.url",
-                "SPRING_APPLICATION_JSON", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN",
-                "AWS_WEB_IDENTITY_TOKEN_FILE", "PGPASSWORD", "SERVER_SSL_KEYSTORE", "JAVA_OPTS", "SOME_API_KEY")) {
+                "FANFOLD_TOKEN",
+                "FANFOLD_TOKEN_FILE",
+                "SPRING_RABBITMQ_USERNAME",
+                "spring.datasource.url",
+                "SPRING_APPLICATION_JSON",
+                "AWS_ACCESS_KEY_ID",
+                "AWS_SECRET_ACCESS_KEY",
+                "AWS_SESSION_TOKEN",
+                "AWS_WEB_IDENTITY_TOKEN_FILE",
+                "PGPASSWORD",
+                "SERVER_SSL_KEYSTORE",
+                "JAVA_OPTS",
+                "SOME_API_KEY")) {
             builder.environment().put(name, "hush");
         }
         builder.environment().put("BROKER", "amqp://worker:hush@localhost");
         builder.environment().putAll(Map.of("LC_ALL", "C.UTF-8", "FANFOLD_CALLER_LC_ALL", locale));
-        builder.environment().putAll(Map.of("HOME", "/h", "LANG", "C", "TOKENIZERS_PARALLELISM", "1", "AWS_REGION", "r"));
+        builder.environment()
+                .putAll(Map.of("HOME", "/h", "LANG", "C", "TOKENIZERS_PARALLELISM", "1", "AWS_REGION", "r"));
 
         List<String> variables = builder.start().inputReader().lines().toList();
 
@@ -186,7 +199,11 @@ class ProcessTreeTest {
 
     static final class Worker {
         public static void main(String[] arguments) {
-            System.out.print(LocalJob.of("stream").param("mapper", arguments[0]).text("a\n").run().text());
+            System.out.print(LocalJob.of("stream")
+                    .param("mapper", arguments[0])
+                    .text("a\n")
+                    .run()
+                    .text());
         }
     }
 }

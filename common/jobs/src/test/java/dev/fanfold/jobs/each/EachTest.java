@@ -39,7 +39,9 @@ class EachTest {
             })
     void aNameIsOneArgumentAndNeverCode(String command) throws IOException {
         Path input = Files.createDirectory(directory.resolve("in"));
-        List<String> names = List.of("$(touch%20x)", "'%22%60touch%20x%60", "*", "-n", "a%0Ab%0A", "a%20b;%20touch%20x", "c%5Cx41%25s", "caf%E9");
+        List<String> names = List.of(
+                "$(touch%20x)",
+                "'%22%60touch%20x%60", "*", "-n", "a%0Ab%0A", "a%20b;%20touch%20x", "c%5Cx41%25s", "caf%E9");
         for (int i = 0; i < names.size(); i++) {
             Files.writeString(Path.of(URI.create(input.toUri() + names.get(i))), i + "\n");
         }
@@ -62,13 +64,18 @@ class EachTest {
     void givesFilesAsStoredAndAddsNothingToWhatIsPrinted() {
         byte[] gzipStart = {0x1f, (byte) 0x8b, 8};
 
-        assertThat(each("cat {}; printf .").file("a.gz", gzipStart).file("empty", "").run().bytes())
+        assertThat(each("cat {}; printf .")
+                        .file("a.gz", gzipStart)
+                        .file("empty", "")
+                        .run()
+                        .bytes())
                 .containsExactly(0x1f, 0x8b, 8, '.', '.');
     }
 
     @Test
     void aFailureNamesTheFile() {
-        var failure = each("grep ok {}").file("a", "ok\n").file("b.txt", "no\n").run().failure();
+        var failure =
+                each("grep ok {}").file("a", "ok\n").file("b.txt", "no\n").run().failure();
 
         assertThat(failure.kind()).isEqualTo(FailureKind.USER_CODE);
         assertThat(failure.message()).contains("status 1", "b.txt", "command: grep ok {}");
@@ -86,7 +93,9 @@ class EachTest {
         assertThat(output.resolve("d").toFile().list()).containsExactlyInAnyOrder("a", "c");
         StringBuilder printed = new StringBuilder();
         try (Stream<Path> files = Files.list(output)) {
-            for (Path part : files.filter(file -> file.toString().contains("mr-out")).sorted().toList()) {
+            for (Path part : files.filter(file -> file.toString().contains("mr-out"))
+                    .sorted()
+                    .toList()) {
                 printed.append(Files.readString(part));
             }
         }
@@ -103,7 +112,11 @@ class EachTest {
     void twoResultsOfOneNameFailTheJob() {
         Path output = directory.resolve("out");
 
-        assertThat(threeFiles("cp {} {out}/same", 0).output(output).run().failure().message())
+        assertThat(threeFiles("cp {} {out}/same", 0)
+                        .output(output)
+                        .run()
+                        .failure()
+                        .message())
                 .contains("same");
         assertThat(output).doesNotExist();
     }

@@ -21,8 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Run with {@code -Dsort.seeds=N} for a longer comparison with GNU sort. */
 class SortTest {
     private static final String[] PIECES = {
-        " ", " ", "  ", "\t", ",", ",", ",", "-", ".", "+", "0", "0", "00", "1", "5", "9", "10", "a", "A", "b", "_", "e",
-        "\0", "\1", "\u00ff", "\u00e9", "\r"
+        " ", " ", "  ", "\t", ",", ",", ",", "-", ".", "+", "0", "0", "00", "1", "5", "9", "10", "a", "A", "b", "_",
+        "e", "\0", "\1", "\u00ff", "\u00e9", "\r"
     };
 
     @TempDir
@@ -40,7 +40,8 @@ class SortTest {
         LocalJob job = LocalJob.of(new Sort()).input(input).splitSize(200 + random.nextInt(3000));
         job.reducers(1 + random.nextInt(3));
         List<String> gnu = new ArrayList<>(List.of("sort", input.toString()));
-        for (String flag : List.of("numeric-sort", "reverse", "unique", "stable", "ignore-case", "ignore-leading-blanks")) {
+        for (String flag :
+                List.of("numeric-sort", "reverse", "unique", "stable", "ignore-case", "ignore-leading-blanks")) {
             if (random.nextInt(flag.startsWith("ignore") ? 8 : 4) == 0) {
                 job.param(flag, "true");
                 gnu.add("--" + flag);
@@ -72,7 +73,11 @@ class SortTest {
         all.addAll(rising);
         String input = String.join("\n", all.stream().sorted().toList());
 
-        assertThat(LocalJob.of(new Sort()).text(input).param("numeric-sort", "true").run().lines())
+        assertThat(LocalJob.of(new Sort())
+                        .text(input)
+                        .param("numeric-sort", "true")
+                        .run()
+                        .lines())
                 .isEqualTo(all);
     }
 
@@ -111,7 +116,8 @@ class SortTest {
         "field-separator, '', one character"
     })
     void refusesWhatItCannotHonour(String option, String value, String message) {
-        var failure = LocalJob.of(new Sort()).text("a\n").param(option, value).run().failure();
+        var failure =
+                LocalJob.of(new Sort()).text("a\n").param(option, value).run().failure();
 
         assertThat(failure.kind()).isEqualTo(FailureKind.USAGE);
         assertThat(failure.message()).contains(message);

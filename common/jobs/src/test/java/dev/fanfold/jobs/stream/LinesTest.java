@@ -24,7 +24,8 @@ class LinesTest {
             Random random = new Random(seed);
             String text = randomText(random, seed % 100 == 0 ? 3 * Lines.BLOCK_BYTES : 3);
             List<String> found = new ArrayList<>();
-            for (Lines lines = new Lines(inPieces(text, random), endsAtReturn, "text"); lines.next(); ) {
+            for (Lines lines = new Lines(inPieces(text, random), endsAtReturn, new Origin("text", 0, 1 << 30));
+                    lines.next(); ) {
                 found.add(lines.offset() + ":" + lines.line());
             }
 
@@ -42,7 +43,8 @@ class LinesTest {
     private static String randomText(Random random, int longestRun) {
         StringBuilder text = new StringBuilder();
         for (int pieces = random.nextInt(20); pieces > 0; pieces--) {
-            text.append(List.of("\n", "\r", "x".repeat(random.nextInt(longestRun))).get(random.nextInt(3)));
+            text.append(
+                    List.of("\n", "\r", "x".repeat(random.nextInt(longestRun))).get(random.nextInt(3)));
         }
         return text.toString();
     }

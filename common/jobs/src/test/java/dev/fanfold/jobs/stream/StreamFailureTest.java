@@ -4,6 +4,7 @@ import static dev.fanfold.jobs.stream.StreamTest.mapper;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.protocol.ReadOptions;
 import dev.fanfold.runtime.local.LocalJob;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -39,16 +40,30 @@ class StreamFailureTest {
 
     @Test
     void showsOnlyTheEndOfALongStandardError() {
-        var failure = mapper("head -c 1048576 /dev/zero >&2; seq 50000 >&2; exit 1").text("a").run().failure();
+        var failure = mapper("head -c 1048576 /dev/zero >&2; seq 50000 >&2; exit 1")
+                .text("a")
+                .run()
+                .failure();
 
         assertThat(failure.message()).contains("49999\n    50000").hasSizeLessThan(1000);
     }
 
     @Test
     void namesAFailedReducerOrCombiner() {
-        assertThat(mapper("cat").param("reducer", "exit 4").text(MANY_LINES).run().failure().message())
+        assertThat(mapper("cat")
+                        .param("reducer", "exit 4")
+                        .text(MANY_LINES)
+                        .run()
+                        .failure()
+                        .message())
                 .contains("reducer exited with status 4 on partition 0 of 1");
-        assertThat(mapper("cat").param("combiner", "exit 5").param("reducer", "cat").text(MANY_LINES).run().failure().message())
+        assertThat(mapper("cat")
+                        .param("combiner", "exit 5")
+                        .param("reducer", "cat")
+                        .text(MANY_LINES)
+                        .run()
+                        .failure()
+                        .message())
                 .contains("combiner exited with status 5");
     }
 
@@ -65,7 +80,8 @@ class StreamFailureTest {
                 "(sleep 0.1; echo a) & exit 0"
             })
     void succeeds(String command) {
-        assertThat(mapper(command).text(MANY_LINES).splitSize(1 << 20).run().text()).isEqualTo("a\n");
+        assertThat(mapper(command).text(MANY_LINES).splitSize(1 << 20).run().text())
+                .isEqualTo("a\n");
     }
 
     @ParameterizedTest
@@ -88,9 +104,18 @@ class StreamFailureTest {
 
     @Test
     void okExitCoversEachPartOfAPipeline() {
-        assertThat(mapper("grep z | wc -l").param("ok-exit", "1,4").text("a\n").run().text())
+        assertThat(mapper("grep z | wc -l")
+                        .param("ok-exit", "1,4")
+                        .text("a\n")
+                        .run()
+                        .text())
                 .isEqualTo("0\n");
-        assertThat(mapper("(exit 2) | grep z").param("ok-exit", "1,4").text("a\n").run().failure().message())
+        assertThat(mapper("(exit 2) | grep z")
+                        .param("ok-exit", "1,4")
+                        .text("a\n")
+                        .run()
+                        .failure()
+                        .message())
                 .contains("status 2");
     }
 
@@ -113,7 +138,10 @@ class StreamFailureTest {
             gzip.write(noise);
         }
 
-        var failure = mapper(command).file("cut.gz", Arrays.copyOf(packed.toByteArray(), 900_000)).run().failure();
+        var failure = mapper(command)
+                .file("cut.gz", Arrays.copyOf(packed.toByteArray(), 900_000))
+                .run()
+                .failure();
 
         assertThat(failure.kind()).isEqualTo(FailureKind.BAD_INPUT);
         assertThat(failure.message()).contains("cut.gz");
@@ -121,14 +149,46 @@ class StreamFailureTest {
 
     @Test
     void anEndlessLineFailsAtTheLimit() {
-        var failure = mapper("cat /dev/zero").param("reducer", "cat").file("in.txt", "a\n").run().failure();
+        var failure = mapper("cat /dev/zero")
+                .param("reducer", "cat")
+                .file("in.txt", "a\n")
+                .run()
+                .failure();
 
         assertThat(failure.message()).contains("in.txt", "limit of 64 MiB");
     }
 
     @Test
+    void anInputLineOverTheLimitFailsWithItsPlace() {
+        ReadOptions tenBytes = new ReadOptions(false, false, "UTF-8", 0, 10);
+
+        assertThat(mapper("cat").read(tenBytes).text("a\n0123456789\n").run().lines())
+                .hasSize(2);
+        assertThat(mapper("cat")
+                        .read(tenBytes)
+                        .file("in.txt", "a\n0123456789x\n")
+                        .run()
+                        .failure()
+                        .message())
+                .contains("in.txt, byte 2", "limit of 10 bytes");
+    }
+
+    @Test
+    void aLocaleThatIsNotInstalledIsNoPartOfAFailure() {
+        assertThat(mapper("grep z")
+                        .param("env", "LC_ALL=xx_XX.UTF-8")
+                        .text("a\n")
+                        .run()
+                        .failure()
+                        .message())
+                .contains("--ok-exit")
+                .doesNotContain("locale");
+    }
+
+    @Test
     void onlyTheAttemptThatSucceedsCounts() {
-        String command = "echo reporter:counter:g,n,5 >&2; echo reporter:counter:g,n,x >&2; cat; ! mkdir \"$ONCE\" 2>&-";
+        String command =
+                "echo reporter:counter:g,n,5 >&2; echo reporter:counter:g,n,x >&2; cat; ! mkdir \"$ONCE\" 2>&-";
 
         LocalJob.Result result = mapper(command)
                 .param("env", "ONCE=" + directory.resolve("once"))
@@ -142,6 +202,11 @@ class StreamFailureTest {
 
     private String failureOfScript(String content) throws IOException {
         Path script = Files.writeString(directory.resolve("script"), content);
-        return mapper("cat | ./script -v").sideFile(script).text("a\n").run().failure().message();
+        return mapper("cat | ./script -v")
+                .sideFile(script)
+                .text("a\n")
+                .run()
+                .failure()
+                .message();
     }
 }

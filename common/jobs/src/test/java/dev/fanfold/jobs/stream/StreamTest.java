@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamTest {
-    private static final Path EXAMPLES = Path.of("../../examples/streaming").toAbsolutePath().normalize();
+    private static final Path EXAMPLES =
+            Path.of("../../examples/streaming").toAbsolutePath().normalize();
 
     @TempDir
     Path directory;
@@ -51,13 +52,21 @@ class StreamTest {
 
     @Test
     void endsTheLastLineOfEachCommand() {
-        assertThat(mapper("tr -d '\\n'").file("1", "a\nb\n").file("2", "c\n").run().text())
+        assertThat(mapper("tr -d '\\n'")
+                        .file("1", "a\nb\n")
+                        .file("2", "c\n")
+                        .run()
+                        .text())
                 .isEqualTo("ab\nc\n");
     }
 
     @Test
     void sortsByKeyAloneKeepsValuesInInputOrderAndAddsNoTab() {
-        assertThat(identity().text("b\t2\na\1\nb\na\t9\nb\t1\nb\t\n").splitSize(7).run().text())
+        assertThat(identity()
+                        .text("b\t2\na\1\nb\na\t9\nb\t1\nb\t\n")
+                        .splitSize(7)
+                        .run()
+                        .text())
                 .isEqualTo("a\t9\na\1\nb\t2\nb\nb\t1\nb\t\n");
     }
 
@@ -80,7 +89,11 @@ class StreamTest {
 
     @Test
     void needsNoMapper() {
-        assertThat(LocalJob.of(new Stream()).param("reducer", "uniq").text("b\na\nb").run().lines())
+        assertThat(LocalJob.of(new Stream())
+                        .param("reducer", "uniq")
+                        .text("b\na\nb")
+                        .run()
+                        .lines())
                 .containsExactly("a", "b");
     }
 
@@ -153,10 +166,13 @@ class StreamTest {
         int total = 0;
         for (int part = 0; part < 3; part++) {
             List<String> got = Files.readAllLines(output.resolve("mr-out-" + part));
-            List<String> users = got.stream().map(line -> field(line, 0)).distinct().toList();
+            List<String> users =
+                    got.stream().map(line -> field(line, 0)).distinct().toList();
             assertThat(got)
                     .isNotEmpty()
-                    .isEqualTo(lines.stream().filter(line -> users.contains(field(line, 0))).toList());
+                    .isEqualTo(lines.stream()
+                            .filter(line -> users.contains(field(line, 0)))
+                            .toList());
             total += got.size();
         }
         assertThat(total).isEqualTo(lines.size());
@@ -204,7 +220,11 @@ class StreamTest {
 
     @Test
     void passesVariablesAndCommandsAsTyped() {
-        assertThat(mapper("echo \"$API_TOKEN é $#\"").param("env", "API_TOKEN=a=b 'ü'").text("x").run().text())
+        assertThat(mapper("echo \"$API_TOKEN é $#\"")
+                        .param("env", "API_TOKEN=a=b 'ü'")
+                        .text("x")
+                        .run()
+                        .text())
                 .isEqualTo("a=b 'ü' é 0\n");
     }
 
@@ -212,7 +232,11 @@ class StreamTest {
     void aCommandCannotChangeTheSideFileItWasGiven() throws IOException {
         Path table = Files.writeString(directory.resolve("table"), "kept\n");
 
-        assertThat(mapper("cat table; echo lost > table").sideFile(table).text("x").run().text())
+        assertThat(mapper("cat table; echo lost > table")
+                        .sideFile(table)
+                        .text("x")
+                        .run()
+                        .text())
                 .isEqualTo("kept\n");
         assertThat(table).hasContent("kept");
     }
@@ -223,7 +247,11 @@ class StreamTest {
         Files.write(input, ("x".repeat(1023) + "\n").repeat(100 << 10).getBytes(UTF_8));
         Path output = directory.resolve("out");
 
-        mapper("yes noise | head -c 1048576 >&2; cat").input(input).splitSize(1 << 30).output(output).run();
+        mapper("yes noise | head -c 1048576 >&2; cat")
+                .input(input)
+                .splitSize(1 << 30)
+                .output(output)
+                .run();
 
         assertThat(Files.mismatch(input, output.resolve("mr-out-0"))).isEqualTo(-1);
     }

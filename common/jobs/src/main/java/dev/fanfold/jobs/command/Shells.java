@@ -1,0 +1,65 @@
+package dev.fanfold.jobs.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanfold.api.AttemptFailedException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/** Starts the shells that stand between a task and its commands. Each script says what it takes. */
+final class Shells {
+    static final String SUPERVISOR = read("supervisor.bash");
+    static final String WATCHDOG = read("watchdog.bash");
+    static final String PRELUDE = read("prelude.bash");
+
+    /** By its full path, since a job may give its commands another {@code PATH}. */
+    private static final Optional<Path> BASH =
+            SearchPath.inherited().find("bash", Path.of("").toAbsolutePath());
+
+    private static final ReadWriteLock STARTING = new ReentrantReadWriteLock();
+
+    private Shells() {}
+
+    /** Returns the command line that runs some code, whose {@code $0} is the first of the arguments. */
+    static List<String> commandLine(String code, String... arguments) {
+        Path bash = BASH.orElseThrow(() -> new AttemptFailedException("Commands need bash, which is not on the PATH."));
+        // Under ssh, bash reads ~/.bashrc even for -c.
+        List<String> line = new ArrayList<>(List.of(bash.toString(), "--norc", "-c", code));
+        line.addAll(List.of(arguments));
+        return line;
+    }
+
+    static Process start(ProcessBuilder shell) throws IOException {
+        STARTING.readLock().lock();
+        try {
+            return shell.start();
+        } finally {
+            STARTING.readLock().unlock();
+        }
+    }
+
+    /**
+     * Call this between writing a program and running it. A child that another task is starting holds all open files of
+     * the JVM for a moment, and a file that is open for writing cannot be run.
+     */
+    static void awaitStarts() {
+        STARTING.writeLock().lock();
+        STARTING.writeLock().unlock();
+    }
+
+    private static String read(String name) {
+        try (InputStream script = requireNonNull(Shells.class.getResourceAsStream(name), name)) {
+            return new String(script.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
