@@ -1,6 +1,8 @@
 package dev.fanfold.engine.table;
 
+import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Row;
+import dev.fanfold.api.Text;
 import dev.fanfold.engine.input.Records;
 import dev.fanfold.engine.input.Source;
 import java.io.IOException;
@@ -28,6 +30,8 @@ final class CsvReader implements RowReader {
     private final CsvScanner sampler;
     private final TableRow row;
     private final TotalsRow totals;
+    private final long headerStart;
+    private final long headerMask;
 
     CsvReader(CsvLayout layout, CsvScanner scanner, CsvScanner sampler, TableRow row) {
         this.layout = layout;
@@ -35,6 +39,9 @@ final class CsvReader implements RowReader {
         this.sampler = sampler;
         this.row = row;
         totals = new TotalsRow(layout, sampler);
+        Text header = layout.header();
+        headerStart = Bytes.getLong(header.array(), header.offset(), header.length());
+        headerMask = -1L >>> (Long.SIZE - Byte.SIZE * Math.min(header.length(), Long.BYTES));
         Wanted wanted = null;
         for (int cell = layout.fields().size() - 1; cell >= 0; cell--) {
             int index = cell - row.firstNumberCell();
@@ -86,9 +93,12 @@ final class CsvReader implements RowReader {
         if (!fits(scanner)) {
             return wrongWidth();
         }
-        if (scanner.mayBeTotals() && totals.isAt(source, scanner.offset())) {
-            return "the last row holds the totals of those above it, which would count them twice: "
-                    + Messages.quote(scanner.rowText());
+        long start = scanner.firstBytes();
+        if ((start & headerMask) == headerStart || TotalsRow.mayStartWith(start)) {
+            String notData = whyNotData(source);
+            if (notData != null) {
+                return notData;
+            }
         }
         for (Wanted wanted = firstWanted; wanted != null; wanted = wanted.next) {
             scanner.read(wanted.field, wanted.cell);
@@ -98,6 +108,17 @@ final class CsvReader implements RowReader {
                     return problem;
                 }
             }
+        }
+        return null;
+    }
+
+    private @Nullable String whyNotData(Source source) throws IOException {
+        if (scanner.rowText().equals(layout.header())) {
+            return "the header comes again here, as when files have been joined.";
+        }
+        if (TotalsRow.mayStartWith(scanner.firstBytes()) && totals.isAt(source, scanner.offset())) {
+            return "the last row holds the totals of those above it, which would count them twice: "
+                    + Messages.quote(scanner.rowText());
         }
         return null;
     }

@@ -135,9 +135,9 @@ final class CsvScanner {
         return true;
     }
 
-    /** Returns whether the current row is worth asking {@link TotalsRow} about. */
-    boolean mayBeTotals() {
-        return TotalsRow.mayStartAt(buffer, afterQuote(rowStart()));
+    /** Returns the eight bytes from the current row's start, for a quick test of whether it may be a special one. */
+    long firstBytes() {
+        return Bytes.getLong(buffer, rowStart());
     }
 
     /** Returns why the current row cannot be read, or null. */
@@ -155,12 +155,8 @@ final class CsvScanner {
     }
 
     private boolean startsWithText(int from) {
-        int first = buffer[afterQuote(from)] & 0xFF;
+        int first = buffer[buffer[from] == QUOTE ? from + 1 : from] & 0xFF;
         return first > QUOTE && first != dialect.delimiter();
-    }
-
-    private int afterQuote(int from) {
-        return buffer[from] == QUOTE ? from + 1 : from;
     }
 
     private boolean nextBatch() throws IOException {

@@ -1,6 +1,7 @@
 package dev.fanfold.engine.table;
 
 import dev.fanfold.api.Bytes;
+import dev.fanfold.api.Text;
 import dev.fanfold.engine.input.Source;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -19,18 +20,20 @@ final class Head {
 
     /** Reads some lines that are not blank, one at least if there is any, and about {@code minBytes} or more. */
     void read(Source source, int minBytes) throws IOException {
+        long limit = Math.max(ENOUGH_BYTES, Math.min(source.maxRecordBytes() + 1L, Integer.MAX_VALUE - 8));
         length = 0;
         try (InputStream in = source.open(source.start(), source.end())) {
-            for (long size = FIRST_BYTES; ; size = Math.min(4 * size, Integer.MAX_VALUE - 8)) {
+            for (long size = FIRST_BYTES; ; size = Math.min(4 * size, limit)) {
                 if (bytes.length < size) {
                     bytes = Arrays.copyOf(bytes, (int) size);
                 }
                 length += in.readNBytes(bytes, length, (int) size - length);
                 whole = length < size;
+                refuseOtherKinds(source);
                 if (whole || (size >= minBytes && hasLines(size < ENOUGH_BYTES ? ENOUGH_LINES : 1))) {
                     break;
                 }
-                if (size > source.maxRecordBytes() && size >= ENOUGH_BYTES) {
+                if (size == limit) {
                     throw source.tooLong(source.start());
                 }
             }
@@ -47,6 +50,10 @@ final class Head {
 
     InputStream open() {
         return new ByteArrayInputStream(bytes, 0, length);
+    }
+
+    Text copy(long from, long to) {
+        return new Text().set(bytes, (int) from, (int) (to - from)).copy();
     }
 
     boolean contains(byte value) {
@@ -68,9 +75,24 @@ final class Head {
         return isObject(at);
     }
 
-    boolean startsWithArrayOfObjects() {
-        int at = afterSpace(0);
-        return at < length && bytes[at] == '[' && isObject(afterSpace(at + 1));
+    /** Names the files that are most often mistaken for a table. */
+    private void refuseOtherKinds(Source source) {
+        Text start = new Text().set(bytes, 0, length);
+        int first = afterSpace(0);
+        if (first < length && bytes[first] == '[' && isObject(afterSpace(first + 1))) {
+            throw Messages.failure(
+                    source,
+                    "this is a JSON array, and JSON Lines has one object on each line. Convert it, as with jq -c '.[]'.");
+        }
+        if (start.startsWith(Text.of("PK\3\4"))) {
+            throw Messages.failure(source, "this is a workbook or another zip archive. Save it as CSV, or unpack it.");
+        }
+        if (length >= 4 && ((bytes[0] == 0 && bytes[2] == 0) || (bytes[1] == 0 && bytes[3] == 0))) {
+            throw Messages.failure(
+                    source,
+                    "every other byte at its start is zero. If it is text, add --encoding UTF-16"
+                            + (bytes[0] == 0 ? "BE." : "LE."));
+        }
     }
 
     private boolean isObject(int at) {

@@ -2,6 +2,7 @@ package dev.fanfold.engine.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanfold.api.Bytes;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -10,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys that are wanted from one JSON object. The path {@code a.b} is both that key and the key b inside a. */
 final class JsonPaths {
+    private static final long CASE_BITS = 0x20 * Bytes.LOW_BITS;
+
     /** A wanted key. */
     static final class Key {
         final byte[] name;
+        private final long start;
+        private final @Nullable Key next;
 
         /** The cells that take its value. */
         int[] cells = {};
@@ -21,20 +26,22 @@ final class JsonPaths {
         @Nullable
         JsonPaths inner;
 
-        Key(byte[] name) {
+        Key(byte[] name, @Nullable Key next) {
+            this.next = next;
             this.name = name;
+            start = Bytes.getLong(name, 0, name.length);
         }
 
         boolean is(byte[] bytes, int from) {
-            for (int i = 0; i < name.length; i++) {
-                if (name[i] != bytes[from + i]) {
-                    return false;
-                }
-            }
-            return true;
+            return Bytes.getLong(bytes, from, name.length) == start
+                    && (name.length <= Long.BYTES
+                            || Arrays.equals(name, 0, name.length, bytes, from, from + name.length));
         }
 
         boolean isIgnoringCase(byte[] bytes, int from) {
+            if (((Bytes.getLong(bytes, from, name.length) ^ start) & ~CASE_BITS) != 0) {
+                return false;
+            }
             for (int i = 0; i < name.length; i++) {
                 if (lowerCase(name[i]) != lowerCase(bytes[from + i])) {
                     return false;
@@ -48,7 +55,10 @@ final class JsonPaths {
         }
     }
 
-    private Key[] keys = {};
+    private @Nullable Key first;
+
+    /** Has the bit for the length of each key, modulo 64. */
+    private long lengths;
 
     private JsonPaths() {}
 
@@ -77,13 +87,16 @@ final class JsonPaths {
     /** Returns the key with this name, or else one that differs only in the case of ASCII letters, or null. */
     @Nullable
     Key find(byte[] bytes, int from, int length) {
+        if ((lengths >>> length & 1) == 0) {
+            return null;
+        }
         Key similar = null;
-        for (Key key : keys) {
-            if (key.name.length == length && key.isIgnoringCase(bytes, from)) {
+        for (Key key = first; key != null; key = key.next) {
+            if (key.name.length == length) {
                 if (key.is(bytes, from)) {
                     return key;
                 }
-                similar = key;
+                similar = key.isIgnoringCase(bytes, from) ? key : similar;
             }
         }
         return similar;
@@ -91,13 +104,13 @@ final class JsonPaths {
 
     private Key add(String name) {
         byte[] bytes = name.getBytes(UTF_8);
-        for (Key key : keys) {
+        for (Key key = first; key != null; key = key.next) {
             if (Arrays.equals(key.name, bytes)) {
                 return key;
             }
         }
-        keys = Arrays.copyOf(keys, keys.length + 1);
-        keys[keys.length - 1] = new Key(bytes);
-        return keys[keys.length - 1];
+        first = new Key(bytes, first);
+        lengths |= 1L << bytes.length;
+        return first;
     }
 }

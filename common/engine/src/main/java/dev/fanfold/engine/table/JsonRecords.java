@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -23,15 +24,22 @@ import tools.jackson.databind.type.TypeFactory;
 /** Reads JSON Lines into a job's records. This is the only class of the package that loads Jackson. */
 final class JsonRecords<R extends Record> implements Format<R> {
     private final JsonLines lines = new JsonLines();
-    private final ObjectReader reader;
+    private final Class<R> type;
+
+    /** Is made at the first read, since every task defines the job and most read no file. */
+    private @Nullable ObjectReader lazyReader;
 
     private JsonRecords(Class<R> type) {
+        this.type = type;
+    }
+
+    private ObjectReader newReader() {
         StreamReadConstraints limits = StreamReadConstraints.builder()
                 .maxNestingDepth(JsonLines.MAX_DEPTH)
                 .maxStringLength(Integer.MAX_VALUE)
                 .build();
         // Jackson's shared type factory and introspector cache classes, which would keep the job's loader alive.
-        reader = JsonMapper.builder(
+        return JsonMapper.builder(
                         JsonFactory.builder().streamReadConstraints(limits).build())
                 .typeFactory(TypeFactory.createDefaultInstance())
                 .annotationIntrospector(new JacksonAnnotationIntrospector())
@@ -80,6 +88,10 @@ final class JsonRecords<R extends Record> implements Format<R> {
 
     @Override
     public void read(Source source, long from, long to, Records<R> records) throws Exception {
+        if (lazyReader == null) {
+            lazyReader = newReader();
+        }
+        ObjectReader reader = lazyReader;
         lines.read(source, from, to, records, (bytes, start, limit, offset) -> {
             int end = JsonLines.lineEnd(bytes, start, limit);
             if (bytes[start] != '{') {

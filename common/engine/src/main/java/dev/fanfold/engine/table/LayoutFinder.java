@@ -2,6 +2,7 @@ package dev.fanfold.engine.table;
 
 import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Table;
+import dev.fanfold.api.Text;
 import dev.fanfold.engine.input.Source;
 import dev.fanfold.engine.table.HeadRows.Line;
 import java.io.IOException;
@@ -41,7 +42,7 @@ final class LayoutFinder {
         if (readings.isEmpty()) {
             throw Messages.failure(source, "the file starts with no whole row. Look for a quote that is never closed.");
         }
-        return table.header() ? withHeader(source, readings) : withoutHeader(source, readings);
+        return table.header() ? withHeader(source, head, readings) : withoutHeader(source, readings);
     }
 
     private List<Byte> delimiters(Head head) {
@@ -64,7 +65,7 @@ final class LayoutFinder {
         return present;
     }
 
-    private CsvLayout withHeader(Source source, List<HeadRows> readings) {
+    private CsvLayout withHeader(Source source, Head head, List<HeadRows> readings) {
         Candidate best = bestHeader(readings, wanted);
         if (best == null) {
             // Each reading's first row is a candidate, if no names are asked of it.
@@ -85,7 +86,11 @@ final class LayoutFinder {
         byte delimiter = best.rows.delimiter();
         Dialect dialect = new Dialect(delimiter, header.padded() && delimiter != ' ');
         long firstRow = Math.min(source.end(), header.endOffset() + 1);
-        return new CsvLayout(dialect, firstRow, header.width(), header.cells().size(), fields);
+        Text written = header.filled() > 1
+                ? head.copy(header.offset() - source.start(), header.endOffset() - source.start())
+                : new Text();
+        return new CsvLayout(
+                dialect, written, firstRow, header.width(), header.cells().size(), fields);
     }
 
     private record Candidate(HeadRows rows, int row, int score) {}
@@ -160,7 +165,7 @@ final class LayoutFinder {
             }
             fields.add(number - 1);
         }
-        return new CsvLayout(new Dialect(delimiter, false), source.start(), width, width, fields);
+        return new CsvLayout(new Dialect(delimiter, false), new Text(), source.start(), width, width, fields);
     }
 
     private static int columnNumber(String name) {

@@ -59,14 +59,7 @@ final class RowFormat implements Format<Row> {
     private @Nullable RowReader open(Source source) throws IOException {
         if (table.format() != Table.Format.JSONL) {
             head.read(source, table.header() ? 0 : HEADLESS_SAMPLE_BYTES);
-            boolean unknown = table.format() == Table.Format.AUTO && table.delimiter() == null;
-            if (unknown && head.startsWithArrayOfObjects()) {
-                throw Messages.failure(
-                        source,
-                        "this is a JSON array, and JSON Lines has one object on each line. Convert it, as with"
-                                + " jq -c '.[]'.");
-            }
-            if (!unknown || !head.startsWithObject()) {
+            if (table.format() != Table.Format.AUTO || table.delimiter() != null || !head.startsWithObject()) {
                 CsvLayout layout = new LayoutFinder(table, row.names(), sampler).find(source, head);
                 return layout == null ? null : new CsvReader(layout, scanner, sampler, row);
             }

@@ -1,6 +1,5 @@
 package dev.fanfold.engine.table;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.engine.input.Source;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,8 +38,8 @@ final class TotalsRow {
     }
 
     /** Returns whether a row starts as a label does. It is cheap enough for every row. */
-    static boolean mayStartAt(byte[] bytes, int from) {
-        long letters = Bytes.getLong(bytes, from) & FOUR_LETTERS;
+    static boolean mayStartWith(long firstBytes) {
+        long letters = ((byte) firstBytes == Dialect.QUOTE ? firstBytes >>> Byte.SIZE : firstBytes) & FOUR_LETTERS;
         return letters == TOTA || letters == GRAN;
     }
 
@@ -57,7 +56,7 @@ final class TotalsRow {
         try (InputStream in = source.open(layout.firstRow(), source.end())) {
             scanner.start(source, in, layout.firstRow(), layout.dialect());
             for (int row = 0; row < MAX_ROWS && scanner.next(); row++) {
-                if (scanner.mayBeTotals() && hasLabel()) {
+                if (mayStartWith(scanner.firstBytes()) && hasLabel()) {
                     long labelled = scanner.offset();
                     return row < 2 || scanner.next() ? NONE : labelled;
                 }

@@ -1,6 +1,7 @@
 package dev.fanfold.engine.table;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -159,6 +160,20 @@ class CsvLayoutTest {
         assertThat(new TableFile("user,n\nann,0\nbob,0\nTotal,0\n").rows(USER)).endsWith("Total");
         assertThat(new TableFile("user,n\nann,1\nbob,2\nTotal,3\ncat,1").rows(USER))
                 .endsWith("Total", "cat");
+    }
+
+    @Test
+    void aRepeatedHeaderIsNotAGroup() {
+        assertThat(new TableFile("user,n\r\nann,1\r\nuser,n\r\nuser,2\r\n").rows(USER, 3))
+                .containsExactly("ann", "! the header comes again here, as when files have been joined.", "user");
+    }
+
+    @Test
+    void filesOfOtherKindsAreNamed() {
+        assertThatThrownBy(() -> new TableFile("user\nann\n".getBytes(UTF_16LE)).rows(USER))
+                .hasMessageContaining("--encoding UTF-16LE");
+        assertThatThrownBy(() -> new TableFile("PK\3\4[Content_Types].xml").rows(USER))
+                .hasMessageContaining("workbook");
     }
 
     @Test

@@ -17,12 +17,12 @@ import tools.jackson.databind.json.JsonMapper;
 
 class JsonRowsTest {
     private static final Table K = Table.of(List.of("k"));
-    private static final List<String> PATHS = List.of("a", "b.a", "b.b.c");
+    private static final List<String> PATHS = List.of("a", "b.a", "b.b.c", "a long word");
 
     private static final String[] SCALARS = {
         "0", "-1", "12345678901234", "1.50", "2E+3", "-0e-1", "true", "false", "null"
     };
-    private static final String[] KEYS = {"a", "b", "b", "c", "b.a", "\\u0061", "", "a longer key"};
+    private static final String[] KEYS = {"a", "b", "b", "c", "b.a", "\\u0061", "", "a long word", "a long worm"};
     private static final String[] CHARACTERS = {
         "x",
         "some words",
@@ -72,6 +72,8 @@ class JsonRowsTest {
 
     @Test
     void theFormatIsFoundAndAnExactKeyBeatsAnotherCase() {
+        assertThat(new TableFile("{\"a long WORD\":1}").rows(Table.of(List.of("a long word"))))
+                .containsExactly("1");
         assertThat(new TableFile("\n {\"K\":1}\n{\"k\":2,\"K\":3}\n{}\n").rows(K))
                 .containsExactly("1", "2", "");
     }
@@ -148,7 +150,7 @@ class JsonRowsTest {
     }
 
     private static String jackson(String line) {
-        String[] values = {"", "", ""};
+        String[] values = {"", "", "", ""};
         try (JsonParser parser = JsonMapper.shared().createParser(line)) {
             boolean valid = parser.nextToken() == JsonToken.START_OBJECT
                     && readObject(parser, line, "", values)
