@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Both ends of a broker between one coordinator and one worker in this process, with a thread for each slot. */
 final class InMemoryQueue implements TaskQueue, ReportQueue {
-    private static final Runnable NO_ACK = () -> {};
+    
 
     private final BlockingQueue<Runnable> deliveries = new LinkedBlockingQueue<>();
     private final ExecutorService slots;
@@ -63,7 +63,7 @@ final class InMemoryQueue implements TaskQueue, ReportQueue {
 
     @Override
     public void send(Report report) {
-        requireNonNull(coordinator).receive(report, NO_ACK);
+        requireNonNull(coordinator).receive(report, () -> {});
     }
 
     @Override

@@ -25,12 +25,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * A local run's private directory. The run holds a lock on a note in it, which the system releases however the process
+ * The private directory of a local run or a worker. The run holds a lock on a note in it, which the system releases however the process
  * ends, so a later run can tell what a killed one has left and clear it away.
  *
  * <p>The note's lines are its format and, if the job has an output, the run's key and that output's URI.
  */
-final class RunDirectory {
+public final class RunDirectory {
     private static final String PREFIX = "fanfold-run-";
     private static final String NOTE = "lock";
     private static final String FORMAT = "fanfold-run 1";
@@ -52,7 +52,8 @@ final class RunDirectory {
         this.note = note;
     }
 
-    static RunDirectory create(Path scratch, Storage storage) throws IOException {
+    /** Makes a directory in {@code scratch}, and clears away those of this user's killed processes. */
+ public static RunDirectory create(Path scratch, Storage storage) throws IOException {
         String name = PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong());
         Path path = scratch.toAbsolutePath().resolve(name);
         LocalFiles.createDirectories(LocalFiles.parent(path), false);
@@ -67,7 +68,7 @@ final class RunDirectory {
         return directory;
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
@@ -82,7 +83,7 @@ final class RunDirectory {
     }
 
     /** Deletes all that the run has left. What cannot go now stays for a later run. */
-    synchronized void delete() {
+    public synchronized void delete() {
         if (note.isOpen()) {
             try (note) {
                 clear(path, lines);

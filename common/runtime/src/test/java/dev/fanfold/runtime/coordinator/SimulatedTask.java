@@ -22,6 +22,7 @@ final class SimulatedTask {
     private final Manifest manifest;
     private final Simulation world;
     private TaskResult.LostInput lost;
+    private boolean hasRead;
 
     SimulatedTask(SimulatedJob job, AttemptId attempt, Manifest manifest, Simulation world) {
         this.job = job;
@@ -31,6 +32,8 @@ final class SimulatedTask {
     }
 
     void read() {
+ if (hasRead) { return; }
+ hasRead = true;
         SimulatedStorage.Content plan = attempt.stage() == 0 ? null : open(manifest.plan(), 0, 0, 0);
         if (plan == null) {
             return;
@@ -72,7 +75,8 @@ final class SimulatedTask {
     }
 
     TaskResult write() {
-        Agenda agenda = world.agenda;
+        read();
+ Agenda agenda = world.agenda;
         if (lost != null) {
             return lost;
         }
