@@ -15,7 +15,9 @@ public final class Waiting {
     public static void until(BooleanSupplier condition) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!condition.getAsBoolean()) {
-            assertThat(deadline - System.nanoTime()).as("time left for the condition").isPositive();
+            assertThat(deadline - System.nanoTime())
+                    .as("time left for the condition")
+                    .isPositive();
             LockSupport.parkNanos(5_000_000);
         }
     }

@@ -109,7 +109,8 @@ class BackupsTest {
             all.add((long) random.nextInt(1000));
             times.add(all.get(count));
 
-            assertThat(times.medianMillis()).isEqualTo(all.stream().sorted().toList().get(count / 2));
+            assertThat(times.medianMillis())
+                    .isEqualTo(all.stream().sorted().toList().get(count / 2));
         }
     }
 

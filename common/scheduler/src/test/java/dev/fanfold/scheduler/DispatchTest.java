@@ -40,7 +40,9 @@ class DispatchTest {
         cluster.submit("a", Script.spec(Policy.DEFAULT, 0), null);
 
         assertThat(cluster.published()).isEmpty();
-        assertThat(cluster.scheduler.workers()).extracting(WorkerStatus::id, WorkerStatus::problem).containsExactly(tuple("A", "cannot see the storage"));
+        assertThat(cluster.scheduler.workers())
+                .extracting(WorkerStatus::id, WorkerStatus::problem)
+                .containsExactly(tuple("A", "cannot see the storage"));
     }
 
     @Test
@@ -79,7 +81,8 @@ class DispatchTest {
             cluster.complete(queue.remove());
         }
 
-        assertThat(cluster.scheduler.status("b").orElseThrow().stages().get(1).completed()).isBetween(27, 30);
+        assertThat(cluster.scheduler.status("b").orElseThrow().stages().get(1).completed())
+                .isBetween(27, 30);
     }
 
     @Test

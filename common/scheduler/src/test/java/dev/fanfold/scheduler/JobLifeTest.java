@@ -33,7 +33,10 @@ class JobLifeTest {
         cluster.restart();
         cluster.advance(250);
 
-        assertThat(cluster.job()).usingRecursiveComparison().ignoringFieldsMatchingRegexes(".*startedAt").isEqualTo(before);
+        assertThat(cluster.job())
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*startedAt")
+                .isEqualTo(before);
         cluster.complete("1-1#1", "1-2#1", "1-3#1");
         assertThat(cluster.published()).containsExactly("1-3#1", "2-0#1");
     }
@@ -48,7 +51,8 @@ class JobLifeTest {
         cluster.endCommit(new CommitOutcome.Done());
 
         assertThat(cluster.commits).hasSize(2);
-        assertThat(cluster.commits.get(1).parts()).isEqualTo(cluster.commits.get(0).parts());
+        assertThat(cluster.commits.get(1).parts())
+                .isEqualTo(cluster.commits.get(0).parts());
         assertThat(cluster.job().state()).isEqualTo(JobState.SUCCEEDED);
         assertThat(cluster.job().parts()).isEqualTo(2);
     }
@@ -63,7 +67,9 @@ class JobLifeTest {
         assertThat(cluster.published()).containsExactly("1-1#2");
         cluster.complete("1-1#2");
 
-        assertThat(cluster.commits.get(1).parts()).extracting(part -> part.location().getPath()).containsExactly("/1-0.1", "/1-1.2");
+        assertThat(cluster.commits.get(1).parts())
+                .extracting(part -> part.location().getPath())
+                .containsExactly("/1-0.1", "/1-1.2");
     }
 
     @Test
@@ -112,7 +118,10 @@ class JobLifeTest {
         cluster.submit("a", SPEC, "/data/out/");
         cluster.submit("b", SPEC, "/database/");
 
-        assertRefused(() -> cluster.submit("c", SPEC, overlapping), RequestException.Reason.CONFLICT, "Job a is writing to /data/out/");
+        assertRefused(
+                () -> cluster.submit("c", SPEC, overlapping),
+                RequestException.Reason.CONFLICT,
+                "Job a is writing to /data/out/");
 
         cluster.cancel("a");
         cluster.submit("c", SPEC, overlapping);
@@ -189,6 +198,8 @@ class JobLifeTest {
     private static void assertRefused(Runnable request, RequestException.Reason reason, String message) {
         assertThatThrownBy(request::run)
                 .hasMessageContaining(message)
-                .isInstanceOfSatisfying(RequestException.class, refusal -> assertThat(refusal.reason()).isEqualTo(reason));
+                .isInstanceOfSatisfying(
+                        RequestException.class,
+                        refusal -> assertThat(refusal.reason()).isEqualTo(reason));
     }
 }

@@ -154,7 +154,7 @@ class LeasesTest {
 
         for (int echo = 1; echo <= 30; echo++) {
             cluster.sleep(1000);
-            cluster.report(new Report.Echo(0, backlogBegan + echo * 250));
+            cluster.report(new Report.Echo(0, backlogBegan + echo * 250L));
         }
 
         assertThat(cluster.published()).isEmpty();

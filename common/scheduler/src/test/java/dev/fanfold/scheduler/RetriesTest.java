@@ -39,7 +39,12 @@ class RetriesTest {
         cluster.fail("1-0#4", kind);
 
         assertThat(cluster.job().failure())
-                .isEqualTo(new Failure(kind, "It broke.\nGave up on map task 0 after 4 attempts.", "a trace", Script.id("1-0#4"), null));
+                .isEqualTo(new Failure(
+                        kind,
+                        "It broke.\nGave up on map task 0 after 4 attempts.",
+                        "a trace",
+                        Script.id("1-0#4"),
+                        null));
         assertThat(cluster.tasks.get("a/1-0").state()).isEqualTo(TaskState.FAILED);
     }
 

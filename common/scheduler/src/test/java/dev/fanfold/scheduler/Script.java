@@ -61,21 +61,34 @@ final class Script {
 
     static JobSpec spec(Policy policy, long maxBadRecords) {
         ReadOptions read = new ReadOptions(false, false, "UTF-8", maxBadRecords, 1 << 20);
-        return new JobSpec("job", null, Map.of(), URI.create("file:///"), List.of(), List.of(), List.of(), read, null, Parallelism.DEFAULT, policy);
+        return new JobSpec(
+                "job",
+                null,
+                Map.of(),
+                URI.create("file:///"),
+                List.of(),
+                List.of(),
+                List.of(),
+                read,
+                null,
+                Parallelism.DEFAULT,
+                policy);
     }
 
     /** Returns stages of these sizes, each of which reads the one before. */
     static PlanSummary chain(boolean sideEffects, int... sizes) {
         List<PlanSummary.Stage> stages = new ArrayList<>();
         for (int size : sizes) {
-            stages.add(new PlanSummary.Stage(stages.isEmpty() ? "map" : "reduce", size, stages.isEmpty() ? List.of() : List.of(stages.size())));
+            stages.add(new PlanSummary.Stage(
+                    stages.isEmpty() ? "map" : "reduce", size, stages.isEmpty() ? List.of() : List.of(stages.size())));
         }
         return new PlanSummary(stages, sideEffects, false, 1, 1, List.of());
     }
 
     static AttemptId id(String name) {
         String[] parts = (name.contains("/") ? name : "a/" + name).split("[-/#]", -1);
-        return new AttemptId(parts[0], Integer.parseInt(parts[1]), Integer.parseInt(parts[2]), Integer.parseInt(parts[3]));
+        return new AttemptId(
+                parts[0], Integer.parseInt(parts[1]), Integer.parseInt(parts[2]), Integer.parseInt(parts[3]));
     }
 
     private static String name(AttemptId id) {
@@ -197,7 +210,9 @@ final class Script {
     /** Replaces the scheduler by one that knows only the rows. */
     void restart() {
         scheduler = new Scheduler(settings, now);
-        jobs.values().stream().filter(job -> !job.status().state().ended()).forEach(job -> scheduler.recover(stored(job.id()), null));
+        jobs.values().stream()
+                .filter(job -> !job.status().state().ended())
+                .forEach(job -> scheduler.recover(stored(job.id()), null));
         settle();
     }
 
@@ -214,8 +229,13 @@ final class Script {
     private StoredJob stored(String jobId) {
         return new StoredJob(
                 jobs.get(jobId),
-                tasks.values().stream().filter(task -> task.jobId().equals(jobId)).toList(),
-                attempts.values().stream().filter(row -> row.id().jobId().equals(jobId) && row.state().live()).toList());
+                tasks.values().stream()
+                        .filter(task -> task.jobId().equals(jobId))
+                        .toList(),
+                attempts.values().stream()
+                        .filter(row ->
+                                row.id().jobId().equals(jobId) && row.state().live())
+                        .toList());
     }
 
     /** Returns what was published since the last call. */
@@ -266,7 +286,8 @@ final class Script {
         } else if (effect instanceof Effect.Freeze freeze) {
             manifests.add(freeze);
             if (storageUp) {
-                scheduler.manifestStored(freeze.job().jobId(), freeze.ticket(), URI.create("file:///manifest-" + manifests.size()));
+                scheduler.manifestStored(
+                        freeze.job().jobId(), freeze.ticket(), URI.create("file:///manifest-" + manifests.size()));
             } else {
                 scheduler.manifestFailed(freeze.job().jobId(), freeze.ticket(), "No space left on device");
             }

@@ -69,7 +69,9 @@ class WinnersTest {
         cluster.complete("1-1#1");
 
         assertThat(cluster.published()).containsExactly("2-0#1", "2-1#1");
-        assertThat(lastManifest().get(1)).extracting(winner -> winner.location().getPath()).containsExactly("/1-0.1", "/1-1.1", "/1-2.1");
+        assertThat(lastManifest().get(1))
+                .extracting(winner -> winner.location().getPath())
+                .containsExactly("/1-0.1", "/1-1.1", "/1-2.1");
     }
 
     @Test
@@ -142,7 +144,9 @@ class WinnersTest {
         cluster.complete("1-2#1");
 
         assertThat(cluster.published()).containsExactly("1-0#3", "1-1#3");
-        assertThat(cluster.job().stages()).extracting(StageStatus::tasks, StageStatus::completed).containsExactly(tuple(1, 1), tuple(2, 0), tuple(1, 0));
+        assertThat(cluster.job().stages())
+                .extracting(StageStatus::tasks, StageStatus::completed)
+                .containsExactly(tuple(1, 1), tuple(2, 0), tuple(1, 0));
         assertThat(cluster.job().counters()).isEmpty();
     }
 
@@ -171,7 +175,8 @@ class WinnersTest {
 
         assertThat(cluster.manifests).hasSize(written + 1);
         assertThat(cluster.published()).containsExactly("1-0#2", "1-1#2");
-        assertThat(cluster.message("1-0#2").manifest()).isNotEqualTo(cluster.message("1-0#1").manifest());
+        assertThat(cluster.message("1-0#2").manifest())
+                .isNotEqualTo(cluster.message("1-0#1").manifest());
     }
 
     @Test
@@ -226,7 +231,10 @@ class WinnersTest {
     }
 
     private void skipOne(String attempt, String record) {
-        cluster.finish(attempt, new TaskResult.Completed(Script.output(attempt, 0, Map.of(Counters.BAD_RECORDS, 1L), record)), 1);
+        cluster.finish(
+                attempt,
+                new TaskResult.Completed(Script.output(attempt, 0, Map.of(Counters.BAD_RECORDS, 1L), record)),
+                1);
     }
 
     private void reachReduceWithOneDone() {

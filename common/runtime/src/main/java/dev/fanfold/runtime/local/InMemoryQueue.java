@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Both ends of a broker between one coordinator and one worker in this process, with a thread for each slot. */
 final class InMemoryQueue implements TaskQueue, ReportQueue {
-    
 
     private final BlockingQueue<Runnable> deliveries = new LinkedBlockingQueue<>();
     private final ExecutorService slots;

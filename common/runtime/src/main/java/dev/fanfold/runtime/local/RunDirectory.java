@@ -53,7 +53,7 @@ public final class RunDirectory {
     }
 
     /** Makes a directory in {@code scratch}, and clears away those of this user's killed processes. */
- public static RunDirectory create(Path scratch, Storage storage) throws IOException {
+    public static RunDirectory create(Path scratch, Storage storage) throws IOException {
         String name = PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong());
         Path path = scratch.toAbsolutePath().resolve(name);
         LocalFiles.createDirectories(LocalFiles.parent(path), false);

@@ -56,7 +56,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Steps the loop by hand, over real files and a store that can be made to fail. */
 class EventLoopTest implements TaskQueue, CoordinatorListener {
     private static final PlanSummary PLAN = new PlanSummary(
-            List.of(new PlanSummary.Stage("map", 2, List.of()), new PlanSummary.Stage("reduce", 1, List.of(1))), false, false, 1, 1, List.of());
+            List.of(new PlanSummary.Stage("map", 2, List.of()), new PlanSummary.Stage("reduce", 1, List.of(1))),
+            false,
+            false,
+            1,
+            1,
+            List.of());
     private static final String JOB = "0000000100000";
     private static final CoordinatorSettings SETTINGS =
             new CoordinatorSettings(Duration.ofSeconds(10), 10, Duration.ofHours(1), Duration.ofDays(1), 100);
@@ -100,7 +105,8 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
             }
         };
         JobFiles files = new StoredJobFiles(storage, manifests, scratch.toUri());
-        loop = new EventLoop(store, this, files, SETTINGS, SimulatedCoordinator.SETTINGS, this, background::add, () -> now);
+        loop = new EventLoop(
+                store, this, files, SETTINGS, SimulatedCoordinator.SETTINGS, this, background::add, () -> now);
         requests = new Requests(loop, store, files);
         heartbeat();
     }
@@ -125,7 +131,9 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
         finish(published.remove());
         settle();
 
-        assertThat(transcript).startsWith("problem: storing a batch", "commit").containsOnlyOnce("ack 1-0#1", "ack 1-1#1", "publish 2-0#1");
+        assertThat(transcript)
+                .startsWith("problem: storing a batch", "commit")
+                .containsOnlyOnce("ack 1-0#1", "ack 1-1#1", "publish 2-0#1");
     }
 
     @Test
@@ -142,7 +150,9 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
         settle();
 
         assertThat(transcript).contains("problem: applying an event, which is set aside", "ack 1-0#1", "ack 1-1#1");
-        assertThat(rows.tasks(JOB, 1, 0, 9)).extracting(TaskRow::state).containsExactly(TaskState.QUEUED, TaskState.COMPLETED);
+        assertThat(rows.tasks(JOB, 1, 0, 9))
+                .extracting(TaskRow::state)
+                .containsExactly(TaskState.QUEUED, TaskState.COMPLETED);
     }
 
     @Test
@@ -191,7 +201,8 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
     void aNameCannotStandForAnotherJob() {
         answer(requests.submit("a", Specs.named("nightly", 0), null));
 
-        assertThatThrownBy(() -> answer(requests.submit("b", Specs.named("nightly", 7), null))).hasMessageContaining("Job a has the same name");
+        assertThatThrownBy(() -> answer(requests.submit("b", Specs.named("nightly", 7), null)))
+                .hasMessageContaining("Job a has the same name");
     }
 
     @Test
@@ -292,7 +303,12 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
     @Test
     void orphansGoAndEverythingElseStays() throws IOException {
         reachMaps(null);
-        for (String directory : List.of("jobs/000000020000a-1", "results/000000020000a-1", "logs/000000020000a", "jobs/" + JOB + "-0", "jobs/notes")) {
+        for (String directory : List.of(
+                "jobs/000000020000a-1",
+                "results/000000020000a-1",
+                "logs/000000020000a",
+                "jobs/" + JOB + "-0",
+                "jobs/notes")) {
             Files.createDirectories(scratch.resolve(directory));
         }
 
@@ -341,8 +357,13 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
             URI location = Locations.child(manifest.directory(), name);
             storage.writeAll(location, content, false);
             storage.writeAll(Locations.child(manifest.logs(), name), content, false);
-            TaskOutput output = new TaskOutput(location, content.length, crc.getValue(), 1, null, Map.of(), List.of(), null);
-            report(task, task.attempt().stage() == 0 ? new TaskResult.Planned(output, PLAN) : new TaskResult.Completed(output));
+            TaskOutput output =
+                    new TaskOutput(location, content.length, crc.getValue(), 1, null, Map.of(), List.of(), null);
+            report(
+                    task,
+                    task.attempt().stage() == 0
+                            ? new TaskResult.Planned(output, PLAN)
+                            : new TaskResult.Completed(output));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

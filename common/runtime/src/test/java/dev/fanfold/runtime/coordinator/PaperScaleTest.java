@@ -38,7 +38,14 @@ class PaperScaleTest implements TaskQueue {
     private static final int REDUCES = 5000;
     private static final int WORKERS = 2000;
     private static final PlanSummary PLAN = new PlanSummary(
-            List.of(new PlanSummary.Stage("map", MAPS, List.of()), new PlanSummary.Stage("reduce", REDUCES, List.of(1))), false, false, 1, 1, List.of());
+            List.of(
+                    new PlanSummary.Stage("map", MAPS, List.of()),
+                    new PlanSummary.Stage("reduce", REDUCES, List.of(1))),
+            false,
+            false,
+            1,
+            1,
+            List.of());
 
     private final Agenda agenda = new Agenda(1);
     private final StateStore rows = new InMemoryStateStore();
@@ -54,7 +61,14 @@ class PaperScaleTest implements TaskQueue {
         }
     };
     private final EventLoop loop = new EventLoop(
-            rows, this, files, CoordinatorSettings.DEFAULT, SimulatedCoordinator.SETTINGS, listener, work -> agenda.after(0, work), agenda::now);
+            rows,
+            this,
+            files,
+            CoordinatorSettings.DEFAULT,
+            SimulatedCoordinator.SETTINGS,
+            listener,
+            work -> agenda.after(0, work),
+            agenda::now);
     private long events;
 
     @Test
@@ -62,14 +76,16 @@ class PaperScaleTest implements TaskQueue {
         for (int index = 0; index < WORKERS; index++) {
             Machine machine = new Machine("worker-" + index);
             idle.add(machine);
-            agenda.after(index % Worker.HEARTBEAT_MILLIS, () -> agenda.every(Worker.HEARTBEAT_MILLIS, machine::heartbeat));
+            agenda.after(
+                    index % Worker.HEARTBEAT_MILLIS, () -> agenda.every(Worker.HEARTBEAT_MILLIS, machine::heartbeat));
         }
         agenda.every(Coordinator.TICK_MILLIS, () -> {
             loop.tick();
             return true;
         });
         agenda.every(10, loop::runBatch);
-        assertThat(new Requests(loop, rows, files).submit("paper", Specs.named("paper", 0), null)).isNotDone();
+        assertThat(new Requests(loop, rows, files).submit("paper", Specs.named("paper", 0), null))
+                .isNotDone();
 
         long began = System.nanoTime();
         long beganCpu = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
@@ -79,7 +95,8 @@ class PaperScaleTest implements TaskQueue {
         double cpuSeconds = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - beganCpu) / 1e9;
         double seconds = (System.nanoTime() - began) / 1e9;
         ManagementFactory.getMemoryMXBean().gc();
-        long heapBytes = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        long heapBytes =
+                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
         JobStatus job = rows.job("paper").orElseThrow().status();
         System.out.printf(
                 "%,d events in %.1f s: %,.0f a second, %,.0f a second of the thread's CPU time; %d MiB of live heap; %s%n",
@@ -102,7 +119,8 @@ class PaperScaleTest implements TaskQueue {
         }
 
         boolean heartbeat() {
-            send(new Report.Heartbeat(id, 1, null, running == null ? List.of() : List.of(new Report.Held(running, false, 0.5, "input"))));
+            send(new Report.Heartbeat(
+                    id, 1, null, running == null ? List.of() : List.of(new Report.Held(running, false, 0.5, "input"))));
             return true;
         }
 
@@ -122,9 +140,17 @@ class PaperScaleTest implements TaskQueue {
     }
 
     private static TaskResult result(AttemptId attempt) {
-        URI location = URI.create("file:///mnt/shared/fanfold/jobs/mxk3v9q2h7d4a-1/" + attempt.stage() + "-" + attempt.task() + "-1-5f3a9c1e7b2d4f60");
+        URI location = URI.create("file:///mnt/shared/fanfold/jobs/mxk3v9q2h7d4a-1/" + attempt.stage() + "-"
+                + attempt.task() + "-1-5f3a9c1e7b2d4f60");
         Map<String, Long> counters = new HashMap<>(Map.of(
-                Counters.INPUT_BYTES, 64L << 20, Counters.SHUFFLE_BYTES, 1L << 20, Counters.SHUFFLE_RECORDS, 9999L, Counters.OUTPUT_RECORDS, 1L));
+                Counters.INPUT_BYTES,
+                64L << 20,
+                Counters.SHUFFLE_BYTES,
+                1L << 20,
+                Counters.SHUFFLE_RECORDS,
+                9999L,
+                Counters.OUTPUT_RECORDS,
+                1L));
         TaskOutput output = new TaskOutput(location, 1 << 20, attempt.task(), 1, null, counters, List.of(), null);
         return attempt.stage() == 0 ? new TaskResult.Planned(output, PLAN) : new TaskResult.Completed(output);
     }

@@ -32,8 +32,10 @@ final class SimulatedTask {
     }
 
     void read() {
- if (hasRead) { return; }
- hasRead = true;
+        if (hasRead) {
+            return;
+        }
+        hasRead = true;
         SimulatedStorage.Content plan = attempt.stage() == 0 ? null : open(manifest.plan(), 0, 0, 0);
         if (plan == null) {
             return;
@@ -76,7 +78,7 @@ final class SimulatedTask {
 
     TaskResult write() {
         read();
- Agenda agenda = world.agenda;
+        Agenda agenda = world.agenda;
         if (lost != null) {
             return lost;
         }

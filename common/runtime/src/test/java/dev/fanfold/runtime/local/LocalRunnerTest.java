@@ -49,7 +49,8 @@ class LocalRunnerTest {
     void aCancelOrAnInterruptStopsTheTasksAndLeavesNothing(boolean interrupt) throws Exception {
         LocalRunner runner = runner(scratch, hanging(reducing::countDown));
         JobSpec spec = spec(input(), data.resolve("out"));
-        FutureTask<JobStatus> run = new FutureTask<>(() -> runner.run(spec, OutputStream.nullOutputStream(), status -> {}));
+        FutureTask<JobStatus> run =
+                new FutureTask<>(() -> runner.run(spec, OutputStream.nullOutputStream(), status -> {}));
         Thread thread = new Thread(run);
         thread.start();
         reducing.await();
@@ -74,7 +75,9 @@ class LocalRunnerTest {
         runner.cancel();
 
         assertThat(scratch).isEmptyDirectory();
-        assertThat(runner.run(spec(input(), data.resolve("out")), OutputStream.nullOutputStream(), status -> {}).state()).isEqualTo(JobState.CANCELLED);
+        assertThat(runner.run(spec(input(), data.resolve("out")), OutputStream.nullOutputStream(), status -> {})
+                        .state())
+                .isEqualTo(JobState.CANCELLED);
     }
 
     @Test
@@ -91,14 +94,24 @@ class LocalRunnerTest {
                 .start();
         try {
             assertThat(other.inputReader().readLine()).isEqualTo("reducing");
-            assertThat(LocalJob.of(LocalJobTest.COUNT).scratch(scratch).text("a").run().lines()).containsExactly("a 1");
+            assertThat(LocalJob.of(LocalJobTest.COUNT)
+                            .scratch(scratch)
+                            .text("a")
+                            .run()
+                            .lines())
+                    .containsExactly("a 1");
             assertThat(scratch.toFile().list()).hasSize(1);
             assertThat(data.toFile().list()).hasSize(2);
         } finally {
             other.destroyForcibly().waitFor();
         }
 
-        assertThat(LocalJob.of(LocalJobTest.COUNT).scratch(scratch).text("a").run().lines()).containsExactly("a 1");
+        assertThat(LocalJob.of(LocalJobTest.COUNT)
+                        .scratch(scratch)
+                        .text("a")
+                        .run()
+                        .lines())
+                .containsExactly("a 1");
 
         assertThat(scratch).isEmptyDirectory();
         assertThat(data.toFile().list()).containsExactly("in");
@@ -108,7 +121,8 @@ class LocalRunnerTest {
     void anUnusableScratchDirectoryIsNamed() throws IOException {
         Path file = input();
 
-        JobStatus job = runner(file, LocalJobTest.COUNT).run(spec(file, data.resolve("out")), OutputStream.nullOutputStream(), status -> {});
+        JobStatus job = runner(file, LocalJobTest.COUNT)
+                .run(spec(file, data.resolve("out")), OutputStream.nullOutputStream(), status -> {});
 
         assertThat(job.failure().kind()).isEqualTo(FailureKind.USAGE);
         assertThat(job.failure().message()).contains(file.toString(), "--scratch");
@@ -118,15 +132,19 @@ class LocalRunnerTest {
     void aShuffleFileThatVanishesAfterSomeReducersFinishedLosesNoRecordOfARandomMapper() {
         AtomicInteger reduceCalls = new AtomicInteger();
         Job job = plan -> plan.lines()
-                .map(Codec.LONG, Codec.STRING, (line, out) -> out.emit(ThreadLocalRandom.current().nextLong(1000), line))
-                .<String>reduce((key, lines, out) -> {
-                    if (reduceCalls.incrementAndGet() == 1) {
+                .map(
+                        Codec.LONG,
+                        Codec.STRING,
+                        (line, out) -> out.emit(ThreadLocalRandom.current().nextLong(1000), line))
+                .reduce(Codec.STRING, (key, lines) -> {
+                    if (reduceCalls.incrementAndGet() == 150) {
                         deleteFirstShuffleFile();
                     }
-                    lines.forEach(out::emit);
+                    return String.join(",", lines);
                 })
                 .write();
-        List<String> records = IntStream.range(0, 500).mapToObj(index -> "record " + index).toList();
+        List<String> records =
+                IntStream.range(0, 500).mapToObj(index -> "record " + index).toList();
 
         LocalJob.Result result = LocalJob.of(job)
                 .scratch(scratch)
@@ -138,17 +156,21 @@ class LocalRunnerTest {
                 .run();
 
         assertThat(result.status().attempts().recomputed()).isEqualTo(1);
-        assertThat(IntStream.range(0, 4).mapToObj(part -> linesOf(data.resolve("out/mr-out-" + part))).flatMap(List::stream))
+        assertThat(IntStream.range(0, 4)
+                        .mapToObj(part -> linesOf(data.resolve("out/mr-out-" + part)))
+                        .flatMap(List::stream)
+                        .flatMap(line ->
+                                Stream.of(line.substring(line.indexOf("record")).split(",", -1))))
                 .containsExactlyInAnyOrderElementsOf(records);
     }
 
     private void deleteFirstShuffleFile() throws IOException {
         try (Stream<Path> files = Files.walk(scratch)) {
-            Files.delete(files.filter(file -> file.getFileName().toString().startsWith("1-0-1-")).findAny().orElseThrow());
+            Files.delete(files.filter(file -> file.getFileName().toString().startsWith("1-0-1-"))
+                    .findAny()
+                    .orElseThrow());
         }
     }
-
-    
 
     private Path input() throws IOException {
         return Files.writeString(data.resolve("in"), "a\n");
@@ -157,15 +179,18 @@ class LocalRunnerTest {
     private static Job hanging(Runnable onReduce) {
         return plan -> plan.lines()
                 .map(Codec.STRING, Codec.STRING, (line, out) -> out.emit(line, line))
-                .<String>reduce((key, values, out) -> {
+                .reduce(Codec.STRING, (key, values) -> {
                     onReduce.run();
                     new CountDownLatch(1).await();
+                    return key;
                 })
                 .write();
     }
 
     private static LocalRunner runner(Path scratch, Job job) {
-        return new LocalRunner(new LocalSettings(1, 16 << 20, scratch), (storage, settings) -> new Engine(storage, settings, () -> job));
+        return new LocalRunner(
+                new LocalSettings(1, 16 << 20, scratch),
+                (storage, settings) -> new Engine(storage, settings, () -> job));
     }
 
     private static JobSpec spec(Path input, Path output) {
@@ -187,7 +212,10 @@ class LocalRunnerTest {
     static final class Hanging {
         public static void main(String[] arguments) throws IOException {
             runner(Path.of(arguments[0]), hanging(() -> System.out.println("reducing")))
-                    .run(spec(Path.of(arguments[1]), Path.of(arguments[2])), OutputStream.nullOutputStream(), status -> {});
+                    .run(
+                            spec(Path.of(arguments[1]), Path.of(arguments[2])),
+                            OutputStream.nullOutputStream(),
+                            status -> {});
         }
     }
 }

@@ -51,7 +51,8 @@ class WorkerTest implements ReportQueue {
     private final List<Assignment> assignments = new CopyOnWriteArrayList<>();
     private final InMemoryManifests manifests = new InMemoryManifests();
     private final AtomicInteger refusals = new AtomicInteger();
-    private final Worker worker = new Worker("A", 2, this::run, Storages.standard(), manifests, this, new WorkerListener() {});
+    private final Worker worker =
+            new Worker("A", 2, this::run, Storages.standard(), manifests, this, new WorkerListener() {});
     private volatile boolean brokerUp = true;
     private volatile boolean deaf;
 
@@ -61,7 +62,17 @@ class WorkerTest implements ReportQueue {
     @BeforeEach
     void storeTheManifest(@TempDir Path directory) {
         JobSpec spec = new JobSpec(
-                "job", null, Map.of(), MANIFEST, List.of(), List.of(), List.of(), ReadOptions.DEFAULT, null, Parallelism.DEFAULT, Policy.DEFAULT);
+                "job",
+                null,
+                Map.of(),
+                MANIFEST,
+                List.of(),
+                List.of(),
+                List.of(),
+                ReadOptions.DEFAULT,
+                null,
+                Parallelism.DEFAULT,
+                Policy.DEFAULT);
         manifests.write(MANIFEST, new Manifest(spec, null, Map.of(), directory.toUri(), directory.toUri()));
     }
 
@@ -105,7 +116,9 @@ class WorkerTest implements ReportQueue {
         running.get(0).control().reportPlace("a.txt");
         worker.setProblem("no storage");
 
-        assertThat(heartbeat()).isEqualTo(new Report.Heartbeat("A", 2, "no storage", List.of(new Report.Held(id(0), false, 0.25, "a.txt"))));
+        assertThat(heartbeat())
+                .isEqualTo(new Report.Heartbeat(
+                        "A", 2, "no storage", List.of(new Report.Held(id(0), false, 0.25, "a.txt"))));
     }
 
     @Test
@@ -147,7 +160,8 @@ class WorkerTest implements ReportQueue {
     void aTaskThatIgnoresItsTimeoutIsReportedAndCostsNoSlot() throws Exception {
         deaf = true;
 
-        start(new TaskMessage(id(0), MANIFEST, 2, true, null, Duration.ofMillis(500))).join();
+        start(new TaskMessage(id(0), MANIFEST, 2, true, null, Duration.ofMillis(500)))
+                .join();
 
         assertThat(resultOf(0)).isInstanceOfSatisfying(TaskResult.Failed.class, failed -> {
             assertThat(failed.kind()).isEqualTo(FailureKind.TIMEOUT);
@@ -172,7 +186,11 @@ class WorkerTest implements ReportQueue {
         running.get(1).control().reportPlace("deadly.txt");
 
         assertThat(confirmed).contains(new Report.Started(id(1), "A"));
-        assertThat(confirmed).filteredOn(Report.Heartbeat.class::isInstance).singleElement().asString().contains("deadly.txt");
+        assertThat(confirmed)
+                .filteredOn(Report.Heartbeat.class::isInstance)
+                .singleElement()
+                .asString()
+                .contains("deadly.txt");
         assertThat(running).containsOnlyKeys(1);
         finish(1);
         Waiting.until(() -> running.containsKey(2));
@@ -191,7 +209,11 @@ class WorkerTest implements ReportQueue {
     void anUnreadableManifestIsNamed() {
         worker.handle(new TaskMessage(id(0), URI.create("file:///elsewhere"), 2, false, null, null), false);
 
-        assertThat(confirmed).singleElement().isInstanceOf(Report.ManifestLost.class).asString().contains("Worker A cannot read /elsewhere");
+        assertThat(confirmed)
+                .singleElement()
+                .isInstanceOf(Report.ManifestLost.class)
+                .asString()
+                .contains("Worker A cannot read /elsewhere");
     }
 
     @Test
@@ -251,7 +273,8 @@ class WorkerTest implements ReportQueue {
     private Thread deliver(TaskMessage message) {
         Thread delivery = new Thread(() -> worker.handle(message, false));
         delivery.start();
-        Waiting.until(() -> EnumSet.of(Thread.State.WAITING, Thread.State.TIMED_WAITING, Thread.State.TERMINATED).contains(delivery.getState()));
+        Waiting.until(() -> EnumSet.of(Thread.State.WAITING, Thread.State.TIMED_WAITING, Thread.State.TERMINATED)
+                .contains(delivery.getState()));
         return delivery;
     }
 
@@ -261,12 +284,18 @@ class WorkerTest implements ReportQueue {
 
     private Report.Heartbeat heartbeat() {
         worker.sendHeartbeat();
-        return (Report.Heartbeat) reports.stream().filter(Report.Heartbeat.class::isInstance).reduce((earlier, later) -> later).orElseThrow();
+        return (Report.Heartbeat) reports.stream()
+                .filter(Report.Heartbeat.class::isInstance)
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
     }
 
     private TaskResult resultOf(int task) {
         return confirmed.stream()
-                .flatMap(report -> report instanceof Report.Finished finished && finished.attempt().equals(id(task)) ? Stream.of(finished.result()) : Stream.empty())
+                .flatMap(report -> report instanceof Report.Finished finished
+                                && finished.attempt().equals(id(task))
+                        ? Stream.of(finished.result())
+                        : Stream.empty())
                 .findFirst()
                 .orElseThrow();
     }
