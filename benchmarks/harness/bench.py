@@ -1,0 +1,125 @@
+"""Runs one workload on Fanfold and its peers in alternation."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from . import CHECKOUT, FANFOLD, RUN_PEER, Failure
+from .cluster import Cluster
+from .data import Data, size_of
+from .measure import Result, Timing, result_of, run_timed
+from .workloads import WORDCOUNT, Workload
+
+OURS = "fanfold"
+OUR_VARIANTS = ("built-in", "local", "one-core")
+"""Peers that are Fanfold itself, run another way."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    workload: Workload
+    input_bytes: int
+    result_lines: int
+    timings: dict[str, list[Timing]]
+
+
+class Bench:
+    def __init__(self, data: Data, scratch: Path, broker: str, stops: ExitStack) -> None:
+        self.data = data
+        self.scratch = scratch
+        self.broker = broker
+        self.stops = stops
+        self.output = scratch / "output"
+
+    def compare(self, workload: Workload, peers: list[str], runs: int) -> Comparison:
+        folder = self.data.get(workload.data)
+        commands = {name: self._command(workload, name, folder) for name in (OURS, *peers)}
+        # The launcher builds and archives classes on first use, which is not what is measured.
+        subprocess.run([FANFOLD, "run", "wordcount", "--local", "--quiet", os.devnull], check=True)
+        timings: dict[str, list[Timing]] = {name: [] for name in commands}
+        expected = None
+        for number in range(1, runs + 1):
+            for name, command in commands.items():
+                timing, result = self._run(workload, name, command, folder)
+                print(f"{workload.name} {number}/{runs} {name}: {timing.wall_seconds:.2f} s", file=sys.stderr)
+                expected = expected or result
+                if result != expected or result.lines == 0:
+                    raise Failure(f"{workload.name}: {name} gave {result}, and Fanfold's first run {expected}.")
+                timings[name].append(timing)
+        return Comparison(workload, size_of(folder), result.lines, timings)
+
+    def _run(self, workload: Workload, name: str, command: list[str], folder: Path) -> tuple[Timing, Result]:
+        stdout = self.scratch / "stdout"
+        try:
+            timing = run_timed(command, folder, stdout, self.scratch)
+            if name != OURS and name not in OUR_VARIANTS:
+                return timing, result_of(self.output, workload.ordered)
+            if workload.place == "stdout":
+                self.output.mkdir()
+                stdout.rename(self.output / "result")
+            return timing, result_of(self.output, workload.ordered, workload.separator, workload.header)
+        finally:
+            shutil.rmtree(self.output, ignore_errors=True)
+
+    def _command(self, workload: Workload, name: str, folder: Path) -> list[str]:
+        if workload.peer_workload == "join":
+            self.data.get("users")
+        if name != OURS and name not in OUR_VARIANTS:
+            subprocess.run([RUN_PEER, "--prepare", name], check=True)
+            return [RUN_PEER, name, workload.peer_workload, str(folder), str(self.output)]
+        place = "local" if name == "local" else workload.place
+        arguments = WORDCOUNT.arguments if name == "built-in" else workload.arguments
+        values = {"{input}": self._upload(folder) if place == "s3" else ".", "{users}": str(self.data.folder / "users")}
+        if "{examples}" in arguments:
+            values["{examples}"] = str(self.examples)
+        filled = [re.sub(r"\{\w+\}", lambda found: values[found[0]], argument) for argument in arguments]
+        start = self.cluster.client() if place == "cluster" else ["env", "-u", "FANFOLD_COORDINATOR", FANFOLD, "run"]
+        pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if name == "one-core" else []
+        return [*pinned, *start, *filled, *([] if place == "stdout" else ["-o", str(self.output)])]
+
+    @cached_property
+    def examples(self) -> Path:
+        """The example jobs, compiled as a user would against the API's jar."""
+        subprocess.run([FANFOLD, "--version"], stdout=subprocess.DEVNULL, check=True)
+        classes, jar = self.scratch / "examples", self.scratch / "examples.jar"
+        sources = [file for file in (CHECKOUT / "examples" / "src" / "main").rglob("*.java")]
+        libraries = str(CHECKOUT / "cli" / "target" / "lib" / "*")
+        subprocess.run(["javac", "-proc:none", "-cp", libraries, "-d", classes, *sources], check=True)
+        subprocess.run(["jar", "--create", "--file", jar, "-C", classes, "."], check=True)
+        return jar
+
+    @cached_property
+    def cluster(self) -> Cluster:
+        text = self.data.get("text-small")
+        print(f"starting and warming a cluster on {self.broker}", file=sys.stderr)
+        cluster = Cluster(self.scratch / "cluster", self.broker, self.stops)
+        cluster.warm_up(text)
+        return cluster
+
+    def spark_control_plane(self) -> dict[str, float]:
+        try:
+            command = [RUN_PEER, "spark", "schedule", str(self.scratch), str(self.output)]
+            subprocess.run(command, stdout=sys.stderr, check=True)
+            rate, milliseconds = re.findall(r": ([0-9.]+)", (self.output / "part-0").read_text())
+            return {"tasks_per_second": float(rate), "small_job_milliseconds": float(milliseconds)}
+        finally:
+            shutil.rmtree(self.output, ignore_errors=True)
+
+    def _upload(self, folder: Path) -> str:
+        """Copies a set into the private store of .ci/object-store, and returns its URI."""
+        bucket, endpoint = os.environ.get("FANFOLD_TEST_S3"), os.environ.get("AWS_ENDPOINT_URL", "")
+        if not bucket or not endpoint.startswith("http://127.0.0.1:"):
+            raise Failure("The s3 workloads need a store: run `.ci/object-store benchmarks/run s3`.")
+        keys = f'user = "{os.environ["AWS_ACCESS_KEY_ID"]}:{os.environ["AWS_SECRET_ACCESS_KEY"]}"'
+        curl = ["curl", "--silent", "--show-error", "--fail", "--noproxy", "*", "--config", "-"]
+        signing = ["--aws-sigv4", "aws:amz:us-east-1:s3", "--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD"]
+        for file in folder.iterdir():
+            url = f"{endpoint}/{bucket.removeprefix('s3://')}{folder.name}/{file.name}"
+            subprocess.run([*curl, *signing, "--upload-file", file, url], input=keys.encode(), check=True)
+        return bucket + folder.name

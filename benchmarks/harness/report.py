@@ -1,0 +1,48 @@
+"""Prints the figures as Markdown."""
+
+import statistics
+
+from .bench import OURS, Comparison
+from .measure import Timing
+
+HEADER = """\
+| workload | input MiB | lines | engine | wall s (range) | CPU s | peak MiB | ratio |
+| --- | ---: | ---: | --- | ---: | ---: | ---: | ---: |"""
+
+
+def median_wall(timings: list[Timing]) -> float:
+    return statistics.median(timing.wall_seconds for timing in timings)
+
+
+def ratio(comparison: Comparison, peer: str) -> float:
+    """Returns the peer's median wall time over Fanfold's."""
+    return median_wall(comparison.timings[peer]) / median_wall(comparison.timings[OURS])
+
+
+def rows(comparison: Comparison) -> str:
+    lines = []
+    for name, timings in comparison.timings.items():
+        walls = [timing.wall_seconds for timing in timings]
+        workload = [comparison.workload.name, f"{comparison.input_bytes / 2**20:,.0f}", f"{comparison.result_lines:,}"]
+        usage = [
+            f"{statistics.median(timing.cpu_seconds for timing in timings):.1f}",
+            f"{max(timing.peak_mib for timing in timings):,.0f}",
+        ]
+        # Only the client is measured there, and the cluster does the work.
+        only_client = name == OURS and comparison.workload.place == "cluster"
+        cells = [
+            *(workload if name == OURS else ["", "", ""]),
+            name,
+            f"{median_wall(timings):.2f} ({min(walls):.2f}-{max(walls):.2f})",
+            *(["", ""] if only_client else usage),
+            "" if name == OURS else f"{ratio(comparison, name):.2f}x",
+        ]
+        lines.append("| " + " | ".join(cells) + " |")
+    return "\n".join(lines)
+
+
+def control_plane(figures: dict[str, dict[str, float]]) -> str:
+    lines = ["| engine | tasks a second, 10,000-task job | ms for an 8-task job |", "| --- | ---: | ---: |"]
+    for name, figure in figures.items():
+        lines.append(f"| {name} | {figure['tasks_per_second']:,.0f} | {figure['small_job_milliseconds']:.0f} |")
+    return "\n".join(lines)
