@@ -36,6 +36,9 @@ public sealed interface Effect {
             Map<Integer, List<Assignment.Winner>> upstream)
             implements Effect {}
 
+    /** Asks which of a stage's winners' files are gone, for {@link Scheduler#filesMissing}. */
+    record Audit(JobRun job, int stage, Map<Integer, TaskOutput> winners) implements Effect {}
+
     /** Asks for the last stage's winners to become the job's result. It may be asked again after it was done. */
     record Commit(JobRun job, long ticket, List<TaskOutput> parts, boolean hadoopNames) implements Effect {}
 }

@@ -44,6 +44,10 @@ final class Journal {
         tasks.add(attempt.task);
     }
 
+    void started(Job job) {
+        jobs.add(job);
+    }
+
     /** Makes the starts that have found no transaction to ride with worth one of their own. */
     void flushStarts() {
         due |= !attempts.isEmpty();

@@ -94,7 +94,7 @@ final class LiveAttempts {
         }
         if (stage.job.state == JobState.QUEUED) {
             stage.job.state = JobState.RUNNING;
-            journal.changed(stage.job);
+            journal.started(stage.job);
         }
     }
 

@@ -12,6 +12,7 @@ import dev.fanfold.scheduler.status.Load;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -146,6 +147,14 @@ public final class Scheduler {
         Job job = waitingFor(jobId, ticket);
         if (job != null) {
             barrier.failed(job, message);
+        }
+    }
+
+    /** An {@link Effect.Audit} did not find these tasks' files. */
+    public void filesMissing(String jobId, int stage, Map<Integer, URI> missing) {
+        Job job = jobs.get(jobId);
+        if (job != null) {
+            winners.audited(job, stage, missing);
         }
     }
 

@@ -6,8 +6,12 @@ import dev.fanfold.protocol.PlanSummary;
 import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.Failure;
+import dev.fanfold.scheduler.status.JobState;
+import java.net.URI;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whose output stands for a task, and what must run again when that output is lost. */
@@ -69,6 +73,7 @@ final class Winners {
     /** Runs a task again because its winner's output is gone. Its readers stand until the new output is known. */
     void lost(Task task, String why) {
         Job job = task.stage.job;
+        boolean firstOfItsStage = task.stage.complete();
         task.lostChecksum = task.requireOutput().checksum();
         task.forfeit();
         journal.changed(task);
@@ -81,7 +86,34 @@ final class Winners {
         }
         task.recomputes++;
         job.tally.recomputed++;
+        if (firstOfItsStage && task.stage.completed > 0) {
+            audit(task.stage);
+        }
         barrier.advance(job);
+    }
+
+    /** Files seldom go alone, and readers would find their loss only one at a time. */
+    private void audit(Stage stage) {
+        Map<Integer, TaskOutput> winners = new TreeMap<>();
+        for (Task task : stage.tasks) {
+            if (task.output != null) {
+                winners.put(task.index, task.output);
+            }
+        }
+        journal.add(new Effect.Audit(stage.job.jobRun(), stage.index, winners));
+    }
+
+    void audited(Job job, int stage, Map<Integer, URI> missing) {
+        missing.forEach((index, location) -> {
+            Task task = job.task(stage, index);
+            boolean running = job.state == JobState.QUEUED || job.state == JobState.RUNNING;
+            if (running
+                    && task != null
+                    && task.output != null
+                    && task.output.location().equals(location)) {
+                lost(task, location + " is missing or has the wrong size.");
+            }
+        });
     }
 
     /** Takes back all that was made from the task's earlier output, directly or through other stages. */

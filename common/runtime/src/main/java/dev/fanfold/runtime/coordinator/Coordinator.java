@@ -9,10 +9,12 @@ import dev.fanfold.runtime.manifest.StoredManifests;
 import dev.fanfold.runtime.queue.TaskQueue;
 import dev.fanfold.runtime.store.InMemoryStateStore;
 import dev.fanfold.runtime.store.StateStore;
+import dev.fanfold.scheduler.JobRun;
 import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.scheduler.Scheduler;
 import dev.fanfold.scheduler.SchedulerSettings;
 import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.Load;
@@ -181,8 +183,18 @@ public final class Coordinator implements AutoCloseable {
         return await(requests.cancel(jobId));
     }
 
-    /** Runs a failed or cancelled job again under the same id, from its finished tasks if they are still kept. */
+    /**
+     * Runs a failed or cancelled job again under the same id, from its finished tasks if they are still kept.
+     *
+     * @throws RefusedException if its output may no longer be written
+     */
     public JobStatus retry(String jobId) {
+        JobRow job = store.job(jobId).orElseThrow(() -> Requests.noSuchJob(jobId));
+        OutputSpec output = job.spec().output();
+        JobState state = job.status().state();
+        if (output != null && (state == JobState.FAILED || state == JobState.CANCELLED)) {
+            files.checkOutput(JobRun.of(job).key(), output);
+        }
         return await(requests.retry(jobId));
     }
 

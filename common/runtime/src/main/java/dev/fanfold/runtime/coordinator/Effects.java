@@ -8,6 +8,7 @@ import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.storage.LocalFiles;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
@@ -43,6 +44,11 @@ final class Effects {
             }
         } else if (effect instanceof Effect.Freeze freeze) {
             lanes.run(freeze.job().jobId(), "writing a manifest", () -> freeze(freeze, asker));
+        } else if (effect instanceof Effect.Audit audit) {
+            lanes.run(audit.job().jobId(), "looking for lost files", () -> {
+                Map<Integer, URI> missing = files.missing(audit);
+                reply(asker, () -> asker.filesMissing(audit.job().jobId(), audit.stage(), missing));
+            });
         } else {
             Effect.Commit commit = (Effect.Commit) effect;
             lanes.run(commit.job().jobId(), "committing an output", () -> {

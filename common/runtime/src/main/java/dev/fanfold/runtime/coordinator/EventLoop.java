@@ -47,6 +47,7 @@ final class EventLoop {
 
     private final BlockingQueue<Event> inbox = new LinkedBlockingQueue<>();
     private final Deque<Event> pending = new ArrayDeque<>();
+    private final List<Event> batch = new ArrayList<>();
     private final Map<String, CompletableFuture<JobStatus>> endings = new HashMap<>();
     private final AtomicBoolean tickWaiting = new AtomicBoolean();
     private final StateStore store;
@@ -82,7 +83,7 @@ final class EventLoop {
         this.schedulerSettings = schedulerSettings;
         this.listener = listener;
         this.clock = clock;
-        this.lanes = new Lanes(threads, listener);
+        this.lanes = new Lanes(threads, listener, this::haltWith);
         this.effects = new Effects(queue, files, lanes, this::post, echoSender);
         this.housekeeping = new Housekeeping(store, files, lanes, settings, clock);
     }
@@ -93,6 +94,13 @@ final class EventLoop {
         if (cause != null && inbox.remove(event)) {
             event.setAside(cause);
         }
+    }
+
+    /** After an error on another thread, some outcome that a job waits for may never come. */
+    private void haltWith(Error error) {
+        post(current -> {
+            throw error;
+        });
     }
 
     void receive(Report report, Runnable ack) {
@@ -174,13 +182,12 @@ final class EventLoop {
      */
     boolean runBatch() {
         inbox.drainTo(pending, Math.max(0, MAX_BATCH - pending.size()));
-        List<Event> batch = new ArrayList<>();
         boolean alone = suspects > 0;
         Scheduler current;
         Decision decision;
         try {
             current = scheduler != null ? scheduler : recover();
-            takeBatch(batch);
+            takeBatch();
             current.advanceTo(clock.getAsLong());
             for (Event event : batch) {
                 event.apply(current);
@@ -188,7 +195,8 @@ final class EventLoop {
             decision = current.decide();
             persist(decision, batch.size());
         } catch (RuntimeException e) {
-            failed(batch, alone, e);
+            failed(alone, e);
+            batch.clear();
             return false;
         }
         for (Effect effect : decision.effects()) {
@@ -202,6 +210,7 @@ final class EventLoop {
         for (Event event : batch) {
             finish(event, current);
         }
+        batch.clear();
         return true;
     }
 
@@ -219,7 +228,7 @@ final class EventLoop {
         return recovered;
     }
 
-    private void takeBatch(List<Event> batch) {
+    private void takeBatch() {
         int most = suspects > 0 ? 1 : MAX_BATCH;
         while (batch.size() < most
                 && !pending.isEmpty()
@@ -252,7 +261,7 @@ final class EventLoop {
         return false;
     }
 
-    private void failed(List<Event> batch, boolean alone, RuntimeException cause) {
+    private void failed(boolean alone, RuntimeException cause) {
         scheduler = null;
         load = null;
         if (alone && !batch.isEmpty() && !(cause instanceof FencedException)) {
@@ -316,6 +325,7 @@ final class EventLoop {
         lanes.close();
         load = null;
         halted = cause;
+        pending.addAll(batch);
         inbox.drainTo(pending);
         pending.forEach(event -> event.setAside(cause));
         endings.values().forEach(ending -> ending.completeExceptionally(cause));

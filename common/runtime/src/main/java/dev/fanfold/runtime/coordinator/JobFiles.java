@@ -7,6 +7,7 @@ import dev.fanfold.scheduler.Effect;
 import dev.fanfold.scheduler.JobRun;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the coordinator does to storage. Each method may be called again after it has succeeded, from any thread. */
@@ -17,6 +18,9 @@ interface JobFiles {
 
     /** Stores a manifest and returns its name. */
     URI freeze(Effect.Freeze stage) throws IOException;
+
+    /** Returns the locations of the files that are gone or have the wrong size, by task. */
+    Map<Integer, URI> missing(Effect.Audit audit) throws IOException;
 
     CommitOutcome commit(Effect.Commit commit);
 

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs work off the owning thread: in order within a lane, and lanes side by side. */
@@ -15,6 +16,7 @@ final class Lanes {
     private final Map<String, Queue<Runnable>> busy = new HashMap<>();
     private final Executor threads;
     private final CoordinatorListener listener;
+    private final Consumer<Error> onError;
     private boolean closed;
 
     /** Work that may fail. Nobody waits for it, so a failure only goes to the listener. */
@@ -22,7 +24,8 @@ final class Lanes {
         void run() throws IOException;
     }
 
-    Lanes(Executor threads, CoordinatorListener listener) {
+    Lanes(Executor threads, CoordinatorListener listener, Consumer<Error> onError) {
+        this.onError = onError;
         this.threads = threads;
         this.listener = listener;
     }
@@ -43,7 +46,7 @@ final class Lanes {
             } catch (IOException | RuntimeException e) {
                 listener.problem(what, e);
             } catch (Error e) {
-                listener.halted(e);
+                onError.accept(e);
             }
         });
     }

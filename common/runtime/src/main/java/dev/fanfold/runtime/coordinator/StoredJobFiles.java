@@ -22,8 +22,13 @@ import dev.fanfold.storage.output.MissingPartException;
 import dev.fanfold.storage.output.OutputDirectory;
 import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -58,9 +63,9 @@ final class StoredJobFiles implements JobFiles {
     }
 
     /** Refuses an output that the job's commit would refuse. */
-    void checkOutput(String jobId, OutputSpec output) {
+    void checkOutput(String runKey, OutputSpec output) {
         try {
-            OutputDirectory.of(storage, output, jobId).check();
+            OutputDirectory.of(storage, output, runKey).check();
         } catch (IOException e) {
             throw new RefusedException(
                     "Cannot use the output " + Locations.display(output.directory()) + ": " + LocalFiles.reason(e));
@@ -92,6 +97,25 @@ final class StoredJobFiles implements JobFiles {
         return output == null
                 ? directory(results, job.key())
                 : OutputDirectory.of(storage, output, job.key()).staging();
+    }
+
+    /** Lists directories, which on S3 takes a thousandth of the requests that asking for each file would. */
+    @Override
+    public Map<Integer, URI> missing(Effect.Audit audit) throws IOException {
+        Set<String> listed = new HashSet<>();
+        Map<String, Long> sizes = new HashMap<>();
+        Map<Integer, URI> missing = new TreeMap<>();
+        for (Map.Entry<Integer, TaskOutput> winner : audit.winners().entrySet()) {
+            String location = winner.getValue().location().toString();
+            String parent = location.substring(0, location.lastIndexOf('/') + 1);
+            if (listed.add(parent)) {
+                storage.list(URI.create(parent)).forEach(entry -> sizes.put(parent + entry.name(), entry.size()));
+            }
+            if (sizes.getOrDefault(location, -1L) != winner.getValue().bytes()) {
+                missing.put(winner.getKey(), winner.getValue().location());
+            }
+        }
+        return missing;
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.TaskMessage;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,16 @@ final class Execution {
                 thread.interrupt();
             }
         }
+    }
+
+    synchronized boolean endsWithin(long millis) throws InterruptedException {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+        for (long left = deadline - System.nanoTime();
+                result == null && left > 0;
+                left = deadline - System.nanoTime()) {
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        return result != null;
     }
 
     /** Runs the task on the calling thread. */

@@ -37,6 +37,9 @@ public final class Worker {
 
     private static final long RESEND_MILLIS = 250;
 
+    /** A task that ends sooner sends one message and not two: its result tells that it started. */
+    private static final long SHORT_TASK_MILLIS = 20;
+
     /** Long enough for a task to stop or be given up on, and for its report. */
     private static final Duration HAND_BACK_TIME = Duration.ofSeconds(5);
 
@@ -158,10 +161,16 @@ public final class Worker {
         }
         try {
             execution.markStarted();
-            send(new Report.Started(message.attempt(), id), message.alone());
+            Report started = new Report.Started(message.attempt(), id);
+            if (message.alone()) {
+                send(started, true);
+            }
             Assignment assignment = assignment(message, manifest);
             long began = System.nanoTime();
             taskThreads.execute(() -> execution.run(engine, assignment, listener, abandoned));
+            if (!message.alone() && !execution.endsWithin(SHORT_TASK_MILLIS)) {
+                send(started, false);
+            }
             TaskResult result = withLog(execution.watch(abandoned), assignment.log());
             return new Report.Finished(message.attempt(), id, result, (System.nanoTime() - began) / 1_000_000);
         } catch (RejectedExecutionException drained) {

@@ -269,6 +269,25 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
         assertThat(copy.size()).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void oneLostFileLeadsToAllTheOthersOfItsStage(boolean otherIsCutShort) throws IOException {
+        reachMaps(null);
+        finish(published.remove());
+        finish(published.remove());
+        settle();
+        if (otherIsCutShort) {
+            Files.writeString(scratch.resolve("jobs/" + JOB + "-1/1-1"), "1");
+        }
+
+        report(published.remove(), new TaskResult.LostInput(1, 0, 1, "gone"));
+        settle();
+
+        assertThat(published)
+                .extracting(EventLoopTest::name)
+                .isEqualTo(otherIsCutShort ? List.of("1-0#2", "1-1#2") : List.of("1-0#2"));
+    }
+
     @Test
     void aFailedJobKeepsItsFinishedTasksForAWhile() {
         reachMaps(output());

@@ -35,6 +35,7 @@ final class Invariants {
     private final Set<AttemptId> published = new HashSet<>();
     private final Map<AttemptId, Integer> userFailures = new HashMap<>();
     private final Simulation world;
+    private AssertionError violation;
 
     private record Slot(int stage, int task) {}
 
@@ -176,9 +177,22 @@ final class Invariants {
         return tasks.computeIfAbsent(jobId, id -> new LinkedHashMap<>());
     }
 
-    private static void check(boolean holds, String rule, Object subject) {
+    /** Keeps the first violation, since the code under test might catch it if it were thrown. */
+    void broken(AssertionError error) {
+        if (violation == null) {
+            violation = error;
+        }
+    }
+
+    void throwIfBroken() {
+        if (violation != null) {
+            throw violation;
+        }
+    }
+
+    private void check(boolean holds, String rule, Object subject) {
         if (!holds) {
-            throw new AssertionError(rule + ": " + subject);
+            broken(new AssertionError(rule + ": " + subject));
         }
     }
 }

@@ -197,6 +197,11 @@ class PaperScaleTest implements TaskQueue {
         }
 
         @Override
+        public Map<Integer, URI> missing(Effect.Audit audit) {
+            return Map.of();
+        }
+
+        @Override
         public CommitOutcome commit(Effect.Commit commit) {
             commits.add(commit);
             return new CommitOutcome.Done();

@@ -168,14 +168,7 @@ final class SimulatedCoordinator implements TaskQueue, CoordinatorListener {
     @Override
     public void problem(String what, Throwable cause) {
         if (!(cause instanceof Outage || cause instanceof IOException)) {
-            throw new AssertionError("The coordinator failed in " + what, cause);
-        }
-    }
-
-    @Override
-    public void halted(Throwable cause) {
-        if (!(cause instanceof Crash)) {
-            throw (Error) cause;
+            world.invariants.broken(new AssertionError("The coordinator failed in " + what, cause));
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Shared storage in which files vanish. Every file knows which execution wrote it, and from what. */
 final class SimulatedStorage {
@@ -107,6 +108,15 @@ final class SimulatedStorage {
                 manifests.put(name, new Manifest(stage.job().spec(), stage.plan(), stage.upstream(), written, work));
                 mayCrash.run();
                 return name;
+            }
+
+            @Override
+            public Map<Integer, URI> missing(Effect.Audit audit) {
+                mayCrash.run();
+                Map<Integer, URI> missing = new TreeMap<>();
+                audit.winners().forEach((task, winner) -> missing.put(task, winner.location()));
+                missing.values().removeIf(files::containsKey);
+                return missing;
             }
 
             @Override

@@ -67,6 +67,7 @@ public final class Simulation {
         agenda.after(faultyMillis, () -> agenda.turmoil = 0);
         while (!finished) {
             agenda.step();
+            invariants.throwIfBroken();
             if (agenda.now() > deadline) {
                 throw new AssertionError("Jobs finish once the faults end: " + rows.loadLive());
             }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.linesOf;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Job;
 import dev.fanfold.engine.Engine;
+import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
@@ -156,6 +157,8 @@ class LocalRunnerTest {
                 .run();
 
         assertThat(result.status().attempts().recomputed()).isEqualTo(1);
+        assertThat(reduceCalls).as("the finished reducers ran again").hasValueGreaterThan((int)
+                result.counter(Counters.OUTPUT_RECORDS));
         assertThat(IntStream.range(0, 4)
                         .mapToObj(part -> linesOf(data.resolve("out/mr-out-" + part)))
                         .flatMap(List::stream)

@@ -79,7 +79,7 @@ class WorkerTest implements ReportQueue {
     @Test
     void aTaskIsReportedStartedThenFinishedBeforeItsDeliveryMayBeAcknowledged() throws Exception {
         Thread delivery = start(task(0));
-        assertThat(reports).containsExactly(new Report.Started(id(0), "A"));
+        Waiting.until(() -> reports.contains(new Report.Started(id(0), "A")));
         assertThat(worker.idleFor()).isZero();
 
         finish(0);
@@ -160,7 +160,7 @@ class WorkerTest implements ReportQueue {
     void aTaskThatIgnoresItsTimeoutIsReportedAndCostsNoSlot() throws Exception {
         deaf = true;
 
-        start(new TaskMessage(id(0), MANIFEST, 2, true, null, Duration.ofMillis(500)))
+        start(new TaskMessage(id(0), MANIFEST, 2, true, null, Duration.ofSeconds(1)))
                 .join();
 
         assertThat(resultOf(0)).isInstanceOfSatisfying(TaskResult.Failed.class, failed -> {

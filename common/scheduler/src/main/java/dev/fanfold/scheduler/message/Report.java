@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What reaches the coordinator through the broker. Any report may be lost, repeated or late. */
 public sealed interface Report {
-    /** The worker has begun to run the attempt. */
+    /** The worker has begun to run the attempt. A very short one is only reported as finished. */
     record Started(AttemptId attempt, String worker) implements Report {}
 
     /**
