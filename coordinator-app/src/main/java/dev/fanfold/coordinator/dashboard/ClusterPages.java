@@ -33,15 +33,22 @@ class ClusterPages {
     }
 
     @GetMapping(DashboardSecurity.SIGN_IN)
-    String signIn(@RequestParam(required = false) @Nullable String next, @RequestParam(required = false) @Nullable String refused, Model model) {
+    String signIn(
+            @RequestParam(required = false) @Nullable String next,
+            @RequestParam(required = false) @Nullable String refused,
+            Model model) {
         model.addAttribute("next", DashboardSecurity.pageOrHome(next)).addAttribute("refused", refused != null);
         return "sign-in";
     }
 
     @GetMapping(DashboardSecurity.HOME)
-    String jobs(@RequestParam(required = false) @Nullable JobState state, @RequestParam(defaultValue = "1") int page, Model model) {
+    String jobs(
+            @RequestParam(required = false) @Nullable JobState state,
+            @RequestParam(defaultValue = "1") int page,
+            Model model) {
         Coordinator coordinator = active.coordinator();
-        Pager<JobStatus> pager = Pager.read(page, JOBS_PER_PAGE, offset -> coordinator.jobs(state, offset, JOBS_PER_PAGE));
+        Pager<JobStatus> pager =
+                Pager.read(page, JOBS_PER_PAGE, offset -> coordinator.jobs(state, offset, JOBS_PER_PAGE));
         model.addAttribute("pager", pager)
                 .addAttribute("state", state)
                 .addAttribute("states", FILTERS)
@@ -53,9 +60,11 @@ class ClusterPages {
     String workers(@RequestParam(defaultValue = "1") int page, Model model) {
         Coordinator coordinator = active.coordinator();
         List<WorkerStatus> troubledFirst = coordinator.workers().stream()
-                .sorted(Comparator.comparing((WorkerStatus worker) -> worker.problem() == null).thenComparing(WorkerStatus::id))
+                .sorted(Comparator.comparing((WorkerStatus worker) -> worker.problem() == null)
+                        .thenComparing(WorkerStatus::id))
                 .toList();
-        model.addAttribute("pager", Pager.of(page, WORKERS_PER_PAGE, troubledFirst)).addAttribute("load", coordinator.load());
+        model.addAttribute("pager", Pager.of(page, WORKERS_PER_PAGE, troubledFirst))
+                .addAttribute("load", coordinator.load());
         return "workers";
     }
 }

@@ -43,16 +43,20 @@ class DashboardSecurity {
                 .authenticationManager(attempt -> admit(token, attempt))
                 .formLogin(form -> form.loginPage(SIGN_IN)
                         .passwordParameter("token")
-                        .successHandler((request, response, user) -> response.sendRedirect(pageOrHome(request.getParameter("next"))))
-                        .failureHandler((request, response, e) -> response.sendRedirect(signIn(request.getParameter("next")) + "&refused")))
+                        .successHandler((request, response, user) ->
+                                response.sendRedirect(pageOrHome(request.getParameter("next"))))
+                        .failureHandler((request, response, e) ->
+                                response.sendRedirect(signIn(request.getParameter("next")) + "&refused")))
                 .logout(logout -> logout.logoutUrl("/ui/sign-out").logoutSuccessUrl(SIGN_IN))
                 // Only someone who has the token can forge a sign-in. Leaving that form and the request cache out
                 // means that strangers get no session, and so cannot fill the memory with them.
-                .csrf(csrf -> csrf.requireCsrfProtectionMatcher(request -> CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request)
-                        && request.getSession(false) != null
-                        && !request.getRequestURI().equals(SIGN_IN)))
+                .csrf(csrf ->
+                        csrf.requireCsrfProtectionMatcher(request -> CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request)
+                                && request.getSession(false) != null
+                                && !request.getRequestURI().equals(SIGN_IN)))
                 .requestCache(AbstractHttpConfigurer::disable)
-                .exceptionHandling(errors -> errors.authenticationEntryPoint((request, response, e) -> askToSignIn(request, response))
+                .exceptionHandling(errors -> errors.authenticationEntryPoint(
+                                (request, response, e) -> askToSignIn(request, response))
                         .accessDeniedHandler((request, response, e) -> refuseForm(response)))
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(POLICY))
                         .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
@@ -75,7 +79,9 @@ class DashboardSecurity {
     private static void refuseForm(HttpServletResponse response) throws IOException {
         response.setStatus(HttpServletResponse.SC_FORBIDDEN);
         response.setContentType("text/plain;charset=UTF-8");
-        response.getWriter().println("Nothing was done: this form is from another site or an earlier sign-in. Go back, reload the page and try again.");
+        response.getWriter()
+                .println(
+                        "Nothing was done: this form is from another site or an earlier sign-in. Go back, reload the page and try again.");
     }
 
     private static String signIn(@Nullable String next) {

@@ -27,7 +27,11 @@ public record Excerpt(String text, String note) {
     static Excerpt endOf(byte[] log, int maxLines) {
         List<String> lines = new String(log, UTF_8).lines().toList();
         String text = lines.stream().skip(Math.max(0, lines.size() - maxLines)).collect(joining("\n"));
-        return new Excerpt(text, lines.size() > maxLines ? "These are the last " + maxLines + " lines. The task's page has the rest." : "");
+        return new Excerpt(
+                text,
+                lines.size() > maxLines
+                        ? "These are the last " + maxLines + " lines. The task's page has the rest."
+                        : "");
     }
 
     static Excerpt startOf(ResultPart part, OutputSpec.Compression compression, Storage storage) {
@@ -51,10 +55,13 @@ public record Excerpt(String text, String note) {
     }
 
     private static Excerpt startOf(InputStream content) throws IOException {
-        List<String> lines = new String(content.readNBytes(PREVIEW_BYTES), UTF_8).lines().toList();
+        List<String> lines =
+                new String(content.readNBytes(PREVIEW_BYTES), UTF_8).lines().toList();
         boolean cut = lines.size() > PREVIEW_LINES || content.read() >= 0;
         return new Excerpt(
                 lines.stream().limit(PREVIEW_LINES).collect(joining("\n")),
-                cut ? "This is the start of the part. Download it for the rest." : lines.isEmpty() ? "This part is empty." : "");
+                cut
+                        ? "This is the start of the part. Download it for the rest."
+                        : lines.isEmpty() ? "This part is empty." : "");
     }
 }

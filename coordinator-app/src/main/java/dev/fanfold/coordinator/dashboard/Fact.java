@@ -25,19 +25,25 @@ public record Fact(String name, List<String> values) {
         }
         OutputSpec output = spec.output();
         facts.add(ofOne("Output", output == null ? null : Locations.display(output.directory())));
-        new TreeMap<>(spec.params()).entrySet().stream()
-                .limit(MAX_PARAMS)
-                .forEach(param -> facts.add(of(param.getKey(), shown(param.getKey(), param.getValue()))));
+        new TreeMap<>(spec.params())
+                .entrySet().stream()
+                        .limit(MAX_PARAMS)
+                        .forEach(param -> facts.add(of(param.getKey(), shown(param.getKey(), param.getValue()))));
         facts.add(of("Jars", spec.jars().stream().map(Attachment::name).toList()));
         facts.add(of("Files", spec.files().stream().map(Attachment::name).toList()));
         facts.add(ofOne("Reducers", spec.parallelism().reducers()));
-        facts.add(ofOne("Priority", spec.policy().priority() == 0 ? null : spec.policy().priority()));
+        facts.add(ofOne(
+                "Priority", spec.policy().priority() == 0 ? null : spec.policy().priority()));
         return facts.stream().filter(fact -> !fact.values.isEmpty()).toList();
     }
 
     /** Commands get their secrets through {@code --env}, and a dashboard is often on a shared screen. */
     private static List<String> shown(String param, List<String> values) {
-        return param.equals("env") ? values.stream().map(setting -> setting.replaceFirst("(?s)=.*", "=…")).toList() : values;
+        return param.equals("env")
+                ? values.stream()
+                        .map(setting -> setting.replaceFirst("(?s)=.*", "=…"))
+                        .toList()
+                : values;
     }
 
     private static String describe(InputSpec input) {
@@ -53,6 +59,9 @@ public record Fact(String name, List<String> values) {
             return new Fact(name, values);
         }
         String rest = "and " + Units.number(values.size() - MAX_VALUES) + " more";
-        return new Fact(name, Stream.concat(values.stream().limit(MAX_VALUES), Stream.of(rest)).toList());
+        return new Fact(
+                name,
+                Stream.concat(values.stream().limit(MAX_VALUES), Stream.of(rest))
+                        .toList());
     }
 }

@@ -27,8 +27,9 @@ import org.springframework.util.StringUtils;
 public final class Format {
     private static final String NOTHING = "–";
     private static final int MAX_LINE_CHARS = 160;
-    private static final DateTimeFormatter MOMENT =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     private final Instant now;
 
@@ -106,7 +107,9 @@ public final class Format {
 
     public String task(JobStatus job, AttemptId attempt) {
         // A retry that starts afresh forgets the stages, but not their attempts.
-        String stage = attempt.stage() < job.stages().size() ? job.stages().get(attempt.stage()).name() : "stage " + attempt.stage();
+        String stage = attempt.stage() < job.stages().size()
+                ? job.stages().get(attempt.stage()).name()
+                : "stage " + attempt.stage();
         return attempt.stage() == 0 ? stage : stage + " task " + attempt.task();
     }
 
@@ -124,7 +127,9 @@ public final class Format {
 
     public String firstLine(@Nullable String text) {
         String line = text == null ? "" : text.lines().findFirst().orElse("");
-        return line.length() <= MAX_LINE_CHARS ? line : line.substring(0, line.offsetByCodePoints(MAX_LINE_CHARS, -1)) + "…";
+        return line.length() <= MAX_LINE_CHARS
+                ? line
+                : line.substring(0, line.offsetByCodePoints(MAX_LINE_CHARS, -1)) + "…";
     }
 
     /** Returns the input that finished tasks have read, over all of the job's time. */
@@ -134,7 +139,9 @@ public final class Format {
         if (read == null || start == null) {
             return NOTHING;
         }
-        return bytes(Math.round(read * 1000.0 / Math.max(1, until(start, job.finishedAt()).toMillis()))) + "/s";
+        return bytes(Math.round(read
+                        * 1000.0
+                        / Math.max(1, until(start, job.finishedAt()).toMillis()))) + "/s";
     }
 
     public String troubles(AttemptTotals totals) {
@@ -148,7 +155,11 @@ public final class Format {
     }
 
     public List<String> jobIds(WorkerStatus worker) {
-        return worker.running().stream().map(AttemptId::jobId).distinct().sorted().toList();
+        return worker.running().stream()
+                .map(AttemptId::jobId)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private Duration until(Instant start, @Nullable Instant end) {

@@ -47,7 +47,12 @@ class JobPages {
         model.addAttribute("job", job)
                 .addAttribute("load", active.coordinator().load())
                 .addAttribute("drawing", charts.view(job))
-                .addAttribute("facts", active.store().job(id).map(row -> Fact.about(row.spec())).orElse(List.of()))
+                .addAttribute(
+                        "facts",
+                        active.store()
+                                .job(id)
+                                .map(row -> Fact.about(row.spec()))
+                                .orElse(List.of()))
                 .addAttribute("log", log == null ? null : Excerpt.endOf(logs.read(log), FAILURE_LOG_LINES));
         return "job";
     }
@@ -77,12 +82,22 @@ class JobPages {
                 .addAttribute("stage", stage)
                 .addAttribute("only", only)
                 .addAttribute("filters", AttemptFilter.values())
-                .addAttribute("pager", Pager.read(page, ATTEMPTS_PER_PAGE, offset -> active.store().attempts(id, stage, only, offset, ATTEMPTS_PER_PAGE)));
+                .addAttribute(
+                        "pager",
+                        Pager.read(
+                                page,
+                                ATTEMPTS_PER_PAGE,
+                                offset -> active.store().attempts(id, stage, only, offset, ATTEMPTS_PER_PAGE)));
         return "attempts";
     }
 
     @GetMapping("/tasks/{stage}/{task}")
-    String task(@PathVariable String id, @PathVariable int stage, @PathVariable int task, @RequestParam(defaultValue = "1") int page, Model model) {
+    String task(
+            @PathVariable String id,
+            @PathVariable int stage,
+            @PathVariable int task,
+            @RequestParam(defaultValue = "1") int page,
+            Model model) {
         JobStatus job = active.coordinator().status(id);
         List<AttemptStatus> newestFirst = active.store().attemptsOfTasks(id, stage, task, task + 1).stream()
                 .sorted(Comparator.comparingInt(attempt -> -attempt.id().version()))

@@ -47,11 +47,19 @@ class PageAdvice {
 
     @ExceptionHandler
     ModelAndView malformed(MethodArgumentTypeMismatchException mismatch) {
-        return problem(HttpStatus.BAD_REQUEST, "Not here", "The address has no usable value for '" + mismatch.getName() + "'.", false);
+        return problem(
+                HttpStatus.BAD_REQUEST,
+                "Not here",
+                "The address has no usable value for '" + mismatch.getName() + "'.",
+                false);
     }
 
     private static ModelAndView unavailable(String message, HttpServletRequest request) {
-        return problem(HttpStatus.SERVICE_UNAVAILABLE, "Not available now", message, HttpMethod.GET.matches(request.getMethod()));
+        return problem(
+                HttpStatus.SERVICE_UNAVAILABLE,
+                "Not available now",
+                message,
+                HttpMethod.GET.matches(request.getMethod()));
     }
 
     /** A page for a passing problem keeps asking for the one that was wanted. */

@@ -21,7 +21,10 @@ public record Pager<T>(List<T> items, int number, int size, long total) {
     }
 
     static <T> Pager<T> of(int wanted, int size, List<T> all) {
-        return read(wanted, size, offset -> new Page<>(all.stream().skip(offset).limit(size).toList(), all.size()));
+        return read(
+                wanted,
+                size,
+                offset -> new Page<>(all.stream().skip(offset).limit(size).toList(), all.size()));
     }
 
     public boolean needed() {
@@ -42,6 +45,10 @@ public record Pager<T>(List<T> items, int number, int size, long total) {
 
     /** Returns the current request's query with another page. */
     public String link(int page) {
-        return "?" + ServletUriComponentsBuilder.fromCurrentRequest().replaceQueryParam("page", page).build().getQuery();
+        return "?"
+                + ServletUriComponentsBuilder.fromCurrentRequest()
+                        .replaceQueryParam("page", page)
+                        .build()
+                        .getQuery();
     }
 }

@@ -41,14 +41,24 @@ class ResultPages {
     }
 
     @GetMapping("/result")
-    String result(@PathVariable String id, @RequestParam(defaultValue = "1") int page, @RequestParam(required = false) @Nullable Integer part, Model model) {
+    String result(
+            @PathVariable String id,
+            @RequestParam(defaultValue = "1") int page,
+            @RequestParam(required = false) @Nullable Integer part,
+            Model model) {
         JobStatus job = active.coordinator().status(id);
         JobResults results = active.coordinator().results();
         Pager<ResultPart> pager = Pager.read(
-                page, PARTS_PER_PAGE, offset -> new Page<>(results.parts(id, (int) Math.min(offset, job.parts()), PARTS_PER_PAGE), job.parts()));
+                page,
+                PARTS_PER_PAGE,
+                offset -> new Page<>(
+                        results.parts(id, (int) Math.min(offset, job.parts()), PARTS_PER_PAGE), job.parts()));
         ResultPart previewed = part != null
                 ? part(id, part)
-                : pager.items().stream().filter(one -> one.records() > 0).findFirst().orElse(pager.items().get(0));
+                : pager.items().stream()
+                        .filter(one -> one.records() > 0)
+                        .findFirst()
+                        .orElse(pager.items().get(0));
         OutputSpec.Compression compression = active.store()
                 .job(id)
                 .map(JobRow::spec)
@@ -83,19 +93,24 @@ class ResultPages {
     }
 
     @GetMapping("/download/{index}")
-    void downloadPart(@PathVariable String id, @PathVariable int index, HttpServletResponse response) throws IOException {
+    void downloadPart(@PathVariable String id, @PathVariable int index, HttpServletResponse response)
+            throws IOException {
         ResultPart part = part(id, index);
         send(List.of(part), part.name(), response);
     }
 
     private ResultPart part(String id, int index) {
-        List<ResultPart> parts = index < 0 ? List.of() : active.coordinator().results().parts(id, index, 1);
-        return parts.stream().findFirst().orElseThrow(() -> PageAdvice.notFound("Job " + id + " has no part " + index + "."));
+        List<ResultPart> parts =
+                index < 0 ? List.of() : active.coordinator().results().parts(id, index, 1);
+        return parts.stream()
+                .findFirst()
+                .orElseThrow(() -> PageAdvice.notFound("Job " + id + " has no part " + index + "."));
     }
 
     private void send(List<ResultPart> parts, String name, HttpServletResponse response) throws IOException {
         attach(name, response);
-        response.setContentLengthLong(parts.stream().mapToLong(ResultPart::bytes).sum());
+        response.setContentLengthLong(
+                parts.stream().mapToLong(ResultPart::bytes).sum());
         for (ResultPart part : parts) {
             active.coordinator().results().copy(part, response.getOutputStream());
         }
@@ -103,6 +118,8 @@ class ResultPages {
 
     private static void attach(String name, HttpServletResponse response) {
         response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, ContentDisposition.attachment().filename(name).build().toString());
+        response.setHeader(
+                HttpHeaders.CONTENT_DISPOSITION,
+                ContentDisposition.attachment().filename(name).build().toString());
     }
 }

@@ -35,7 +35,8 @@ class SubmitPage {
 
     /** The same entries from the same visit to the page are one job, so a double click does not start two. */
     @PostMapping
-    ModelAndView submit(@RequestParam String job, @RequestParam UUID visit, @RequestParam Map<String, String> entered) throws IOException {
+    ModelAndView submit(@RequestParam String job, @RequestParam UUID visit, @RequestParam Map<String, String> entered)
+            throws IOException {
         JobForm form = form(job);
         try {
             JobRequest request = form.request(entered);
@@ -53,6 +54,7 @@ class SubmitPage {
     }
 
     private static ModelAndView page(JobForm form, UUID visit, Map<String, String> entered) {
-        return new ModelAndView("submit", Map.of("forms", JobForm.ALL, "form", form, "visit", visit, "entered", entered));
+        return new ModelAndView(
+                "submit", Map.of("forms", JobForm.ALL, "form", form, "visit", visit, "entered", entered));
     }
 }

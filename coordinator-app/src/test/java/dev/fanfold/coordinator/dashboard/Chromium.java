@@ -54,7 +54,8 @@ final class Chromium implements AutoCloseable {
                 .build();
         service.start();
         try {
-            driver = new RemoteWebDriver(new HttpCommandExecutor(new AddHasCdp().getAdditionalCommands(), service.getUrl()), options);
+            driver = new RemoteWebDriver(
+                    new HttpCommandExecutor(new AddHasCdp().getAdditionalCommands(), service.getUrl()), options);
         } catch (RuntimeException e) {
             service.stop();
             throw e;
@@ -75,8 +76,12 @@ final class Chromium implements AutoCloseable {
 
     /** A window cannot be made as narrow as a phone, so the page is told a size instead. */
     void emulate(int width, String colourScheme) {
-        devTools("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 1000, "deviceScaleFactor", 1, "mobile", false));
-        devTools("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
+        devTools(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 1000, "deviceScaleFactor", 1, "mobile", false));
+        devTools(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
     }
 
     void setOffline(boolean offline) {
@@ -129,7 +134,9 @@ final class Chromium implements AutoCloseable {
     }
 
     void until(Callable<Boolean> condition) {
-        await().atMost(WatchedCluster.PATIENCE).ignoreExceptionsInstanceOf(WebDriverException.class).until(condition);
+        await().atMost(WatchedCluster.PATIENCE)
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .until(condition);
     }
 
     void forgetCookies() {

@@ -91,7 +91,8 @@ class DashboardBrowserTest {
         browser.press("#result");
         browser.awaitText("#preview", "B A\nB");
         browser.press("#parts a[href$='download/0']");
-        browser.until(() -> Files.exists(browser.downloads.resolve("mr-out-0")) && Files.size(browser.downloads.resolve("mr-out-0")) > 0);
+        browser.until(() -> Files.exists(browser.downloads.resolve("mr-out-0"))
+                && Files.size(browser.downloads.resolve("mr-out-0")) > 0);
         assertThat(browser.downloads.resolve("mr-out-0")).hasContent("B A\nB\n");
     }
 
@@ -105,7 +106,8 @@ class DashboardBrowserTest {
         String second = countWords("second");
         browser.awaitText("#job-" + second, "Succeeded");
 
-        assertThat(browser.hasFocus("#job-" + second + " + #job-" + first + " a")).isTrue();
+        assertThat(browser.hasFocus("#job-" + second + " + #job-" + first + " a"))
+                .isTrue();
         assertThat(browser.evaluate("getSelection().toString()")).isEqualTo("first");
     }
 
@@ -127,7 +129,8 @@ class DashboardBrowserTest {
         Path input = Files.writeString(directory.resolve(unbroken), unbroken + " <img src=x onerror=alert(1)>\n");
         String failed = cluster.submit("stream", unbroken, Map.of("mapper", List.of("cat >&2; false")), input);
         String done = cluster.submit("sort", null, Map.of(), input);
-        History history = new History("0troubled", Instant.now(), 60, 8).runAll(3, 12)
+        History history = new History("0troubled", Instant.now(), 60, 8)
+                .runAll(3, 12)
                 .add(1, 5, AttemptState.LOST, unbroken, 500, 1500, 0)
                 .staleReport(2200)
                 .backup(1, 5, "worker-0", 2400, 2600, 1500);
@@ -149,7 +152,9 @@ class DashboardBrowserTest {
         for (Map.Entry<String, String> page : pages.entrySet()) {
             open(page.getValue());
             browser.until(() -> browser.evaluate("document.querySelector('#no-timeline')") == null);
-            assertThat(browser.evaluate("[...document.querySelectorAll('input:not([type=hidden]), textarea, select')].filter(field => !field.labels.length).length"))
+            assertThat(
+                            browser.evaluate(
+                                    "[...document.querySelectorAll('input:not([type=hidden]), textarea, select')].filter(field => !field.labels.length).length"))
                     .as("fields without a label on " + page.getKey())
                     .isEqualTo(0L);
             fits(page.getKey(), 1280, "light");
@@ -160,7 +165,9 @@ class DashboardBrowserTest {
     private static void fits(String name, int width, String colourScheme) throws IOException {
         browser.emulate(width, colourScheme);
         browser.screenshot(Path.of("target", "screenshots", name + "-" + width + ".png"));
-        assertThat(browser.evaluate("[...document.querySelectorAll('html, .table')].filter(box => box.scrollWidth > box.clientWidth).length"))
+        assertThat(
+                        browser.evaluate(
+                                "[...document.querySelectorAll('html, .table')].filter(box => box.scrollWidth > box.clientWidth).length"))
                 .as("what scrolls sideways on " + name + " in a window of " + width)
                 .isEqualTo(0L);
     }

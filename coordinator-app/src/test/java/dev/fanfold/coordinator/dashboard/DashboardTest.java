@@ -66,13 +66,25 @@ class DashboardTest {
 
     private static Document endedPage(String id) {
         cluster.awaitEnd(id);
-        return await().atMost(WatchedCluster.PATIENCE).until(() -> user.page("/ui/jobs/" + id), page -> page.select("[data-live]").isEmpty());
+        return await().atMost(WatchedCluster.PATIENCE)
+                .until(
+                        () -> user.page("/ui/jobs/" + id),
+                        page -> page.select("[data-live]").isEmpty());
     }
 
     @Nested
     class Access {
         @ParameterizedTest
-        @ValueSource(strings = {"/", "/ui/jobs", "/ui/workers", "/ui/submit", "/ui/jobs/x", "/ui/jobs/x/download", "/ui/unknown"})
+        @ValueSource(
+                strings = {
+                    "/",
+                    "/ui/jobs",
+                    "/ui/workers",
+                    "/ui/submit",
+                    "/ui/jobs/x",
+                    "/ui/jobs/x/download",
+                    "/ui/unknown"
+                })
         void aStrangerGetsTheSignInPageAndNoSession(String path) throws IOException {
             Document page = new Visitor(cluster).page(path);
 
@@ -82,7 +94,8 @@ class DashboardTest {
 
         @Test
         void aWrongTokenIsRefusedAndTheRightOneLeadsToThePageThatWasAskedFor() throws IOException {
-            Document refused = send(new Visitor(cluster).page("/ui/jobs?state=FAILED"), "form", Map.of("token", "guess"));
+            Document refused =
+                    send(new Visitor(cluster).page("/ui/jobs?state=FAILED"), "form", Map.of("token", "guess"));
             assertThat(refused.select("[role=alert]").text()).contains("not this coordinator's token");
 
             Document admitted = send(refused, "form", Map.of("token", " " + cluster.token + " "));
@@ -90,7 +103,9 @@ class DashboardTest {
         }
 
         @ParameterizedTest
-        @ValueSource(strings = {"//elsewhere.invalid/ui/", "https://elsewhere.invalid/ui/", "/ui/../api/jobs", "/ui/\r\nX: y"})
+        @ValueSource(
+                strings = {"//elsewhere.invalid/ui/", "https://elsewhere.invalid/ui/", "/ui/../api/jobs", "/ui/\r\nX: y"
+                })
         void signingInLeadsOnlyToTheDashboardAndSetsAGuardedCookie(String next) throws IOException {
             Connection.Response response = new Visitor(cluster)
                     .request("/ui/sign-in")
@@ -110,15 +125,26 @@ class DashboardTest {
             assertThat(status(user.request("/ui/submit").data(entries).post())).isEqualTo(403);
             assertThat(status(user.request("/ui/jobs/x/cancel").post())).isEqualTo(403);
             assertThat(status(user.request("/ui/jobs/x/retry").post())).isEqualTo(403);
-            assertThat(new Visitor(cluster).request("/ui/submit").data(entries).post().title()).startsWith("Sign in");
-            assertThat(cluster.coordinator().jobs(null, 0, 1000).items()).extracting(JobStatus::name).doesNotContain("forged");
+            assertThat(new Visitor(cluster)
+                            .request("/ui/submit")
+                            .data(entries)
+                            .post()
+                            .title())
+                    .startsWith("Sign in");
+            assertThat(cluster.coordinator().jobs(null, 0, 1000).items())
+                    .extracting(JobStatus::name)
+                    .doesNotContain("forged");
         }
 
         @Test
         void theSessionDoesNotOpenTheApi() throws IOException {
             String session = user.request("/").cookieStore().getCookies().get(0).getValue();
 
-            assertThat(user.request("/api/jobs").cookie("fanfold-session", session).execute().statusCode()).isEqualTo(401);
+            assertThat(user.request("/api/jobs")
+                            .cookie("fanfold-session", session)
+                            .execute()
+                            .statusCode())
+                    .isEqualTo(401);
         }
 
         @Test
@@ -135,17 +161,31 @@ class DashboardTest {
         return Stream.of(
                 Arguments.of("wordcount", "words", Map.of(), "a 1\nb 2"),
                 Arguments.of("index", "words", Map.of(), "a 1 " + words + "\nb 1 " + words),
-                Arguments.of("sort", "rows.csv", Map.of("key", "2,2", "field-separator", ",", "reverse", "on"), "k,v\nx,2\nx,1"),
-                Arguments.of("grep", "words", Map.of("regexp", "A\r\nz", "ignore-case", "on", "invert-match", "on"), "b"),
-                Arguments.of("groupby", "rows.csv", Map.of("by", "k", "sum", "v", "count", "on", "output-format", "tsv"), "k\tcount\tsum_v\nx\t2\t3"),
+                Arguments.of(
+                        "sort",
+                        "rows.csv",
+                        Map.of("key", "2,2", "field-separator", ",", "reverse", "on"),
+                        "k,v\nx,2\nx,1"),
+                Arguments.of(
+                        "grep", "words", Map.of("regexp", "A\r\nz", "ignore-case", "on", "invert-match", "on"), "b"),
+                Arguments.of(
+                        "groupby",
+                        "rows.csv",
+                        Map.of("by", "k", "sum", "v", "count", "on", "output-format", "tsv"),
+                        "k\tcount\tsum_v\nx\t2\t3"),
                 Arguments.of("stream", "words", Map.of("mapper", "tr ' ' '\\n'", "reducer", "uniq"), "a\nb"),
                 Arguments.of("each", "words", Map.of("command", "head -n 1 {}"), "b a"),
-                Arguments.of("checksum", "words", Map.of("algorithm", "sha1", "root", directory.toString()), "6d906149a4ac06d411103687ffc60a70414202fc  words"));
+                Arguments.of(
+                        "checksum",
+                        "words",
+                        Map.of("algorithm", "sha1", "root", directory.toString()),
+                        "6d906149a4ac06d411103687ffc60a70414202fc  words"));
     }
 
     @ParameterizedTest
     @MethodSource("builtInJobs")
-    void submitsPreviewsAndDownloads(String job, String input, Map<String, String> options, String expected) throws IOException {
+    void submitsPreviewsAndDownloads(String job, String input, Map<String, String> options, String expected)
+            throws IOException {
         Map<String, String> entries = new HashMap<>(options);
         entries.put("inputs", directory.resolve(input).toString());
         entries.put("reducers", "1");
@@ -156,7 +196,8 @@ class DashboardTest {
         assertThat(page.select("#failure").text()).isEmpty();
         Document result = user.page(page.expectFirst("#result").attr("href"));
         assertThat(result.expectFirst("#preview samp").wholeText()).isEqualTo(expected);
-        Connection.Response download = user.request(result.expectFirst("#download").attr("href")).execute();
+        Connection.Response download =
+                user.request(result.expectFirst("#download").attr("href")).execute();
         assertThat(download.body()).isEqualTo(expected + "\n");
         assertThat(download.header("Content-Disposition")).startsWith("attachment");
     }
@@ -174,7 +215,8 @@ class DashboardTest {
 
     @Test
     void aRefusedFormSaysWhyAndKeepsItsEntries() throws IOException {
-        Map<String, String> entries = Map.of("inputs", "/" + MARKUP, "regexp", MARKUP, "output", directory.toString(), "ignore-case", "on");
+        Map<String, String> entries =
+                Map.of("inputs", "/" + MARKUP, "regexp", MARKUP, "output", directory.toString(), "ignore-case", "on");
 
         Document again = send(user.page("/ui/submit?job=grep"), "#submit", entries);
 
@@ -199,31 +241,46 @@ class DashboardTest {
         assertThat(page.select("h1").text()).isEqualTo(MARKUP);
         Document task = user.page(page.expectFirst("#failure a").attr("href"));
         assertThat(task.select("[aria-label=Log]")).hasSize(4);
-        for (Document shown : List.of(page, task, user.page("/ui/jobs?state=FAILED"), user.page("/ui/jobs/" + idOf(page) + "/attempts"))) {
+        for (Document shown : List.of(
+                page, task, user.page("/ui/jobs?state=FAILED"), user.page("/ui/jobs/" + idOf(page) + "/attempts"))) {
             assertThat(shown.text()).contains(MARKUP);
             assertThat(shown.select("i, b")).isEmpty();
-            assertThat(shown.connection().response().header("Content-Security-Policy")).startsWith("default-src 'none'");
+            assertThat(shown.connection().response().header("Content-Security-Policy"))
+                    .startsWith("default-src 'none'");
         }
     }
 
     @Test
     void listsWorkersWithTheirSlots() throws IOException {
-        assertThat(user.page("/ui/workers").select("#workers tbody tr").text()).startsWith(WatchedCluster.WORKER).contains("/ 2");
+        assertThat(user.page("/ui/workers").select("#workers tbody tr").text())
+                .startsWith(WatchedCluster.WORKER)
+                .contains("/ 2");
     }
 
     @Test
     void aCompressedOutputIsPreviewedAsTextAndDownloadedAsItsFiles() throws IOException {
         Path output = directory.resolve("packed");
         String id = cluster.submit(new JobRequest(
-                "sort", null, null, null, List.of(new JobRequest.Input(null, words.toString(), null, null)), null, null, null,
-                new JobRequest.Output(output.toString(), null, null, OutputSpec.Compression.GZIP), new JobRequest.Tasks(2, null, null), null));
+                "sort",
+                null,
+                null,
+                null,
+                List.of(new JobRequest.Input(null, words.toString(), null, null)),
+                null,
+                null,
+                null,
+                new JobRequest.Output(output.toString(), null, null, OutputSpec.Compression.GZIP),
+                new JobRequest.Tasks(2, null, null),
+                null));
         cluster.awaitEnd(id);
 
         Document result = user.page("/ui/jobs/" + id + "/result");
 
         assertThat(result.select("#preview samp").text()).startsWith("b");
-        assertThat(user.request("/ui/jobs/" + id + "/download/1").execute().bodyAsBytes()).isEqualTo(Files.readAllBytes(output.resolve("mr-out-1.gz")));
-        try (ZipInputStream zip = new ZipInputStream(user.request("/ui/jobs/" + id + "/download").execute().bodyStream(), UTF_8)) {
+        assertThat(user.request("/ui/jobs/" + id + "/download/1").execute().bodyAsBytes())
+                .isEqualTo(Files.readAllBytes(output.resolve("mr-out-1.gz")));
+        try (ZipInputStream zip = new ZipInputStream(
+                user.request("/ui/jobs/" + id + "/download").execute().bodyStream(), UTF_8)) {
             for (String name : List.of("mr-out-0.gz", "mr-out-1.gz")) {
                 ZipEntry entry = zip.getNextEntry();
                 assertThat(entry.getName()).isEqualTo(id + "/" + name);
@@ -234,13 +291,19 @@ class DashboardTest {
         assertThat(status(user.page("/ui/jobs/" + id + "/download/2"))).isEqualTo(404);
 
         Files.delete(output.resolve("mr-out-0.gz"));
-        assertThat(user.page("/ui/jobs/" + id + "/result?part=0").select("#preview").text()).contains("cannot be read");
-        assertThat(user.request("/ui/jobs/" + id + "/download/0").execute().statusCode()).isEqualTo(500);
+        assertThat(user.page("/ui/jobs/" + id + "/result?part=0")
+                        .select("#preview")
+                        .text())
+                .contains("cannot be read");
+        assertThat(user.request("/ui/jobs/" + id + "/download/0").execute().statusCode())
+                .isEqualTo(500);
     }
 
     @Test
     void aLongResultIsPreviewedInPartAndAReleasedOneNotAtAll() throws IOException {
-        Path numbers = Files.write(directory.resolve("numbers"), IntStream.range(0, 500).mapToObj(Integer::toString).toList());
+        Path numbers = Files.write(
+                directory.resolve("numbers"),
+                IntStream.range(0, 500).mapToObj(Integer::toString).toList());
         String id = cluster.submit("grep", null, Map.of("regexp", List.of(".")), numbers);
         cluster.awaitEnd(id);
 
@@ -249,7 +312,8 @@ class DashboardTest {
         assertThat(result.select("#preview").text()).contains("Download it for the rest");
 
         cluster.coordinator().releaseResult(id);
-        await().atMost(WatchedCluster.PATIENCE).until(() -> user.page("/ui/jobs/" + id + "/result").text().contains("no longer kept"));
+        await().atMost(WatchedCluster.PATIENCE)
+                .until(() -> user.page("/ui/jobs/" + id + "/result").text().contains("no longer kept"));
     }
 
     @Test
@@ -257,19 +321,32 @@ class DashboardTest {
         History large = new History("0large", Instant.now(), 3000, 10).runAll(3, 100);
         cluster.seed(List.of(large.status(JobState.CANCELLED, null)), large.attempts());
         cluster.seed(
-                IntStream.range(10, 40).mapToObj(n -> new History("0old" + n, Instant.now(), 1, 1).status(JobState.CANCELLED, null)).toList(),
+                IntStream.range(10, 40)
+                        .mapToObj(n -> new History("0old" + n, Instant.now(), 1, 1).status(JobState.CANCELLED, null))
+                        .toList(),
                 List.of());
 
         Document first = user.page("/ui/jobs?state=CANCELLED");
         assertThat(first.select("#jobs tbody tr")).hasSize(25);
         assertThat(first.expectFirst("#next-page").attr("href")).isEqualTo("?state=CANCELLED&page=2");
-        assertThat(user.page("/ui/jobs?state=CANCELLED&page=2000000000").select("#pager p").text()).isEqualTo("26–31 of 31");
+        assertThat(user.page("/ui/jobs?state=CANCELLED&page=2000000000")
+                        .select("#pager p")
+                        .text())
+                .isEqualTo("26–31 of 31");
         assertThat(endedPage("0large").select("#timeline .row .bar")).hasSizeBetween(3, 300);
-        assertThat(user.page("/ui/jobs/0large/attempts?stage=2").select("#attempts tbody th").eachText()).contains("reduce task 9 #1");
+        assertThat(user.page("/ui/jobs/0large/attempts?stage=2")
+                        .select("#attempts tbody th")
+                        .eachText())
+                .contains("reduce task 9 #1");
     }
 
     @ParameterizedTest
-    @CsvSource({"/ui/jobs/none, 404, no job none", "/ui/jobs/none/download, 404, no job none", "/ui/submit?job=x, 404, no built-in job", "/ui/jobs?page=two, 400, 'page'"})
+    @CsvSource({
+        "/ui/jobs/none, 404, no job none",
+        "/ui/jobs/none/download, 404, no job none",
+        "/ui/submit?job=x, 404, no built-in job",
+        "/ui/jobs?page=two, 400, 'page'"
+    })
     void aWrongAddressGetsAPageThatSaysSo(String path, int status, String message) throws IOException {
         Document page = user.page(path);
 

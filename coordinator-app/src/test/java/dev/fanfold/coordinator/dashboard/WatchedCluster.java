@@ -64,7 +64,8 @@ final class WatchedCluster implements AutoCloseable {
                 "--spring.rabbitmq.username=fanfold",
                 "--spring.rabbitmq.password=" + password);
         ActiveCoordinator active = context.getBean(ActiveCoordinator.class);
-        await().atMost(PATIENCE).until(() -> active.find().filter(Coordinator::ready).isPresent());
+        await().atMost(PATIENCE)
+                .until(() -> active.find().filter(Coordinator::ready).isPresent());
 
         Storage storage = context.getBean(Storage.class);
         engine = new Engine(storage, new EngineSettings(16 << 20, directory.resolve("worker")));
@@ -100,14 +101,27 @@ final class WatchedCluster implements AutoCloseable {
 
     /** Stores ended jobs that never ran. */
     void seed(List<JobStatus> jobs, List<AttemptStatus> attempts) {
-        List<JobRow> rows = jobs.stream().map(job -> new JobRow(job, specOf(job), null, null, 1, 0, null)).toList();
-        context.getBean(ActiveCoordinator.class).store().commit(new Changes(rows, List.of(), attempts, List.of(), List.of()));
+        List<JobRow> rows = jobs.stream()
+                .map(job -> new JobRow(job, specOf(job), null, null, 1, 0, null))
+                .toList();
+        context.getBean(ActiveCoordinator.class)
+                .store()
+                .commit(new Changes(rows, List.of(), attempts, List.of(), List.of()));
     }
 
     private static JobSpec specOf(JobStatus job) {
         return new JobSpec(
-                job.job(), job.name(), Map.of(), URI.create("file:///"), List.of(), List.of(), List.of(),
-                ReadOptions.DEFAULT, null, Parallelism.DEFAULT, Policy.DEFAULT);
+                job.job(),
+                job.name(),
+                Map.of(),
+                URI.create("file:///"),
+                List.of(),
+                List.of(),
+                List.of(),
+                ReadOptions.DEFAULT,
+                null,
+                Parallelism.DEFAULT,
+                Policy.DEFAULT);
     }
 
     @Override

@@ -39,7 +39,8 @@ public final class ChartCache {
      */
     public record View(@Nullable JobCharts charts, boolean pending) {}
 
-    private record Drawing(@Nullable JobCharts charts, @Nullable Instant jobFinishedAt, Instant expiry) {
+    private record Drawing(
+            @Nullable JobCharts charts, @Nullable Instant jobFinishedAt, Instant expiry) {
         /** Returns false if the job has ended or been retried since. */
         boolean isOf(JobStatus job) {
             return Objects.equals(jobFinishedAt, job.finishedAt());
@@ -59,7 +60,10 @@ public final class ChartCache {
     public View view(JobStatus job) {
         Entry entry = current(job);
         try {
-            Drawing drawing = entry.latest().copy().completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS).join();
+            Drawing drawing = entry.latest()
+                    .copy()
+                    .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
             return drawing == null ? new View(entry.previous(), true) : new View(drawing.charts(), !drawing.isOf(job));
         } catch (CompletionException e) {
             forget(job.id(), entry);

@@ -8,7 +8,11 @@ public record Column(double x, double width, double height, int stage, String ti
     /** Returns one of {@code places} columns that share a chart's width, and whose height is {@code highest}. */
     static Column at(int place, int places, double value, double highest, int stage, String title) {
         return new Column(
-                Percent.of(place + (1 - FILL) / 2, places), Percent.of(FILL, places), Percent.of(value, highest), stage, title);
+                Percent.of(place + (1 - FILL) / 2, places),
+                Percent.of(FILL, places),
+                Percent.of(value, highest),
+                stage,
+                title);
     }
 
     public double y() {

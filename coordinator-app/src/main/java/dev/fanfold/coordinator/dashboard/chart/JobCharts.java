@@ -53,7 +53,9 @@ public record JobCharts(
                 scale,
                 Timeline.of(spans, scale, stage -> job.stages().get(stage).name()),
                 Throughput.of(spans, scale),
-                job.stages().stream().flatMap(stage -> Skew.of(stage, spans).stream()).toList(),
+                job.stages().stream()
+                        .flatMap(stage -> Skew.of(stage, spans).stream())
+                        .toList(),
                 irregular,
                 irregularCount));
     }

@@ -25,7 +25,13 @@ public record Skew(StageStatus stage, List<Measure> measures) {
      * @param meanY where the mean lies
      */
     public record Measure(
-            String name, List<Column> columns, int largestTask, String largest, String mean, double ratio, double meanY) {}
+            String name,
+            List<Column> columns,
+            int largestTask,
+            String largest,
+            String mean,
+            double ratio,
+            double meanY) {}
 
     /** Returns nothing until two of the stage's tasks have finished. */
     static Optional<Skew> of(StageStatus stage, List<Span> spans) {
@@ -47,7 +53,11 @@ public record Skew(StageStatus stage, List<Measure> measures) {
     }
 
     private static Measure measure(
-            String name, StageStatus stage, Collection<Span> winners, ToLongFunction<Span> value, LongFunction<String> unit) {
+            String name,
+            StageStatus stage,
+            Collection<Span> winners,
+            ToLongFunction<Span> value,
+            LongFunction<String> unit) {
         Span largest = winners.stream().max(Comparator.comparingLong(value)).orElseThrow();
         long highest = value.applyAsLong(largest);
         double mean = winners.stream().mapToLong(value).average().orElseThrow();
@@ -55,12 +65,14 @@ public record Skew(StageStatus stage, List<Measure> measures) {
         Map<Integer, Span> tallest = new TreeMap<>();
         for (Span span : winners) {
             int place = (int) ((long) span.task() * places / stage.tasks());
-            tallest.merge(place, span, (one, other) -> value.applyAsLong(one) >= value.applyAsLong(other) ? one : other);
+            tallest.merge(
+                    place, span, (one, other) -> value.applyAsLong(one) >= value.applyAsLong(other) ? one : other);
         }
         List<Column> columns = new ArrayList<>();
         tallest.forEach((place, span) -> {
             long amount = value.applyAsLong(span);
-            columns.add(Column.at(place, places, amount, highest, stage.index(), "task " + span.task() + ": " + unit.apply(amount)));
+            columns.add(Column.at(
+                    place, places, amount, highest, stage.index(), "task " + span.task() + ": " + unit.apply(amount)));
         });
         return new Measure(
                 name,

@@ -28,7 +28,8 @@ record Span(
     }
 
     static Span of(AttemptStatus attempt, Instant now) {
-        long start = Objects.requireNonNullElse(attempt.startedAt(), attempt.queuedAt()).toEpochMilli();
+        long start = Objects.requireNonNullElse(attempt.startedAt(), attempt.queuedAt())
+                .toEpochMilli();
         long end = Objects.requireNonNullElse(attempt.finishedAt(), now).toEpochMilli();
         return new Span(
                 attempt.id().stage(),

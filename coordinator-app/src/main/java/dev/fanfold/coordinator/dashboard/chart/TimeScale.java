@@ -15,8 +15,32 @@ public final class TimeScale {
     private static final long LONGEST_PAUSE_MILLIS = 60_000;
     private static final int MAX_TICKS = 6;
     private static final long[] TICK_STEPS_MILLIS = {
-        1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 15_000, 30_000, 60_000, 120_000, 300_000, 600_000,
-        900_000, 1_800_000, 3_600_000, 7_200_000, 21_600_000, 43_200_000, 86_400_000
+        1,
+        2,
+        5,
+        10,
+        20,
+        50,
+        100,
+        200,
+        500,
+        1000,
+        2000,
+        5000,
+        10_000,
+        15_000,
+        30_000,
+        60_000,
+        120_000,
+        300_000,
+        600_000,
+        900_000,
+        1_800_000,
+        3_600_000,
+        7_200_000,
+        21_600_000,
+        43_200_000,
+        86_400_000
     };
 
     /** From the start of each busy stretch to the busy time before it. */
@@ -84,7 +108,8 @@ public final class TimeScale {
                 return step;
             }
         }
-        return Duration.ofDays(Duration.ofMillis(busyMillis / MAX_TICKS).toDays() + 1).toMillis();
+        return Duration.ofDays(Duration.ofMillis(busyMillis / MAX_TICKS).toDays() + 1)
+                .toMillis();
     }
 
     /** Returns the places at which a pause was left out. */

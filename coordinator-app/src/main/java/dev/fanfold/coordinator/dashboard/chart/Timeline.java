@@ -44,7 +44,13 @@ public record Timeline(List<Row> rows, boolean merged) {
      *
      * @param task null if the bar stands for several
      */
-    public record Bar(double x, double width, int lane, Look look, String title, @Nullable Integer task) {}
+    public record Bar(
+            double x,
+            double width,
+            int lane,
+            Look look,
+            String title,
+            @Nullable Integer task) {}
 
     /** Lays out spans that are in order of their starts. */
     static Timeline of(List<Span> spans, TimeScale scale, IntFunction<String> stageNames) {
@@ -53,7 +59,9 @@ public record Timeline(List<Row> rows, boolean merged) {
         long gapMillis = merged ? narrowestGapThatFits(byRow, scale) : 0;
         List<Row> rows = new ArrayList<>();
         byRow.forEach((label, own) -> {
-            List<Group> groups = merged ? merge(own, scale, gapMillis) : own.stream().map(Group::new).toList();
+            List<Group> groups = merged
+                    ? merge(own, scale, gapMillis)
+                    : own.stream().map(Group::new).toList();
             ToIntFunction<Group> lanes = merged ? lanesByKind(groups) : lanesBySlot();
             List<Bar> bars = groups.stream()
                     .map(group -> group.bar(scale, lanes.applyAsInt(group), stageNames))
@@ -90,7 +98,9 @@ public record Timeline(List<Row> rows, boolean merged) {
     }
 
     private static int barCount(Map<String, List<Span>> rows, TimeScale scale, long gapMillis) {
-        return rows.values().stream().mapToInt(row -> merge(row, scale, gapMillis).size()).sum();
+        return rows.values().stream()
+                .mapToInt(row -> merge(row, scale, gapMillis).size())
+                .sum();
     }
 
     private static List<Group> merge(List<Span> spans, TimeScale scale, long gapMillis) {
@@ -125,7 +135,8 @@ public record Timeline(List<Row> rows, boolean merged) {
     }
 
     private static ToIntFunction<Group> lanesByKind(List<Group> groups) {
-        List<Integer> kinds = groups.stream().map(Group::kind).distinct().sorted().toList();
+        List<Integer> kinds =
+                groups.stream().map(Group::kind).distinct().sorted().toList();
         return group -> kinds.indexOf(group.kind());
     }
 
@@ -159,13 +170,16 @@ public record Timeline(List<Row> rows, boolean merged) {
 
         /** Returns a number that grows with trouble, and is equal only for groups that may hide each other. */
         int kind() {
-            return look.wentWrong() ? Look.Reason.values().length + look.outcome().ordinal() : look.reason().ordinal();
+            return look.wentWrong()
+                    ? Look.Reason.values().length + look.outcome().ordinal()
+                    : look.reason().ordinal();
         }
 
         Bar bar(TimeScale scale, int lane, IntFunction<String> stageNames) {
             double x = Math.min(scale.x(first.startMillis()), 100 - NARROWEST_BAR);
             double width = Percent.rounded(Math.max(NARROWEST_BAR, scale.x(endMillis) - x));
-            return new Bar(x, width, lane, look, title(stageNames.apply(first.stage())), count == 1 ? first.task() : null);
+            return new Bar(
+                    x, width, lane, look, title(stageNames.apply(first.stage())), count == 1 ? first.task() : null);
         }
 
         private String title(String stage) {
@@ -174,7 +188,8 @@ public record Timeline(List<Row> rows, boolean merged) {
             }
             String reason = first.backup() ? "backup, " : first.retry() ? "retry, " : "";
             return stage + ", task " + first.task() + ", version " + first.version() + ": " + reason
-                    + first.state().name().toLowerCase(Locale.ROOT) + ", " + Units.duration(Duration.ofMillis(first.millis()));
+                    + first.state().name().toLowerCase(Locale.ROOT) + ", "
+                    + Units.duration(Duration.ofMillis(first.millis()));
         }
     }
 }

@@ -47,7 +47,10 @@ public record Field(String name, String label, Kind kind, String hint, List<Stri
         }
         return switch (kind) {
             case TEXT, CHOICE -> List.of(entered);
-            case SCRIPT -> entered.isBlank() ? List.of() : List.of(String.join("\n", entered.lines().toList()));
+            case SCRIPT ->
+                entered.isBlank()
+                        ? List.of()
+                        : List.of(String.join("\n", entered.lines().toList()));
             case LINES -> entered.lines().filter(line -> !line.isEmpty()).toList();
             case FLAG -> List.of("true");
         };

@@ -115,7 +115,9 @@ public record JobForm(String job, String summary, List<Field> fields) {
                 stripped(entered.get("name")),
                 params,
                 null,
-                inputs.stream().map(path -> new JobRequest.Input(null, path, null, null)).toList(),
+                inputs.stream()
+                        .map(path -> new JobRequest.Input(null, path, null, null))
+                        .toList(),
                 null,
                 null,
                 null,
@@ -126,7 +128,8 @@ public record JobForm(String job, String summary, List<Field> fields) {
 
     private static void requireAbsolute(String path) {
         if (!TypedLocations.isAbsolute(path)) {
-            throw new RefusedException("The path '" + path + "' must start with / or s3://, since a browser has no working directory.");
+            throw new RefusedException(
+                    "The path '" + path + "' must start with / or s3://, since a browser has no working directory.");
         }
     }
 

@@ -45,7 +45,14 @@ public final class History implements AttemptSource {
                     state = random.nextInt(failOneIn) == 0 ? AttemptState.FAILED : AttemptState.SUCCEEDED;
                     long from = barrier + busy[slot];
                     busy[slot] += 200 + random.nextInt(300);
-                    add(stage, task, state, "worker-" + slot / 4, from, barrier + busy[slot], 1000 + random.nextInt(1000));
+                    add(
+                            stage,
+                            task,
+                            state,
+                            "worker-" + slot / 4,
+                            from,
+                            barrier + busy[slot],
+                            1000 + random.nextInt(1000));
                 } while (state == AttemptState.FAILED);
                 longest = Math.max(longest, busy[slot]);
             }
@@ -63,12 +70,25 @@ public final class History implements AttemptSource {
         return add(stage, task, AttemptState.SUCCEEDED, worker, from, to, bytes, true);
     }
 
-    private History add(int stage, int task, AttemptState state, String worker, long from, long to, long bytes, boolean backup) {
+    private History add(
+            int stage, int task, AttemptState state, String worker, long from, long to, long bytes, boolean backup) {
         int version = versions.merge(List.of(stage, task), 1, Integer::sum);
         Instant finished = state.live() ? null : at(to);
         attempts.add(new AttemptStatus(
-                new AttemptId(id, stage, task, version), state, version > 1 && !backup, backup, false, worker, at(from),
-                worker == null ? null : at(from), finished, null, bytes / 10, bytes, null, null));
+                new AttemptId(id, stage, task, version),
+                state,
+                version > 1 && !backup,
+                backup,
+                false,
+                worker,
+                at(from),
+                worker == null ? null : at(from),
+                finished,
+                null,
+                bytes / 10,
+                bytes,
+                null,
+                null));
         return this;
     }
 
@@ -89,17 +109,37 @@ public final class History implements AttemptSource {
     public JobStatus status(JobState state, String name) {
         List<StageStatus> stages = new ArrayList<>();
         for (int stage = 0; stage < tasks.length; stage++) {
-            stages.add(new StageStatus(stage, STAGES.get(stage), tasks[stage], 0, tasks[stage], 1, start, at(1000), 0, 0, 0));
+            stages.add(new StageStatus(
+                    stage, STAGES.get(stage), tasks[stage], 0, tasks[stage], 1, start, at(1000), 0, 0, 0));
         }
         return new JobStatus(
-                id, "wordcount", name, state, 0, null, start, start, state.ended() ? at(3000) : null, 1, stages, 1, 1 << 20,
-                Map.of(Counters.INPUT_BYTES, 1L << 20), new AttemptTotals(attempts.size(), 0, 0, 0, 0, 0), List.of(), List.of(), 0, null);
+                id,
+                "wordcount",
+                name,
+                state,
+                0,
+                null,
+                start,
+                start,
+                state.ended() ? at(3000) : null,
+                1,
+                stages,
+                1,
+                1 << 20,
+                Map.of(Counters.INPUT_BYTES, 1L << 20),
+                new AttemptTotals(attempts.size(), 0, 0, 0, 0, 0),
+                List.of(),
+                List.of(),
+                0,
+                null);
     }
 
     @Override
     public List<AttemptStatus> read(String jobId, int stage, int fromTask, int toTask) {
         return attempts.stream()
-                .filter(attempt -> attempt.id().stage() == stage && attempt.id().task() >= fromTask && attempt.id().task() < toTask)
+                .filter(attempt -> attempt.id().stage() == stage
+                        && attempt.id().task() >= fromTask
+                        && attempt.id().task() < toTask)
                 .toList();
     }
 }

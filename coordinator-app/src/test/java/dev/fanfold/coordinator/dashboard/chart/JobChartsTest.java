@@ -24,11 +24,14 @@ class JobChartsTest {
     }
 
     private static JobCharts charts(History history) {
-        return JobCharts.of(history.status(JobState.RUNNING, null), history, history.at(1000)).orElseThrow();
+        return JobCharts.of(history.status(JobState.RUNNING, null), history, history.at(1000))
+                .orElseThrow();
     }
 
     private static List<Bar> bars(JobCharts charts) {
-        return charts.timeline().rows().stream().flatMap(row -> row.bars().stream()).toList();
+        return charts.timeline().rows().stream()
+                .flatMap(row -> row.bars().stream())
+                .toList();
     }
 
     @Test
@@ -59,7 +62,11 @@ class JobChartsTest {
                 .containsExactly(tuple("a", List.of(90.0)), tuple("b", List.of()), tuple("c", List.of()));
         assertThat(bars(charts))
                 .extracting(bar -> bar.look().classes())
-                .containsExactly("stage-1 lost first", "stage-1 succeeded retry", "stage-2 stopped first", "stage-2 succeeded backup");
+                .containsExactly(
+                        "stage-1 lost first",
+                        "stage-1 succeeded retry",
+                        "stage-2 stopped first",
+                        "stage-2 succeeded backup");
         assertThat(charts.irregularCount()).isEqualTo(4);
     }
 
@@ -67,21 +74,25 @@ class JobChartsTest {
     void attemptsThatNeverLeftTheQueueAreNotDrawn() {
         History history = history(2, 1).add(1, 0, QUEUED, null, 0, 0, 0).add(1, 1, CANCELLED, null, 0, 5, 0);
 
-        assertThat(JobCharts.of(history.status(JobState.RUNNING, null), history, history.at(10))).isEmpty();
+        assertThat(JobCharts.of(history.status(JobState.RUNNING, null), history, history.at(10)))
+                .isEmpty();
     }
 
     @Test
     void anAttemptThatTookNoTimeIsStillSeen() {
         JobCharts charts = charts(history(1, 1).add(1, 0, SUCCEEDED, "a", 5, 5, 10));
 
-        assertThat(bars(charts)).singleElement().satisfies(bar -> assertThat(bar.width()).isPositive());
+        assertThat(bars(charts))
+                .singleElement()
+                .satisfies(bar -> assertThat(bar.width()).isPositive());
         assertThat(charts.throughput().peakBytesPerSecond()).isEqualTo(10_000);
     }
 
     @Test
     void leavesOutTheDayBeforeARetry() {
         long day = Duration.ofDays(1).toMillis();
-        JobCharts charts = charts(history(1, 1).add(1, 0, FAILED, "a", 0, 1000, 0).add(1, 0, SUCCEEDED, "a", day + 1000, day + 4000, 1));
+        JobCharts charts = charts(
+                history(1, 1).add(1, 0, FAILED, "a", 0, 1000, 0).add(1, 0, SUCCEEDED, "a", day + 1000, day + 4000, 1));
 
         assertThat(bars(charts)).extracting(Bar::x, Bar::width).containsExactly(tuple(0.0, 25.0), tuple(25.0, 75.0));
         assertThat(charts.scale().pauses()).containsExactly(25.0);
@@ -91,12 +102,16 @@ class JobChartsTest {
 
     @Test
     void oneLostAttemptAmongThousandsHasABarInALaneOfItsOwn() {
-        History history = history(20_000, 100).runAll(5, Integer.MAX_VALUE).add(1, 12_345, LOST, "worker-2", 9000, 9100, 0);
+        History history =
+                history(20_000, 100).runAll(5, Integer.MAX_VALUE).add(1, 12_345, LOST, "worker-2", 9000, 9100, 0);
 
         JobCharts charts = charts(history);
 
         assertThat(charts.timeline().merged()).isTrue();
-        assertThat(bars(charts)).filteredOn(bar -> bar.lane() > 0).extracting(Bar::task).containsExactly(12_345);
+        assertThat(bars(charts))
+                .filteredOn(bar -> bar.lane() > 0)
+                .extracting(Bar::task)
+                .containsExactly(12_345);
     }
 
     @Test
@@ -106,7 +121,8 @@ class JobChartsTest {
         JobCharts charts = charts(history);
 
         assertThat(charts.timeline().rows()).hasSizeLessThanOrEqualTo(Timeline.MAX_ROWS);
-        assertThat(charts.timeline().rows().stream().mapToInt(Row::attempts).sum()).isEqualTo(history.attempts().size());
+        assertThat(charts.timeline().rows().stream().mapToInt(Row::attempts).sum())
+                .isEqualTo(history.attempts().size());
         assertThat(bars(charts))
                 .hasSizeLessThanOrEqualTo(Timeline.MAX_BARS)
                 .allSatisfy(bar -> assertThat(bar.x() + bar.width()).isBetween(0.0, 100.01));
@@ -124,8 +140,12 @@ class JobChartsTest {
         Throughput throughput = charts(history).throughput();
 
         assertThat(throughput.peakBytesPerSecond()).isEqualTo(4000);
-        assertThat(throughput.columns().subList(0, 40)).extracting(Column::height).containsOnly(25.0);
-        assertThat(throughput.columns().subList(40, 80)).extracting(Column::height).containsOnly(100.0);
+        assertThat(throughput.columns().subList(0, 40))
+                .extracting(Column::height)
+                .containsOnly(25.0);
+        assertThat(throughput.columns().subList(40, 80))
+                .extracting(Column::height)
+                .containsOnly(100.0);
     }
 
     @Test
@@ -137,8 +157,13 @@ class JobChartsTest {
 
         List<Skew.Measure> measures = charts(history).skews().get(0).measures();
 
-        assertThat(measures).extracting(Skew.Measure::name, Skew.Measure::ratio).containsExactly(tuple("Time", 500.5), tuple("Output", 1.0));
-        assertThat(measures.get(0).columns()).filteredOn(column -> column.height() == 100).extracting(Column::title).containsExactly("task 501: 1 s");
+        assertThat(measures)
+                .extracting(Skew.Measure::name, Skew.Measure::ratio)
+                .containsExactly(tuple("Time", 500.5), tuple("Output", 1.0));
+        assertThat(measures.get(0).columns())
+                .filteredOn(column -> column.height() == 100)
+                .extracting(Column::title)
+                .containsExactly("task 501: 1 s");
     }
 
     @Test

@@ -18,7 +18,15 @@ class JobFormTest {
 
     @Test
     void pathsLoseTheSpacesAroundThemAndPatternsKeepTheirs() {
-        JobRequest request = request("grep", Map.of("inputs", " /my logs \r\n\r\ns3://b/k\r\n", "regexp", " a\r\n\r\nb,c \r\n", "ignore-case", "on"));
+        JobRequest request = request(
+                "grep",
+                Map.of(
+                        "inputs",
+                        " /my logs \r\n\r\ns3://b/k\r\n",
+                        "regexp",
+                        " a\r\n\r\nb,c \r\n",
+                        "ignore-case",
+                        "on"));
 
         assertThat(request.inputs()).extracting(JobRequest.Input::path).containsExactly("/my logs", "s3://b/k");
         assertThat(request.params()).isEqualTo(Map.of("regexp", List.of(" a", "b,c "), "ignore-case", List.of("true")));
@@ -26,14 +34,16 @@ class JobFormTest {
 
     @Test
     void aScriptLosesTheCarriageReturnsThatABrowserAdds() {
-        JobRequest request = request("stream", Map.of("inputs", "/in", "mapper", "cut -f 1 |\r\n  sort\r\n", "reducer", " \r\n"));
+        JobRequest request =
+                request("stream", Map.of("inputs", "/in", "mapper", "cut -f 1 |\r\n  sort\r\n", "reducer", " \r\n"));
 
         assertThat(request.params()).isEqualTo(Map.of("mapper", List.of("cut -f 1 |\n  sort")));
     }
 
     @Test
     void emptyFieldsMeanTheDefaults() {
-        JobRequest request = request("sort", Map.of("inputs", "/in", "key", "", "output", " ", "name", "", "reducers", ""));
+        JobRequest request =
+                request("sort", Map.of("inputs", "/in", "key", "", "output", " ", "name", "", "reducers", ""));
 
         assertThat(request.params()).isEmpty();
         assertThat(request.output()).isNull();
@@ -43,12 +53,23 @@ class JobFormTest {
 
     @Test
     void earlierOutputIsReplacedOnlyIfTheBoxIsTicked() {
-        assertThat(request("sort", Map.of("inputs", "/in", "output", "/out")).output().overwrite()).isFalse();
-        assertThat(request("sort", Map.of("inputs", "/in", "output", "/out", "overwrite", "on")).output().overwrite()).isTrue();
+        assertThat(request("sort", Map.of("inputs", "/in", "output", "/out"))
+                        .output()
+                        .overwrite())
+                .isFalse();
+        assertThat(request("sort", Map.of("inputs", "/in", "output", "/out", "overwrite", "on"))
+                        .output()
+                        .overwrite())
+                .isTrue();
     }
 
     @ParameterizedTest
-    @CsvSource({"' ', '', '', at least one input", "logs, '', '', 'logs'' must start with /'", "/in, out, '', 'out'' must start with /'", "/in, '', 1e3, Reducers must be a whole number"})
+    @CsvSource({
+        "' ', '', '', at least one input",
+        "logs, '', '', 'logs'' must start with /'",
+        "/in, out, '', 'out'' must start with /'",
+        "/in, '', 1e3, Reducers must be a whole number"
+    })
     void namesWhatIsWrong(String inputs, String output, String reducers, String cause) {
         assertThatThrownBy(() -> request("sort", Map.of("inputs", inputs, "output", output, "reducers", reducers)))
                 .isInstanceOf(RefusedException.class)
