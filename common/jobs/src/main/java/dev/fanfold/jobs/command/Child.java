@@ -20,7 +20,7 @@ final class Child {
     private final Process supervisor;
     private final Watchdog watchdog;
     private final StandardInput stdin;
-    private final CompletionService<Boolean> pumps;
+    private final CompletionService<Pipe> pumps;
     private int runningPumps;
 
     Child(Process supervisor, Watchdog watchdog, Executor threads) {
@@ -35,16 +35,17 @@ final class Child {
             throws IOException, InterruptedException {
         try {
             watchdog.watch(readGroup(), supervisor.pid());
-            start(() -> {
+            start(Pipe.INPUT, () -> {
                 stdin.write('\n');
                 writer.writeTo(stdin);
                 // Not after a failure: the command must never take a part of its input for the whole.
                 stdin.close();
             });
-            start(() -> reader.readFrom(supervisor.getInputStream()));
-            Future<Boolean> end = start(() -> stderr.drain(supervisor.getErrorStream()));
+            start(Pipe.OUTPUT, () -> reader.readFrom(supervisor.getInputStream()));
+            start(Pipe.ERROR, () -> stderr.drain(supervisor.getErrorStream()));
             while (runningPumps > 0) {
-                if (awaitPump().equals(end)) {
+                // Standard error ends just when the command does.
+                if (awaitPump() == Pipe.ERROR) {
                     int status = supervisor.waitFor();
                     if (!command.isSuccess(status)) {
                         return status;
@@ -71,22 +72,21 @@ final class Child {
         return group;
     }
 
-    private Future<Boolean> start(Pump pump) {
-        Future<Boolean> started = pumps.submit(() -> {
+    @SuppressWarnings("FutureReturnValueIgnored") // The completion service hands it out again.
+    private void start(Pipe pipe, Pump pump) {
+        pumps.submit(() -> {
             pump.run();
-            return true;
+            return pipe;
         });
         runningPumps++;
-        return started;
     }
 
     /** Waits for any pump to end, and throws what it threw. */
-    private Future<Boolean> awaitPump() throws IOException, InterruptedException {
-        Future<Boolean> ended = pumps.take();
+    private Pipe awaitPump() throws IOException, InterruptedException {
+        Future<Pipe> ended = pumps.take();
         runningPumps--;
         try {
-            ended.get();
-            return ended;
+            return ended.get();
         } catch (ExecutionException e) {
             if (e.getCause() instanceof RuntimeException unchecked) {
                 throw unchecked;
@@ -122,6 +122,12 @@ final class Child {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    private enum Pipe {
+        INPUT,
+        OUTPUT,
+        ERROR
     }
 
     @FunctionalInterface
