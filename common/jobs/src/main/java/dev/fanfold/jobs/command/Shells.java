@@ -50,6 +50,7 @@ final class Shells {
      * Call this between writing a program and running it. A child that another task is starting holds all open files of
      * the JVM for a moment, and a file that is open for writing cannot be run.
      */
+    @SuppressWarnings("LockNotBeforeTry") // Taking the lock is all that there is to do.
     static void awaitStarts() {
         STARTING.writeLock().lock();
         STARTING.writeLock().unlock();
