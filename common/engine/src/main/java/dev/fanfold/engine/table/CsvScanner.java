@@ -231,10 +231,10 @@ final class CsvScanner {
         }
         if (from == to || buffer[from] != QUOTE) {
             cell.set(buffer, from, to);
-        } else if (Bytes.indexOf(buffer, from + 1, to, QUOTE) == to - 1) {
+        } else if (nextQuote(from + 1) == to - 1) {
             cell.set(buffer, from + 1, to - 1);
         } else {
-            int closing = closingQuote(from, to);
+            int closing = closingQuote(from);
             if (hasText(closing + 1, to)) {
                 // As in "Hello" she said: these quotes were never meant to wrap the field.
                 cell.set(buffer, from, to);
@@ -254,12 +254,17 @@ final class CsvScanner {
         cell.finish();
     }
 
-    private int closingQuote(int opening, int to) {
-        int quote = Bytes.indexOf(buffer, opening + 1, to, QUOTE);
+    private int closingQuote(int opening) {
+        int quote = nextQuote(opening + 1);
         while (buffer[quote + 1] == QUOTE) {
-            quote = Bytes.indexOf(buffer, quote + 2, to, QUOTE);
+            quote = nextQuote(quote + 2);
         }
         return quote;
+    }
+
+    /** Searches inside a quoted value, which is sure to end in one. With no nearer bound, it reads only whole longs. */
+    private int nextQuote(int from) {
+        return Bytes.indexOf(buffer, from, buffer.length, QUOTE);
     }
 
     private int afterPadding(int start, int to) {
@@ -291,7 +296,7 @@ final class CsvScanner {
         for (int field = firstField; field < endField; field++) {
             int to = fieldEnds[field + 1];
             int from = afterPadding(fieldEnds[field] + 1, to);
-            if (buffer[from] == QUOTE && hasText(closingQuote(from, to) + 1, to) && hasLineBreak(from, to)) {
+            if (buffer[from] == QUOTE && hasText(closingQuote(from) + 1, to) && hasLineBreak(from, to)) {
                 return "a quote is not closed, and takes in the lines after it: " + Messages.quote(rowText());
             }
         }
