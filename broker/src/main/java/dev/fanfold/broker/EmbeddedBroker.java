@@ -42,7 +42,11 @@ public final class EmbeddedBroker implements AutoCloseable {
                 workDirectory.toString(),
                 // Clients declare queues with RabbitMQ's arguments, which Qpid would otherwise refuse.
                 "queue.behaviourOnUnknownDeclareArgument",
-                "IGNORE");
+                "IGNORE",
+                // RabbitMQ reads a message's expiration as a time to live, but Qpid as an instant, which is then in
+                // 1970. This keeps a message that has an expiration for 30 s, and leaves the others alone.
+                "queue.minimumMessageTtl",
+                "30000");
         String configuration =
                 requireNonNull(EmbeddedBroker.class.getResource("broker.json")).toExternalForm();
         Startup startup = new Startup();

@@ -48,6 +48,23 @@ class EmbeddedBrokerTest {
     }
 
     @Test
+    void doesNotTakeATimeToLiveForAnInstantLongPast() throws Exception {
+        try (Connection connection = connect("ann", "right")) {
+            Channel channel = connection.createChannel();
+            channel.queueDeclare("reports", true, false, false, Map.of());
+            channel.confirmSelect();
+            channel.basicPublish(
+                    "",
+                    "reports",
+                    MessageProperties.BASIC.builder().expiration("30000").build(),
+                    new byte[1]);
+            channel.waitForConfirmsOrDie(60_000);
+
+            assertThat(channel.basicGet("reports", true)).isNotNull();
+        }
+    }
+
+    @Test
     void refusesEveryOtherAccount() {
         assertThatThrownBy(() -> connect("ann", "wrong")).isInstanceOf(IOException.class);
         assertThatThrownBy(() -> connect("guest", "guest")).isInstanceOf(IOException.class);
