@@ -84,6 +84,12 @@
       </dependency>
       <dependency>
         <groupId>dev.fanfold</groupId>
+        <artifactId>fanfold-runtime</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.fanfold</groupId>
         <artifactId>fanfold-jobs</artifactId>
         <version>${project.version}</version>
       </dependency>

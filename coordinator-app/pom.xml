@@ -54,11 +54,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>dev.fanfold</groupId>
-      <artifactId>fanfold-jobs</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
       <scope>test</scope>
@@ -74,6 +69,17 @@
           <artifactId>selenium-manager</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-runtime</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-jobs</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.fanfold</groupId>

@@ -2,18 +2,20 @@ package dev.fanfold.worker;
 
 import dev.fanfold.cluster.ClusterConfiguration;
 import dev.fanfold.cluster.amqp.Broker;
+import dev.fanfold.cluster.amqp.BrokerReportQueue;
+import dev.fanfold.cluster.startup.StartupRefusedException;
 import dev.fanfold.cluster.token.AccessToken;
 import dev.fanfold.cluster.token.TokenSecurity;
 import dev.fanfold.cluster.watch.Healths;
 import dev.fanfold.engine.Engine;
 import dev.fanfold.engine.EngineSettings;
+import dev.fanfold.runtime.local.RunDirectory;
 import dev.fanfold.runtime.worker.Worker;
+import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Storage;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -29,10 +31,21 @@ class WorkerConfiguration {
         return WorkerId.create(properties.worker().name());
     }
 
+    /** Creating it also clears away what killed workers have left beside it. */
+    @Bean(destroyMethod = "delete")
+    RunDirectory scratch(WorkerProperties properties, Storage storage) {
+        try {
+            return RunDirectory.create(properties.directory(), storage);
+        } catch (IOException e) {
+            throw new StartupRefusedException(
+                    "The worker cannot write in " + properties.directory() + ": " + LocalFiles.reason(e) + ".",
+                    "Set fanfold.directory to a local directory with room for spills.");
+        }
+    }
+
     @Bean
-    Engine engine(Storage storage, WorkerId id, WorkerProperties properties) throws IOException {
-        Path scratch = Files.createTempDirectory(Files.createDirectories(properties.directory()), "fanfold-worker-");
-        return new Engine(storage, new EngineSettings(properties.memoryBytesPerTask(), scratch));
+    Engine engine(Storage storage, RunDirectory scratch, WorkerProperties properties) {
+        return new Engine(storage, new EngineSettings(properties.memoryBytesPerTask(), scratch.path()));
     }
 
     @Bean

@@ -118,7 +118,11 @@ public final class Broker {
                     message.publish(target, true);
                 }
                 if (!target.waitForConfirms(CONFIRM_TIMEOUT.toMillis())) {
-                    throw new IOException("it refused a message");
+                    // Qpid instead refuses it and returns it afterwards, so wait for the answer to one more request.
+                    target.basicQos(0);
+                    if (returned.isEmpty()) {
+                        throw new IOException("it refused a message");
+                    }
                 }
                 return returned;
             } catch (TimeoutException e) {
@@ -155,9 +159,10 @@ public final class Broker {
         }
     }
 
-    private void watchForAlarms(Connection connection) {
+    private void watchForAlarms(@Nullable Connection connection) {
         alarm = null;
-        com.rabbitmq.client.Connection client = requireNonNull(connection.getDelegate());
+        com.rabbitmq.client.Connection client =
+                requireNonNull(requireNonNull(connection).getDelegate());
         client.addShutdownListener(cause -> alarm = null);
         client.addBlockedListener(
                 reason -> {
@@ -173,7 +178,7 @@ public final class Broker {
     /** Logs an outage once, however many consumers keep running into it. */
     private final class OutageWatch implements ConnectionListener {
         @Override
-        public void onCreate(Connection connection) {
+        public void onCreate(@Nullable Connection connection) {
             if (outage.getAndSet(null) != null) {
                 log.info("The broker is back.");
             }

@@ -4,6 +4,6 @@ package dev.fanfold.cluster.amqp;
  * A decoded message, which the broker keeps until it is acknowledged.
  *
  * @param redelivered whether another consumer may have received it before
- * @param ack may run on any thread, and does nothing once the channel is lost
+ * @param ack must run in the order of this consumer's deliveries, on any thread; does nothing once the channel is lost
  */
 public record Delivery<T>(T message, boolean redelivered, Runnable ack) {}

@@ -3,7 +3,6 @@ package dev.fanfold.cluster.amqp;
 import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.ShutdownSignalException;
 import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
 import dev.fanfold.scheduler.message.TaskMessage;
@@ -11,8 +10,8 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.amqp.core.Message;
@@ -77,25 +76,36 @@ public final class Subscriptions {
     }
 
     private <T> Subscription start(Subscription.Source source, Class<T> type, Consumer<Delivery<T>> handler) {
-        return new Subscription(broker, source, (message, channel) -> {
-            MessageProperties properties = message.getMessageProperties();
+        Map<Channel, Acknowledger> acknowledgers = new ConcurrentHashMap<>();
+        return new Subscription(broker, source, (message, proxy) -> {
             // Spring's proxy may come to stand for another channel, where this tag would name another message.
-            Channel target = ((ChannelProxy) requireNonNull(channel)).getTargetChannel();
-            Runnable ack = () -> acknowledge(target, properties.getDeliveryTag());
-            try {
-                T decoded =
-                        MessageCodec.decode(properties.getContentType(), properties.getType(), message.getBody(), type);
-                handler.accept(new Delivery<>(decoded, Boolean.TRUE.equals(properties.getRedelivered()), ack));
-            } catch (MessageCodec.UndecodableException e) {
-                setAside(message, source.queue(), requireNonNull(e.getMessage()));
-                ack.run();
-            } catch (RuntimeException e) {
-                // Left unacknowledged, the message would hold this consumer's place for good.
-                log.error("A message from {} could not be handled.", source.queue(), e);
-                setAside(message, source.queue(), "handling it failed");
-                ack.run();
+            Channel channel = ((ChannelProxy) requireNonNull(proxy)).getTargetChannel();
+            if (channel == null) {
+                return;
             }
+            if (!acknowledgers.containsKey(channel)) {
+                acknowledgers.keySet().removeIf(earlier -> !earlier.isOpen());
+            }
+            deliver(message, source.queue(), type, acknowledgers.computeIfAbsent(channel, Acknowledger::new), handler);
         });
+    }
+
+    private <T> void deliver(
+            Message message, String queue, Class<T> type, Acknowledger acks, Consumer<Delivery<T>> handler) {
+        MessageProperties properties = message.getMessageProperties();
+        long tag = properties.getDeliveryTag();
+        try {
+            T decoded = MessageCodec.decode(properties.getContentType(), properties.getType(), message.getBody(), type);
+            handler.accept(new Delivery<>(decoded, Boolean.TRUE.equals(properties.getRedelivered()), acks.expect(tag)));
+        } catch (MessageCodec.UndecodableException e) {
+            setAside(message, queue, requireNonNull(e.getMessage()));
+            acks.outOfTurn(tag);
+        } catch (RuntimeException e) {
+            // Left unacknowledged, the message would hold this consumer's place for good.
+            log.error("A message from {} could not be handled.", queue, e);
+            setAside(message, queue, "handling it failed");
+            acks.outOfTurn(tag);
+        }
     }
 
     private void setAside(Message message, String queue, String reason) {
@@ -105,16 +115,6 @@ public final class Subscriptions {
             log.warn("Moved a message from {} to {}: {}.", queue, Topology.UNDECODABLE, reason);
         } catch (IOException e) {
             log.warn("Dropped a message from {}: {}. {}", queue, reason, e.getMessage());
-        }
-    }
-
-    private static void acknowledge(@Nullable Channel channel, long tag) {
-        try {
-            if (channel != null) {
-                channel.basicAck(tag, false);
-            }
-        } catch (IOException | ShutdownSignalException e) {
-            log.debug("The channel was lost, so the broker will deliver the message again.", e);
         }
     }
 }

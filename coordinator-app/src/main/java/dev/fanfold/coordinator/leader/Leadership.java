@@ -1,6 +1,7 @@
 package dev.fanfold.coordinator.leader;
 
 import dev.fanfold.cluster.amqp.Broker;
+import dev.fanfold.cluster.amqp.BrokerTaskQueue;
 import dev.fanfold.cluster.amqp.Subscription;
 import dev.fanfold.cluster.amqp.Subscriptions;
 import dev.fanfold.cluster.watch.ProblemLog;

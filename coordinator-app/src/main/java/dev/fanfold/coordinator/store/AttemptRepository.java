@@ -1,15 +1,18 @@
 package dev.fanfold.coordinator.store;
 
 import java.util.List;
+import java.util.Optional;
 import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.repository.Repository;
 
-/** Reads the JSON of attempts. */
+/** Reads attempts. Lists give just their JSON, since a timeline reads a hundred thousand of them. */
 interface AttemptRepository extends Repository<AttemptEntity, AttemptEntity.Key> {
     String MATCHING = """
              from attempt where job_id = ?1 and stage between ?2 and ?3
               and (irregular or not ?4) and (has_log or not ?5)
             """;
+
+    Optional<AttemptEntity> findById(AttemptEntity.Key id);
 
     @NativeQuery("select content from attempt where job_id = ?1 and live")
     List<String> live(String jobId);

@@ -3,10 +3,8 @@ package dev.fanfold.coordinator.store;
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
-import jakarta.persistence.EntityManagerFactory;
 import java.time.Duration;
 import javax.sql.DataSource;
-import org.hibernate.SessionFactory;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
@@ -29,7 +27,6 @@ public class Database {
 
     Database(
             HikariDataSource dataSource,
-            EntityManagerFactory entities,
             PlatformTransactionManager transactions,
             JobRepository jobs,
             TaskRepository tasks,
@@ -40,7 +37,7 @@ public class Database {
         this.attempts = attempts;
         jdbc = new JdbcTemplate(dataSource);
         kind = DatabaseKind.of(dataSource.getJdbcUrl());
-        writer = new RowWriter(entities.unwrap(SessionFactory.class), jdbc, kind);
+        writer = new RowWriter(new TransactionTemplate(transactions), jdbc, kind, jobs, attempts);
         snapshots = new TransactionTemplate(transactions);
         snapshots.setReadOnly(true);
         snapshots.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);

@@ -1,11 +1,28 @@
 package dev.fanfold.coordinator.store;
 
 import dev.fanfold.cluster.startup.StartupRefusedException;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The databases that there are migrations and a lock for. */
 enum DatabaseKind {
     H2,
     POSTGRESQL;
+
+    /** Returns a statement that inserts or replaces a row, with a parameter for each key and then each value. */
+    String upsert(String table, List<String> keys, List<String> values) {
+        String key = String.join(", ", keys);
+        String target = table + " (" + key + ", " + String.join(", ", values) + ")";
+        String row = " values (?" + ", ?".repeat(keys.size() + values.size() - 1) + ")";
+        return switch (this) {
+            case H2 -> "merge into " + target + " key (" + key + ")" + row;
+            case POSTGRESQL ->
+                "insert into " + target + row + " on conflict (" + key + ") do update set "
+                        + values.stream()
+                                .map(column -> column + " = excluded." + column)
+                                .collect(Collectors.joining(", "));
+        };
+    }
 
     static DatabaseKind of(String jdbcUrl) {
         if (jdbcUrl.startsWith("jdbc:postgresql:")) {

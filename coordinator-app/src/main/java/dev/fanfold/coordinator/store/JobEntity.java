@@ -5,7 +5,6 @@ import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.PlanSummary;
 import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.status.JobStatus;
-import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
@@ -28,13 +27,10 @@ class JobEntity {
     private @Nullable Long cleanUpAtMillis;
 
     /** On its own, so that a list of jobs does not load their specs. */
-    @Column(length = LongTextDialects.MAX_CHARS)
     private String status;
 
-    @Column(length = LongTextDialects.MAX_CHARS)
     private String spec;
 
-    @Column(length = LongTextDialects.MAX_CHARS)
     private @Nullable String plan;
 
     private int run;

@@ -5,8 +5,10 @@ import java.util.Optional;
 import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.repository.Repository;
 
-/** Reads jobs. The queries in this package are SQL because loading the JPQL parsers would slow every start. */
+/** Jobs. The queries in this package are SQL because loading the JPQL parsers would slow every start. */
 interface JobRepository extends Repository<JobEntity, String> {
+    JobEntity saveAndFlush(JobEntity job);
+
     Optional<JobEntity> findById(String id);
 
     @NativeQuery("select * from job where name = ?1")

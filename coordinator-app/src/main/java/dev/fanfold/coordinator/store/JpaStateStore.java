@@ -89,7 +89,9 @@ public final class JpaStateStore implements StateStore {
 
     @Override
     public List<TaskRow> tasks(String jobId, int stage, int fromTask, int limit) {
-        return parse(tasks.ofStage(jobId, stage, fromTask, limit), TaskRow.class);
+        return tasks.ofStage(jobId, stage, fromTask, limit).stream()
+                .map(TaskEntity::toRow)
+                .toList();
     }
 
     @Override
@@ -137,7 +139,9 @@ public final class JpaStateStore implements StateStore {
     private StoredJob withTasks(JobEntity job) {
         JobRow row = job.toRow();
         return new StoredJob(
-                row, parse(tasks.ofJob(row.id()), TaskRow.class), parse(attempts.live(row.id()), AttemptStatus.class));
+                row,
+                tasks.ofJob(row.id()).stream().map(TaskEntity::toRow).toList(),
+                parse(attempts.live(row.id()), AttemptStatus.class));
     }
 
     private static <T> List<T> parse(List<String> documents, Class<T> type) {

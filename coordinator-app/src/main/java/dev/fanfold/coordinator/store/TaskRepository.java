@@ -4,14 +4,14 @@ import java.util.List;
 import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.repository.Repository;
 
-/** Reads the JSON of tasks. */
+/** Reads tasks. */
 interface TaskRepository extends Repository<TaskEntity, TaskEntity.Key> {
-    @NativeQuery("select content from task where job_id = ?1")
-    List<String> ofJob(String jobId);
+    @NativeQuery("select * from task where job_id = ?1")
+    List<TaskEntity> ofJob(String jobId);
 
     @NativeQuery("""
-            select content from task where job_id = ?1 and stage = ?2 and task >= ?3
+            select * from task where job_id = ?1 and stage = ?2 and task >= ?3
             order by job_id, stage, task fetch first ?4 rows only
             """)
-    List<String> ofStage(String jobId, int stage, int fromTask, int limit);
+    List<TaskEntity> ofStage(String jobId, int stage, int fromTask, int limit);
 }

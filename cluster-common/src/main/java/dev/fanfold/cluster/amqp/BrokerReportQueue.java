@@ -1,17 +1,15 @@
-package dev.fanfold.worker;
+package dev.fanfold.cluster.amqp;
 
-import dev.fanfold.cluster.amqp.Broker;
-import dev.fanfold.cluster.amqp.Envelope;
 import dev.fanfold.runtime.queue.ReportQueue;
 import dev.fanfold.scheduler.message.Report;
 import java.io.IOException;
 import java.util.List;
 
 /** A worker's end of the broker. */
-final class BrokerReportQueue implements ReportQueue {
+public final class BrokerReportQueue implements ReportQueue {
     private final Broker broker;
 
-    BrokerReportQueue(Broker broker) {
+    public BrokerReportQueue(Broker broker) {
         this.broker = broker;
     }
 

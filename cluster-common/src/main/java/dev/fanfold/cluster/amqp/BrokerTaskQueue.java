@@ -1,8 +1,5 @@
-package dev.fanfold.coordinator.leader;
+package dev.fanfold.cluster.amqp;
 
-import dev.fanfold.cluster.amqp.Broker;
-import dev.fanfold.cluster.amqp.Envelope;
-import dev.fanfold.cluster.amqp.Topology;
 import dev.fanfold.runtime.queue.TaskQueue;
 import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
@@ -11,10 +8,10 @@ import java.io.IOException;
 import java.util.List;
 
 /** The coordinator's end of the broker. */
-final class BrokerTaskQueue implements TaskQueue {
+public final class BrokerTaskQueue implements TaskQueue {
     private final Broker broker;
 
-    BrokerTaskQueue(Broker broker) {
+    public BrokerTaskQueue(Broker broker) {
         this.broker = broker;
     }
 
