@@ -14,6 +14,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -153,9 +155,10 @@ class LocalRunTest {
         assertThat(result.err()).containsPattern("seen: 1,200");
     }
 
-    @Test
-    void maxFailedLetsEachGoOn() {
-        Result result = shell.run("run each in --max-failed 1 --attempts 1 --command", "grep b {}");
+    @ParameterizedTest
+    @ValueSource(strings = {"--max-failed", "--max-bad-records"})
+    void eitherLimitLetsEachGoOn(String limit) {
+        Result result = shell.run("run each in " + limit + " 1 --attempts 1 --command", "grep b {}");
 
         assertThat(result.status()).isZero();
         assertThat(result.out()).isEqualTo("b a\n");

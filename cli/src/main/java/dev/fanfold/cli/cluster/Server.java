@@ -11,7 +11,7 @@ import java.util.Objects;
 
 /** The programs that are installed beside the command line, each run in a JVM of its own. */
 enum Server {
-    BROKER("broker", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms32m"),
+    BROKER("broker", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms32m -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
     COORDINATOR("coordinator-app", "-XX:+UseSerialGC -Xms192m"),
     /** Runs the same engine as a local run, and so takes the options that the launcher chose for that. */
     WORKER("worker-app", System.getProperty("fanfold.jvm", ""));

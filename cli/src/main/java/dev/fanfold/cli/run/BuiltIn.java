@@ -119,7 +119,6 @@ public enum BuiltIn {
         params.option("--partition-fields N", "How many of those choose the reducer (all).");
         params.repeated("--sort-key KEY", "Order by a field of the key, as in 2n or 3r. Repeatable.");
         params.flag("--header", "Give each mapper its file's first line.");
-        params.repeated("--ok-exit CODES", "Exit statuses that count as success, as in 0,1.");
         params.examples(
                 "run stream --mapper 'cut -f 2' --reducer 'uniq -c' logs",
                 "run stream --file map.py --mapper 'python3 map.py' logs -o out");
@@ -136,5 +135,6 @@ public enum BuiltIn {
     private static void commandOptions(JobParams params) {
         params.sideFiles();
         params.repeated("--env K=V", "A variable for the commands. Repeatable.");
+        params.repeated("--ok-exit CODES", "Exit statuses that count as success, as in 0,1.");
     }
 }

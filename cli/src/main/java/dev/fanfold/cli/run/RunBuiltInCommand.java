@@ -29,9 +29,12 @@ public final class RunBuiltInCommand extends RunCommand {
         } else if (job == BuiltIn.CHECKSUM) {
             addChecksumInputs(values, inputs);
         }
-        // A file on which the command of each fails is a bad record.
+        // For each, a file on which the command fails is a bad record, so the two limits are one.
         long maxFailed =
                 Long.parseLong(values.getOrDefault("max-failed", List.of("0")).get(0));
+        if (job == BuiltIn.EACH) {
+            values.put("max-failed", List.of(Long.toString(options.read(maxFailed).maxBadRecords())));
+        }
         return request(job.jobName(), values, inputs, List.of(), params.files(), maxFailed);
     }
 
