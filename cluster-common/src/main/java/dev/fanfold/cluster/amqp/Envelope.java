@@ -75,17 +75,7 @@ public final class Envelope {
      * @param mandatory whether the broker must return it if no queue takes it
      */
     void publish(Channel channel, boolean mandatory) throws IOException {
-        // Qpid reads an expiration as a date, and would drop the message as one from 1970.
-        boolean misread = properties.getExpiration() != null
-                && !"RabbitMQ"
-                        .equals(String.valueOf(
-                                channel.getConnection().getServerProperties().get("product")));
-        channel.basicPublish(
-                exchange,
-                queue,
-                mandatory,
-                misread ? properties.builder().expiration(null).build() : properties,
-                body);
+        channel.basicPublish(exchange, queue, mandatory, properties, body);
     }
 
     private static Envelope of(String exchange, String queue, Object message, BasicProperties.Builder properties) {

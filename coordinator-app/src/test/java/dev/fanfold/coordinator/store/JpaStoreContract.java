@@ -8,6 +8,7 @@ import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.PlanSummary;
 import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.runtime.store.FencedException;
+import dev.fanfold.runtime.store.StateStoreContract;
 import dev.fanfold.scheduler.message.AttemptId;
 import dev.fanfold.scheduler.row.Changes;
 import dev.fanfold.scheduler.row.JobRow;
