@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.json.JsonTest;
 import org.springframework.boot.test.json.JacksonTester;
-import org.springframework.test.json.JsonContent;
+import org.springframework.boot.test.json.JsonContent;
 import org.springframework.util.unit.DataSize;
 
 @JsonTest
