@@ -30,6 +30,10 @@ final class Attempt {
     long startedAt;
     long finishedAt;
     long deadline;
+
+ /** When its lease began, by the clock in {@link Leases} that stands still during outages. */
+ long leasedAtListening;
+
     double progress;
 
     /** Its share of the dispatch window while it is queued. */

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Leases are judged only when an echo comes back, and only up to the time it was sent, so a heartbeat that still
  * waits in the broker never counts as missing. A gap between echoes means that the coordinator was down, paused or cut
- * off; nobody expires until a whole lease after it.
+ * off; nobody expires until a whole lease after it. So that a coordinator which stutters all the time still gets
+ * somewhere, grace does not cover an attempt that has been silent for three leases between the gaps.
  *
  * <p>A queued attempt has no lease, since it may wait its turn for hours. It gets one when there is reason to think
  * that its message has left the queue.
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Leases {
     static final long REDELIVERED_MILLIS = 2000;
     static final long OUTAGE_MILLIS = 2000;
+ private static final int LEASES_DESPITE_GRACE = 3;
 
     private final long leaseMillis;
     private final Timers timers;
@@ -33,6 +35,7 @@ final class Leases {
     private long lastRestoredSerial;
     private long lastEchoAt;
     private long graceUntil;
+ private long listeningMillis;
 
     Leases(long leaseMillis, Timers timers) {
         this.leaseMillis = leaseMillis;
@@ -89,7 +92,8 @@ final class Leases {
     private void lease(Attempt attempt, long millis) {
         release(attempt);
         attempt.deadline = timers.now() + millis;
-        byDeadline.add(attempt);
+        attempt.leasedAtListening = listeningMillis;
+ byDeadline.add(attempt);
     }
 
     void release(Attempt attempt) {
@@ -97,17 +101,26 @@ final class Leases {
         byDeadline.remove(attempt);
     }
 
-    /** Notes an echo's return, and returns whether silence up to its sending may be held against anyone. */
-    boolean echoed(long sentAt) {
-        if (timers.now() - lastEchoAt > OUTAGE_MILLIS && (anyInQueue() || !byDeadline.isEmpty())) {
+    void echoed() {
+        long gap = timers.now() - lastEchoAt;
+        listeningMillis += Math.min(gap, Math.min(OUTAGE_MILLIS, leaseMillis) / 2);
+        if (gap > OUTAGE_MILLIS && (anyInQueue() || !byDeadline.isEmpty())) {
             graceUntil = timers.now() + leaseMillis;
         }
         lastEchoAt = timers.now();
-        return sentAt >= graceUntil;
+        }
+
+    boolean inGrace(long millis) {
+        return millis < graceUntil;
     }
 
     @Nullable
     Attempt firstExpiredBy(long millis) {
-        return !byDeadline.isEmpty() && byDeadline.first().deadline <= millis ? byDeadline.first() : null;
+        if (byDeadline.isEmpty() || byDeadline.first().deadline > millis) {
+            return null;
+        }
+        Attempt overdue = byDeadline.first();
+        boolean excused = inGrace(millis) && listeningMillis - overdue.leasedAtListening < LEASES_DESPITE_GRACE * leaseMillis;
+        return excused ? null : overdue;
     }
 }

@@ -109,14 +109,15 @@ public final class Scheduler {
     }
 
     private void checkLeases(long heardThrough) {
-        if (leases.echoed(heardThrough)) {
+        leases.echoed();
+        if (!leases.inGrace(heardThrough)) {
             workers.forgetSilentSince(heardThrough - leaseMillis);
+        }
             for (Attempt silent = leases.firstExpiredBy(heardThrough);
                     silent != null;
                     silent = leases.firstExpiredBy(heardThrough)) {
                 retries.expired(silent);
-            }
-        }
+ }
     }
 
     /** Ends pauses, looks for stragglers and starts a lease check. It is due several times a second. */

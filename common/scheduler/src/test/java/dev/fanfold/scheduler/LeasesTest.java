@@ -148,6 +148,20 @@ class LeasesTest {
     }
 
     @Test
+    void aCoordinatorThatKeepsStutteringStillExpiresTheDead() {
+        cluster.start("A", "1-0#1", "1-1#1");
+        cluster.silence("1-0#1");
+
+        for (int stutter = 0; stutter < 7; stutter++) {
+            assertThat(cluster.published()).isEmpty();
+            cluster.sleep(3000);
+            cluster.advance(4000);
+        }
+
+        assertThat(cluster.published()).containsExactly("1-0#2");
+    }
+
+    @Test
     void heartbeatsThatWaitBehindABacklogAreNotMissing() {
         cluster.start("A", "1-0#1", "1-1#1");
         long backlogBegan = cluster.now;
