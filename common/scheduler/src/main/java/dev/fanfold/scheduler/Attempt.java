@@ -31,8 +31,8 @@ final class Attempt {
     long finishedAt;
     long deadline;
 
- /** When its lease began, by the clock in {@link Leases} that stands still during outages. */
- long leasedAtListening;
+    /** When its lease began, by the clock in {@link Leases} that stands still during outages. */
+    long leasedAtListening;
 
     double progress;
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Leases {
     static final long REDELIVERED_MILLIS = 2000;
     static final long OUTAGE_MILLIS = 2000;
- private static final int LEASES_DESPITE_GRACE = 3;
+    private static final int LEASES_DESPITE_GRACE = 3;
 
     private final long leaseMillis;
     private final Timers timers;
@@ -35,7 +35,7 @@ final class Leases {
     private long lastRestoredSerial;
     private long lastEchoAt;
     private long graceUntil;
- private long listeningMillis;
+    private long listeningMillis;
 
     Leases(long leaseMillis, Timers timers) {
         this.leaseMillis = leaseMillis;
@@ -93,7 +93,7 @@ final class Leases {
         release(attempt);
         attempt.deadline = timers.now() + millis;
         attempt.leasedAtListening = listeningMillis;
- byDeadline.add(attempt);
+        byDeadline.add(attempt);
     }
 
     void release(Attempt attempt) {
@@ -108,7 +108,7 @@ final class Leases {
             graceUntil = timers.now() + leaseMillis;
         }
         lastEchoAt = timers.now();
-        }
+    }
 
     boolean inGrace(long millis) {
         return millis < graceUntil;
@@ -120,7 +120,8 @@ final class Leases {
             return null;
         }
         Attempt overdue = byDeadline.first();
-        boolean excused = inGrace(millis) && listeningMillis - overdue.leasedAtListening < LEASES_DESPITE_GRACE * leaseMillis;
+        boolean excused =
+                inGrace(millis) && listeningMillis - overdue.leasedAtListening < LEASES_DESPITE_GRACE * leaseMillis;
         return excused ? null : overdue;
     }
 }

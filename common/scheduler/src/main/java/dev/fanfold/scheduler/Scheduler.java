@@ -113,11 +113,11 @@ public final class Scheduler {
         if (!leases.inGrace(heardThrough)) {
             workers.forgetSilentSince(heardThrough - leaseMillis);
         }
-            for (Attempt silent = leases.firstExpiredBy(heardThrough);
-                    silent != null;
-                    silent = leases.firstExpiredBy(heardThrough)) {
-                retries.expired(silent);
- }
+        for (Attempt silent = leases.firstExpiredBy(heardThrough);
+                silent != null;
+                silent = leases.firstExpiredBy(heardThrough)) {
+            retries.expired(silent);
+        }
     }
 
     /** Ends pauses, looks for stragglers and starts a lease check. It is due several times a second. */
