@@ -27,9 +27,15 @@ final class DecimalWriter {
             return;
         }
         // Long division in two steps, of which the second takes the lowest 32 bits.
-        long upper = highBits << 32 | lowBits >>> 32;
-        long lower = (upper % WIDE_TAIL) << 32 | (lowBits & 0xFFFFFFFFL);
-        write(negative, (upper / WIDE_TAIL << 32) + lower / WIDE_TAIL, lower % WIDE_TAIL, WIDE_TAIL_DIGITS, scale, out);
+        long upper = (highBits << 32) | (lowBits >>> 32);
+        long lower = ((upper % WIDE_TAIL) << 32) | (lowBits & 0xFFFFFFFFL);
+        write(
+                negative,
+                ((upper / WIDE_TAIL) << 32) + lower / WIDE_TAIL,
+                lower % WIDE_TAIL,
+                WIDE_TAIL_DIGITS,
+                scale,
+                out);
     }
 
     /** Appends a sum divided by a count, rounded half to even. The sum must not be the smallest long. */

@@ -15,7 +15,7 @@ class GroupByTest {
     /** Takes options as {@code name=value} or a flag's name, with spaces between. */
     static LocalJob groupBy(String options) {
         LocalJob job = LocalJob.of(new GroupBy());
-        for (String option : options.split(" ")) {
+        for (String option : options.split(" ", -1)) {
             String[] parts = option.split("=", 2);
             job = job.param(parts[0], parts.length == 1 ? "true" : parts[1]);
         }
