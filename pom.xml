@@ -24,6 +24,7 @@
     <module>worker-app</module>
     <module>cli</module>
     <module>system-tests</module>
+    <module>distribution</module>
   </modules>
 
   <properties>

@@ -105,6 +105,19 @@ class ClientTest {
     }
 
     @Test
+    void sendsNoContentThatTheClusterHasOrWouldRefuse() throws IOException {
+        shell.write("side.txt", "abc");
+        coordinator.on(
+                "GET /api/uploads/" + SHA256_OF_ABC,
+                json(Map.of("location", "file:///abc")),
+                problem(413, "Too large."));
+
+        assertThat(shell.run("run stream in --file side.txt --detach").status()).isZero();
+        assertThat(shell.run("run stream in --file side.txt")).isEqualTo(new Result(2, "", "fanfold: Too large.\n"));
+        assertThat(coordinator.requests("PUT")).isEmpty();
+    }
+
+    @Test
     void printsTheResultAndThenReleasesIt() {
         Result result = shell.run("run sort in");
 

@@ -83,6 +83,14 @@ class LauncherTest {
     }
 
     @Test
+    void leavesOutJvmOptionsThatWouldClashWithTheUsers() throws Exception {
+        assertThat(run("run")).contains("-XX:+UseSerialGC", "-Xms96m");
+
+        environment.put("FANFOLD_JAVA_OPTS", "-XX:+UseG1GC -Xmx64m");
+        assertThat(run("run")).contains("-XX:+UseG1GC").doesNotContain("-XX:+UseSerialGC", "-Xms96m");
+    }
+
+    @Test
     void buildsOnlyWhatIsMissingOrStale() throws Exception {
         run("run");
         run("run");

@@ -20,6 +20,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -62,9 +63,18 @@ public final class CoordinatorClient {
                 "GET", "/actuator/health/readiness", c -> c.getResponseCode() == HttpURLConnection.HTTP_OK);
     }
 
-    /** Stores a file's content on the cluster, and returns where. */
-    public URI upload(FileChannel content, String sha256) throws InterruptedException {
-        return transport.send("PUT", "/api/uploads/" + sha256, connection -> {
+    /** Stores a file's content on the cluster unless it is there, and returns where. */
+    public URI upload(FileChannel content, String sha256) throws IOException, InterruptedException {
+        // Asking first also brings out a refusal, which in mid-upload would look like a broken connection.
+        String path = "/api/uploads/" + sha256;
+        Optional<Upload> stored = transport.send("GET", path + "?bytes=" + content.size(), connection -> {
+            boolean absent = connection.getResponseCode() == HttpURLConnection.HTTP_NOT_FOUND;
+            return absent ? Optional.empty() : Optional.of(read(connection, UPLOAD));
+        });
+        if (stored.isPresent()) {
+            return stored.get().location();
+        }
+        return transport.send("PUT", path, connection -> {
             connection.setRequestProperty("Content-Type", "application/octet-stream");
             connection.setDoOutput(true);
             connection.setFixedLengthStreamingMode(content.size());

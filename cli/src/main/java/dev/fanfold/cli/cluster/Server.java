@@ -9,12 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** The programs that are installed beside the command line, each run in a JVM of its own. */
+/** The programs that are installed beside the command line, each run in a JVM with the launcher's options. */
 enum Server {
-    BROKER("broker", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms32m -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
-    COORDINATOR("coordinator-app", "-XX:+UseSerialGC -Xms192m"),
-    /** Runs the same engine as a local run, and so takes the options that the launcher chose for that. */
-    WORKER("worker-app", System.getProperty("fanfold.jvm", ""));
+    BROKER("broker", "-XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
+    COORDINATOR("coordinator-app", ""),
+    WORKER("worker-app", "");
 
     private final String module;
     private final String jvmOptions;
@@ -29,7 +28,9 @@ enum Server {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-Duser.home=" + shell.home());
-        String options = jvmOptions + " " + Objects.toString(shell.variable("FANFOLD_JAVA_OPTS"), "");
+        String launchers = System.getProperty("fanfold.jvm", "");
+        String options =
+                String.join(" ", launchers, jvmOptions, Objects.toString(shell.variable("FANFOLD_JAVA_OPTS"), ""));
         for (String option : options.split("\\s+", -1)) {
             if (!option.isEmpty()) {
                 command.add(option);

@@ -33,7 +33,8 @@ public final class RunBuiltInCommand extends RunCommand {
         long maxFailed =
                 Long.parseLong(values.getOrDefault("max-failed", List.of("0")).get(0));
         if (job == BuiltIn.EACH) {
-            values.put("max-failed", List.of(Long.toString(options.read(maxFailed).maxBadRecords())));
+            values.put(
+                    "max-failed", List.of(Long.toString(options.read(maxFailed).maxBadRecords())));
         }
         return request(job.jobName(), values, inputs, List.of(), params.files(), maxFailed);
     }
