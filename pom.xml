@@ -174,6 +174,12 @@
         <artifactId>qpid-broker-plugins-memory-store</artifactId>
         <version>${qpid.version}</version>
       </dependency>
+      <!-- Qpid reaches this by a version range, which would send every build to Qpid's snapshot repository. -->
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcutil-jdk18on</artifactId>
+        <version>1.80.2</version>
+      </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>

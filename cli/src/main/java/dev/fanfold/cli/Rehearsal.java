@@ -73,9 +73,9 @@ public final class Rehearsal {
         COMMANDS.forEach(this::run);
 
         byte[] endedJob = run("run wordcount text -o counts --json");
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             new Thread(() -> answerOnce(server, endedJob), "rehearsal").start();
-            run("run wordcount text -o counts --coordinator http://127.0.0.1:" + server.getLocalPort());
+            run("run wordcount text -o counts --coordinator http://localhost:" + server.getLocalPort());
         }
     }
 

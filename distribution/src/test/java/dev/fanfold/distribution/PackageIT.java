@@ -49,15 +49,16 @@ class PackageIT {
     }
 
     @Test
-    void runsALocalJobFromItsClassArchive() throws Exception {
+    void runsALocalJobWithAValidClassArchiveAndNoHeavyLibrary() throws Exception {
         assertThat(output(command("--version"))).isEqualTo("fanfold " + VERSION + "\n");
         ProcessBuilder run = command("run", "wordcount", "in");
-        run.environment().put("FANFOLD_JAVA_OPTS", "-Xlog:class+load:file=classes.log");
+        run.environment().put("FANFOLD_JAVA_OPTS", "-Xshare:on -Xlog:class+load:file=classes.log");
 
         assertThat(output(run)).isEqualTo("a 2\nb 1\né 1\n");
+        assertThat(home.resolve(".cache/fanfold")).isDirectoryRecursivelyContaining("glob:**/classes.jsa");
         assertThat(home.resolve("classes.log"))
                 .content()
-                .contains("dev.fanfold.cli.Main source: shared objects file")
+                .contains("dev.fanfold.engine.Engine ")
                 .doesNotContain(
                         "org.springframework",
                         "tools.jackson.databind",
