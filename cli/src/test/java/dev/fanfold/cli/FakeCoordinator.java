@@ -12,6 +12,7 @@ import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.StageStatus;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
@@ -30,7 +31,7 @@ final class FakeCoordinator implements AutoCloseable {
 
     static final Answer HANG_UP = exchange -> {};
 
-    private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     private final Map<String, Answer> routes = new ConcurrentHashMap<>();
     private final List<Request> requests = new CopyOnWriteArrayList<>();
 

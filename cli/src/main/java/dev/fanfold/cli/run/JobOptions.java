@@ -121,7 +121,7 @@ final class JobOptions {
         return new Policy(
                 attempts.or(usual.attempts()),
                 taskTimeout.isGiven() ? taskTimeout.get() : usual.taskTimeout(),
-                backups.isGiven() || noBackups.isGiven() ? Boolean.valueOf(backups.isGiven()) : usual.backups(),
+                (backups.isGiven() || noBackups.isGiven()) ? Boolean.valueOf(backups.isGiven()) : usual.backups(),
                 priority.or(usual.priority()));
     }
 }
