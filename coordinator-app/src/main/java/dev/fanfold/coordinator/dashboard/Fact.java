@@ -1,5 +1,6 @@
 package dev.fanfold.coordinator.dashboard;
 
+import dev.fanfold.coordinator.TypedLocations;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
@@ -20,7 +21,7 @@ public record Fact(String name, List<String> values) {
     static List<Fact> about(JobSpec spec) {
         List<Fact> facts = new ArrayList<>();
         facts.add(of("Input", spec.inputs().stream().map(Fact::describe).toList()));
-        if (!spec.workingDirectory().getPath().equals("/")) {
+        if (spec.inputs().stream().anyMatch(input -> input.location() == null && !TypedLocations.isAbsolute(input.path()))) {
             facts.add(ofOne("Relative to", Locations.display(spec.workingDirectory())));
         }
         OutputSpec output = spec.output();

@@ -24,6 +24,7 @@ import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.remote.HttpCommandExecutor;
 import org.openqa.selenium.remote.RemoteExecuteMethod;
 import org.openqa.selenium.remote.RemoteWebDriver;
+import org.openqa.selenium.remote.http.HttpClient;
 
 /** The machine's own Chromium, headless, and worked by keyboard alone. */
 final class Chromium implements AutoCloseable {
@@ -54,8 +55,9 @@ final class Chromium implements AutoCloseable {
                 .build();
         service.start();
         try {
+            HttpClient client = HttpClient.Factory.createDefault().createClient(service.getUrl());
             driver = new RemoteWebDriver(
-                    new HttpCommandExecutor(new AddHasCdp().getAdditionalCommands(), service.getUrl()), options);
+                    new HttpCommandExecutor(client, new AddHasCdp().getAdditionalCommands(), service.getUrl()), options);
         } catch (RuntimeException e) {
             service.stop();
             throw e;

@@ -39,7 +39,9 @@ class DashboardBenchmark {
             long start = System.nanoTime();
             await().atMost(WatchedCluster.PATIENCE)
                     .until(() -> user.page("/ui/jobs/0large").getElementById("timeline") != null);
-            System.out.printf("the large job's charts: %d ms, %d ms of CPU%n", (System.nanoTime() - start) / 1_000_000, (cpuNanos("charts") - cpuBefore) / 1_000_000);
+            System.out.printf(
+                    "the large job's charts: %d ms, %d ms of CPU%n",
+                    (System.nanoTime() - start) / 1_000_000, (cpuNanos("charts") - cpuBefore) / 1_000_000);
             time(cluster, user, "/ui/jobs/0large");
             time(cluster, user, "/ui/jobs/0large/tasks/1/98765");
             time(cluster, user, "/ui/jobs/0large/attempts");
@@ -85,7 +87,8 @@ class DashboardBenchmark {
             cpu[request] = cpuNanos(REQUEST_THREADS) - cpuBefore;
             assertThat(response.statusCode()).isEqualTo(200);
         }
-        System.out.printf("%-42s %4d ms, %4d ms of CPU, %3d KiB%n", path, medianMillis(wall), medianMillis(cpu), bytes >> 10);
+        System.out.printf(
+                "%-42s %4d ms, %4d ms of CPU, %3d KiB%n", path, medianMillis(wall), medianMillis(cpu), bytes >> 10);
     }
 
     private static long medianMillis(long[] nanos) {
