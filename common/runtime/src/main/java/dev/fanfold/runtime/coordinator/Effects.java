@@ -1,11 +1,11 @@
 package dev.fanfold.runtime.coordinator;
 
+import dev.fanfold.runtime.Reasons;
 import dev.fanfold.runtime.queue.TaskQueue;
 import dev.fanfold.scheduler.CommitOutcome;
 import dev.fanfold.scheduler.Effect;
 import dev.fanfold.scheduler.Scheduler;
 import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.storage.LocalFiles;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
@@ -75,7 +75,7 @@ final class Effects {
             URI manifest = files.freeze(freeze);
             reply(asker, () -> asker.manifestStored(jobId, freeze.ticket(), manifest));
         } catch (IOException | RuntimeException e) {
-            String message = e instanceof IOException failure ? LocalFiles.reason(failure) : e.toString();
+            String message = Reasons.of(e);
             reply(asker, () -> asker.manifestFailed(jobId, freeze.ticket(), message));
         }
     }

@@ -6,6 +6,7 @@ import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.protocol.TaskOutput;
+import dev.fanfold.runtime.Reasons;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.store.StateStore;
 import dev.fanfold.scheduler.CommitOutcome;
@@ -133,8 +134,8 @@ final class StoredJobFiles implements JobFiles {
             return new CommitOutcome.Refused(requireNonNull(e.getMessage()));
         } catch (IOException | RuntimeException e) {
             String place = Locations.display(output == null ? results : output.directory());
-            String reason = e instanceof IOException failure ? LocalFiles.reason(failure) : e.toString();
-            return new CommitOutcome.Failed("Cannot commit the result to " + place + ": " + reason);
+            
+            return new CommitOutcome.Failed("Cannot commit the result to " + place + ": " + Reasons.of(e));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
 import dev.fanfold.runtime.DaemonThreads;
+import dev.fanfold.runtime.Reasons;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.manifest.StoredManifests;
 import dev.fanfold.runtime.queue.ReportQueue;
@@ -14,7 +15,6 @@ import dev.fanfold.scheduler.message.Manifest;
 import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
 import dev.fanfold.scheduler.message.TaskMessage;
-import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import java.io.IOException;
@@ -149,11 +149,11 @@ public final class Worker {
         try {
             manifest = manifests.read(message.manifest());
         } catch (IOException | RuntimeException e) {
-            String reason = e instanceof IOException failure ? LocalFiles.reason(failure) : e.toString();
+            
             return new Report.ManifestLost(
                     message.attempt(),
                     id,
-                    "Worker " + id + " cannot read " + Locations.display(message.manifest()) + ": " + reason
+                    "Worker " + id + " cannot read " + Locations.display(message.manifest()) + ": " + Reasons.of(e)
                             + ". Check that it shares the coordinator's storage.");
         }
         if (!slots.enter(execution)) {

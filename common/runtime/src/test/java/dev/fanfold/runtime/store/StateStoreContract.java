@@ -113,21 +113,7 @@ public abstract class StateStoreContract {
     /** A command's standard error can put any character in a message, and PostgreSQL's text cannot hold this one. */
     @Test
     void aMessageWithANulDoesNotFailTheCommit() {
-        AttemptStatus failed = new AttemptStatus(
-                new AttemptId("a", 1, 0, 1),
-                AttemptState.FAILED,
-                false,
-                false,
-                false,
-                "w",
-                NOON,
-                NOON,
-                NOON,
-                null,
-                0,
-                0,
-                "before\0after",
-                null);
+        AttemptStatus failed = attempt(new AttemptId("a", 1, 0, 1), AttemptState.FAILED, "before\0after", null);
 
         commit(List.of(job("a", JobState.RUNNING, null)), List.of(), List.of(failed));
 
@@ -229,21 +215,7 @@ public abstract class StateStoreContract {
         AttemptStatus lost = attempt("a", 1, 0, 1, AttemptState.LOST);
         AttemptStatus retried = attempt("a", 1, 0, 2, AttemptState.SUCCEEDED);
         AttemptStatus plain = attempt("a", 1, 10, 1, AttemptState.SUCCEEDED);
-        AttemptStatus logged = new AttemptStatus(
-                new AttemptId("a", 2, 0, 1),
-                AttemptState.SUCCEEDED,
-                false,
-                false,
-                false,
-                "w",
-                NOON,
-                NOON,
-                NOON,
-                null,
-                0,
-                0,
-                null,
-                DIRECTORY.resolve("log"));
+        AttemptStatus logged = attempt(new AttemptId("a", 2, 0, 1), AttemptState.SUCCEEDED, null, DIRECTORY.resolve("log"));
         commit(
                 List.of(job("a", JobState.RUNNING, null), job("b", JobState.RUNNING, null)),
                 List.of(),
@@ -391,20 +363,11 @@ public abstract class StateStoreContract {
     }
 
     protected static AttemptStatus attempt(String jobId, int stage, int task, int version, AttemptState state) {
-        return new AttemptStatus(
-                new AttemptId(jobId, stage, task, version),
-                state,
-                version > 1,
-                false,
-                false,
-                "w",
-                NOON,
-                NOON,
-                state.live() ? null : NOON,
-                null,
-                0,
-                0,
-                null,
-                null);
+        return attempt(new AttemptId(jobId, stage, task, version), state, null, null);
+    }
+
+    private static AttemptStatus attempt(AttemptId id, AttemptState state, String message, URI log) {
+        Instant finishedAt = state.live() ? null : NOON;
+        return new AttemptStatus(id, state, id.version() > 1, false, false, "w", NOON, NOON, finishedAt, null, 0, 0, message, log);
     }
 }
