@@ -134,7 +134,7 @@ final class StoredJobFiles implements JobFiles {
             return new CommitOutcome.Refused(requireNonNull(e.getMessage()));
         } catch (IOException | RuntimeException e) {
             String place = Locations.display(output == null ? results : output.directory());
-            
+
             return new CommitOutcome.Failed("Cannot commit the result to " + place + ": " + Reasons.of(e));
         }
     }

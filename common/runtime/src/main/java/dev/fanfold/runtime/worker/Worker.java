@@ -149,7 +149,7 @@ public final class Worker {
         try {
             manifest = manifests.read(message.manifest());
         } catch (IOException | RuntimeException e) {
-            
+
             return new Report.ManifestLost(
                     message.attempt(),
                     id,

@@ -53,7 +53,13 @@ class CoordinatorTest implements TaskQueue, CoordinatorListener {
                 super.commit(changes);
             }
         };
-        coordinator = Coordinator.start(store, this, Storages.standard(), directory.resolve("scratch").toUri(), CoordinatorSettings.DEFAULT, this);
+        coordinator = Coordinator.start(
+                store,
+                this,
+                Storages.standard(),
+                directory.resolve("scratch").toUri(),
+                CoordinatorSettings.DEFAULT,
+                this);
     }
 
     @AfterEach
@@ -66,19 +72,23 @@ class CoordinatorTest implements TaskQueue, CoordinatorListener {
         String first = submit(Specs.named(null, 0));
         String second = submit(Specs.named(null, 0));
         assertThat(coordinator.awaitEnd(first, Duration.ofMillis(1)).state()).isEqualTo(JobState.QUEUED);
-        CompletableFuture<JobStatus> waiter = CompletableFuture.supplyAsync(() -> coordinator.awaitEnd(first, Duration.ofHours(1)));
+        CompletableFuture<JobStatus> waiter =
+                CompletableFuture.supplyAsync(() -> coordinator.awaitEnd(first, Duration.ofHours(1)));
 
         coordinator.cancel(first);
 
         assertThat(waiter.join().state()).isEqualTo(JobState.CANCELLED);
-        assertThat(coordinator.jobs(null, 0, 9).items()).extracting(JobStatus::id).containsExactly(second, first);
+        assertThat(coordinator.jobs(null, 0, 9).items())
+                .extracting(JobStatus::id)
+                .containsExactly(second, first);
         assertThat(coordinator.load().liveJobs()).isEqualTo(1);
     }
 
     @Test
     void anOutputThatHasFilledRefusesANewJobAndARetryButNotARepeatedName() throws IOException {
         Path out = directory.resolve("out");
-        OutputSpec output = new OutputSpec(Locations.asDirectory(out.toUri()), false, false, OutputSpec.Compression.NONE);
+        OutputSpec output =
+                new OutputSpec(Locations.asDirectory(out.toUri()), false, false, OutputSpec.Compression.NONE);
         String id = submit(Specs.of("nightly", output, Policy.DEFAULT));
         coordinator.cancel(id);
         Files.writeString(Files.createDirectory(out).resolve("mr-out-0"), "");
@@ -91,7 +101,8 @@ class CoordinatorTest implements TaskQueue, CoordinatorListener {
     @Test
     void senselessRequestsAreRefusedWithTheirCause() {
         assertThatThrownBy(() -> submit(Specs.named("n".repeat(201), 0))).hasMessageContaining("limit of 200");
-        assertThatThrownBy(() -> submit(Specs.of(null, null, new Policy(0, null, null, 0)))).hasMessageContaining("at least 1 attempt");
+        assertThatThrownBy(() -> submit(Specs.of(null, null, new Policy(0, null, null, 0))))
+                .hasMessageContaining("at least 1 attempt");
         assertThatThrownBy(() -> coordinator.cancel("unknown")).hasMessage("There is no job unknown.");
     }
 
@@ -108,7 +119,9 @@ class CoordinatorTest implements TaskQueue, CoordinatorListener {
         for (int request = 0; request < 2; request++) {
             assertThatThrownBy(() -> submit(Specs.named(null, 0)))
                     .hasRootCauseMessage("the cause")
-                    .isInstanceOfSatisfying(RequestException.class, refusal -> assertThat(refusal.reason()).isEqualTo(RequestException.Reason.UNAVAILABLE));
+                    .isInstanceOfSatisfying(
+                            RequestException.class,
+                            refusal -> assertThat(refusal.reason()).isEqualTo(RequestException.Reason.UNAVAILABLE));
         }
 
         assertThat(halted.join()).hasMessage("the cause");

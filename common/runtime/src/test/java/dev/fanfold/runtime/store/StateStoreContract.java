@@ -215,7 +215,8 @@ public abstract class StateStoreContract {
         AttemptStatus lost = attempt("a", 1, 0, 1, AttemptState.LOST);
         AttemptStatus retried = attempt("a", 1, 0, 2, AttemptState.SUCCEEDED);
         AttemptStatus plain = attempt("a", 1, 10, 1, AttemptState.SUCCEEDED);
-        AttemptStatus logged = attempt(new AttemptId("a", 2, 0, 1), AttemptState.SUCCEEDED, null, DIRECTORY.resolve("log"));
+        AttemptStatus logged =
+                attempt(new AttemptId("a", 2, 0, 1), AttemptState.SUCCEEDED, null, DIRECTORY.resolve("log"));
         commit(
                 List.of(job("a", JobState.RUNNING, null), job("b", JobState.RUNNING, null)),
                 List.of(),
@@ -368,6 +369,7 @@ public abstract class StateStoreContract {
 
     private static AttemptStatus attempt(AttemptId id, AttemptState state, String message, URI log) {
         Instant finishedAt = state.live() ? null : NOON;
-        return new AttemptStatus(id, state, id.version() > 1, false, false, "w", NOON, NOON, finishedAt, null, 0, 0, message, log);
+        return new AttemptStatus(
+                id, state, id.version() > 1, false, false, "w", NOON, NOON, finishedAt, null, 0, 0, message, log);
     }
 }
