@@ -152,6 +152,9 @@ public final class TallyTable implements TallySink, AutoCloseable {
         } else {
             added += count;
             fetch(count);
+            if (batchKeys.bytes() > 0) {
+                fetchLongKeys(count);
+            }
             probe(count);
         }
         batchKeys.clear();
@@ -167,6 +170,18 @@ public final class TallyTable implements TallySink, AutoCloseable {
         long sum = 0;
         for (int i = 0; i < count; i++) {
             sum += slotWords[places[i]] + slotWords[places[i] + stride - 1];
+        }
+        touched += sum;
+    }
+
+    /** Fetches the long keys that the batch's will be compared with: those of equal hash, at or next to their home. */
+    private void fetchLongKeys(int count) {
+        long sum = 0;
+        for (int i = 0, at = 0; i < count; i++, at += stride) {
+            int slot = table[homes[i]] == batch[at] ? homes[i] : after(homes[i]);
+            if (table[slot + 1] < 0 && table[slot] == batch[at]) {
+                sum += keys.touch(table[slot + 1]);
+            }
         }
         touched += sum;
     }
@@ -264,15 +279,32 @@ public final class TallyTable implements TallySink, AutoCloseable {
     }
 
     private void drainTable() {
-        for (int slot = 0; slot < slots * stride; slot += stride) {
-            if (table[slot + 1] != 0) {
-                passOn(table, slot, keys);
-                table[slot + 1] = 0;
-            }
+        for (int from = 0; from < slots; from += BATCH_KEYS) {
+            drainSlots(from * stride, Math.min(slots, from + BATCH_KEYS) * stride);
         }
         keys.clear();
         size = 0;
         added = 0;
+    }
+
+    private void drainSlots(int from, int to) {
+        int[] taken = homes;
+        int count = 0;
+        for (int slot = from; slot < to; slot += stride) {
+            taken[count] = slot;
+            count += (int) ((table[slot + 1] | -table[slot + 1]) >>> 63);
+        }
+        if (keys.bytes() > 0) {
+            long sum = 0;
+            for (int i = 0; i < count; i++) {
+                sum += table[taken[i] + 1] < 0 ? keys.touch(table[taken[i] + 1]) : 0;
+            }
+            touched += sum;
+        }
+        for (int i = 0; i < count; i++) {
+            passOn(table, taken[i], keys);
+            table[taken[i] + 1] = 0;
+        }
     }
 
     private void passOn(long[] words, int at, Pages longKeys) {
