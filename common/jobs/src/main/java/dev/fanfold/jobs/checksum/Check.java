@@ -150,8 +150,9 @@ final class Check {
         if (root != null && !found) {
             return "FAILED open or read";
         }
-        try {
-            byte[] digest = digester.digest(root == null ? plan.task().resolve(name) : root.resolve(name), algorithm);
+        InputFile file = root == null ? plan.task().resolve(name) : root.resolve(name);
+        try (InputStream in = file.open()) {
+            byte[] digest = digester.digest(in, algorithm);
             return HexFormat.of().formatHex(digest).equalsIgnoreCase(listed.hex()) ? "OK" : "FAILED";
         } catch (IOException e) {
             plan.task().log(listed.name() + ": " + Digester.reason(e));

@@ -3,9 +3,7 @@ package dev.fanfold.jobs.checksum;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Job;
 import dev.fanfold.api.Plan;
-import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
-import java.io.IOException;
 
 /** Digests every file as it is stored and lists them by path, as {@code md5sum} would; or checks such a list. */
 public final class Checksum implements Job {
@@ -18,20 +16,9 @@ public final class Checksum implements Job {
             new Check(plan, root).define();
             return;
         }
-        Digester digester = new Digester();
         TextBuilder line = new TextBuilder();
         plan.storedFiles()
-                .map(Codec.TEXT, Codec.TEXT, (file, out) -> {
-                    Text name = root == null ? file.name() : root.nameOfInput(file);
-                    byte[] digest;
-                    try {
-                        digest = digester.digest(file, algorithm);
-                    } catch (IOException e) {
-                        plan.task().reject("cannot be read: " + Digester.reason(e));
-                        return;
-                    }
-                    out.emit(name, Text.of(digest));
-                })
+                .map(Codec.TEXT, Codec.TEXT, new FileSums(plan, algorithm, root))
                 // One reducer, so that the list is one sorted file whatever the options.
                 .first(Long.MAX_VALUE)
                 .entries()

@@ -1,6 +1,5 @@
 package dev.fanfold.jobs.checksum;
 
-import dev.fanfold.api.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -14,13 +13,11 @@ final class Digester {
     private final byte[] buffer = new byte[128 << 10];
     private final Map<Algorithm, MessageDigest> digests = new EnumMap<>(Algorithm.class);
 
-    byte[] digest(InputFile file, Algorithm algorithm) throws IOException {
+    byte[] digest(InputStream in, Algorithm algorithm) throws IOException {
         MessageDigest digest = digests.computeIfAbsent(algorithm, Algorithm::newDigest);
         digest.reset();
-        try (InputStream in = file.open()) {
-            for (int count; (count = in.read(buffer)) >= 0; ) {
-                digest.update(buffer, 0, count);
-            }
+        for (int count; (count = in.read(buffer)) >= 0; ) {
+            digest.update(buffer, 0, count);
         }
         return digest.digest();
     }

@@ -132,6 +132,21 @@ class ChecksumTest {
     }
 
     @Test
+    void filesAroundTheSizeThatIsBatchedAndSeveralBatchesOfThem() throws Exception {
+        GnuTool.assumeInstalled("md5sum");
+        Random random = new Random(2);
+        for (int extra = -7; extra < 3; extra++) {
+            byte[] content = new byte[Md5Batch.MAX_MESSAGE_BYTES + extra];
+            random.nextBytes(content);
+            write("file" + extra, content);
+        }
+
+        LocalJob job = checksum().input(tree).splitSize(1 << 30).maxBadRecords(1);
+
+        assertThat(job.run().text()).hasLineCount(10).isEqualTo(gnuOverTree("md5sum"));
+    }
+
+    @Test
     void withoutARootFilesAreNamedAsGivenAndSortedAcrossArguments() {
         assertThat(LocalJob.of("checksum").file("z", "a").file("b", "a").run().lines())
                 .containsExactly(MD5_OF_A + "  b", MD5_OF_A + "  z");
