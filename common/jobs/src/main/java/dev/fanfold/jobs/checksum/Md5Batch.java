@@ -35,7 +35,8 @@ final class Md5Batch {
 
     private final int[] starts = new int[MAX_MESSAGES + 1];
     private final int[] states = new int[2 * STATE_WORDS];
-    private final ByteBuffer digests = ByteBuffer.allocate(MAX_MESSAGES * DIGEST_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer digests =
+            ByteBuffer.allocate(MAX_MESSAGES * DIGEST_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private int count;
 
     /** Returns the array at whose start the caller puts each message. */
