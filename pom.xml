@@ -154,6 +154,12 @@
         <artifactId>zstd-jni</artifactId>
         <version>1.6.0-1</version>
       </dependency>
+      <!-- After a kill, 2.5.252 reopens without its last commits, even synced ones. H2StateStoreTest shows it. -->
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.4.240</version>
+      </dependency>
       <dependency>
         <groupId>org.springdoc</groupId>
         <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>

@@ -38,12 +38,18 @@ class RefusedStartTest {
     void aDatabaseOfAnotherKind(CapturedOutput output) {
         assertRefused(
                 output,
-                "neither PostgreSQL nor an embedded H2",
+                "not the URL of a PostgreSQL or an embedded H2",
                 "--spring.datasource.url=jdbc:mysql://127.0.0.1/a?password=hunter2");
     }
 
     @Test
     void aPostgresUrlWithAMistake(CapturedOutput output) {
+        assertRefused(
+                output, "spring.datasource.url", "--spring.datasource.url=jdbc:postgresql://a:hunter2@127.0.0.1/a");
+        assertRefused(
+                output,
+                "spring.datasource.url",
+                "--spring.datasource.url=jdbc:postgresql://127.0.0.1:0?password=hunter2");
         assertRefused(
                 output,
                 "spring.datasource.url",

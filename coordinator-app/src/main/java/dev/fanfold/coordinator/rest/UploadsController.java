@@ -17,6 +17,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -46,8 +47,9 @@ class UploadsController {
     }
 
     @GetMapping("/{sha256}")
-    @Operation(summary = "Ask whether content is stored already")
-    Upload find(@PathVariable String sha256) throws IOException {
+    @Operation(summary = "Ask whether content is stored already and, with bytes, whether that much would be taken")
+    Upload find(@PathVariable String sha256, @RequestParam(defaultValue = "0") long bytes) throws IOException {
+        uploads.checkSize(bytes);
         return uploads.find(sha256)
                 .orElseThrow(() ->
                         new RequestException(RequestException.Reason.NOT_FOUND, "There is no upload " + sha256 + "."));

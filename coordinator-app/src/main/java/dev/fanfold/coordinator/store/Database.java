@@ -3,11 +3,14 @@ package dev.fanfold.coordinator.store;
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.fanfold.cluster.watch.ProblemLog;
 import java.time.Duration;
 import javax.sql.DataSource;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
@@ -16,6 +19,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** The way into the database: its lock, and a store for each term that the lock grants. */
 @Component
 public class Database {
+    private final ProblemLog problems = new ProblemLog(LoggerFactory.getLogger(Database.class));
     private final DataSource dataSource;
     private final JdbcTemplate jdbc;
     private final DatabaseKind kind;
@@ -58,6 +62,18 @@ public class Database {
 
     public JpaStateStore store(int term) {
         return new JpaStateStore(term, writer, jobs, tasks, attempts, snapshots);
+    }
+
+    /** H2 also writes when it compacts, and that must be on disk before it reuses the old space, two seconds later. */
+    @Scheduled(fixedDelay = 500)
+    void syncCompaction() {
+        try {
+            if (kind == DatabaseKind.H2) {
+                H2File.sync(jdbc);
+            }
+        } catch (RuntimeException e) {
+            problems.warn("The database's file cannot be synced", e);
+        }
     }
 
     /** Returns the random name that this database was given when it was created. */

@@ -1,6 +1,8 @@
 package dev.fanfold.coordinator.store;
 
 import dev.fanfold.cluster.startup.StartupRefusedException;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -25,7 +27,8 @@ enum DatabaseKind {
     }
 
     static DatabaseKind of(String jdbcUrl) {
-        if (jdbcUrl.startsWith("jdbc:postgresql:")) {
+        // The errors of the driver and the pool would repeat a faulty URL, with any password in it.
+        if (jdbcUrl.matches("jdbc:postgresql:[^@?]*(\\?.*)?") && hasDriver(jdbcUrl)) {
             return POSTGRESQL;
         }
         // Only a database inside this process keeps a second coordinator out.
@@ -33,7 +36,16 @@ enum DatabaseKind {
             return H2;
         }
         throw new StartupRefusedException(
-                "spring.datasource.url names neither PostgreSQL nor an embedded H2 database.",
-                "Give jdbc:postgresql://HOST:PORT/DATABASE, or leave it unset for an H2 file in fanfold.directory.");
+                "spring.datasource.url is not the URL of a PostgreSQL or an embedded H2 database.",
+                "Give jdbc:postgresql://HOST:PORT/DATABASE, with the account in spring.datasource.username and .password,"
+                        + " or leave it unset for an H2 file in fanfold.directory.");
+    }
+
+    private static boolean hasDriver(String jdbcUrl) {
+        try {
+            return DriverManager.getDriver(jdbcUrl).acceptsURL(jdbcUrl);
+        } catch (SQLException e) {
+            return false;
+        }
     }
 }

@@ -54,8 +54,7 @@ final class RowWriter {
             changes.deletedJobs().forEach(this::delete);
         });
         if (kind == DatabaseKind.H2) {
-            // H2 would write the commit up to half a second later, and never sync it.
-            jdbc.execute("checkpoint sync");
+            H2File.sync(jdbc);
         }
     }
 

@@ -44,7 +44,7 @@ class RestRefusalsTest {
 
     @DynamicPropertySource
     static void useDirectory(DynamicPropertyRegistry settings) {
-        settings.add("fanfold.directory", () -> directory);
+        settings.add("fanfold.directory", () -> directory.toString());
     }
 
     @Test
@@ -104,6 +104,7 @@ class RestRefusalsTest {
 
     @Test
     void whatIsTooLargeIsRefusedWithItsLimit() {
+        assertProblem(request(HttpMethod.GET, "/api/uploads/" + "0".repeat(64) + "?bytes=1025"), 413, "upload-size");
         assertProblem(
                 submit(" ".repeat(1025)), 413, "1024 bytes. The coordinator's setting is fanfold.limits.request-size");
         assertProblem(

@@ -2,11 +2,14 @@ package dev.fanfold.coordinator.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
+import org.h2.mvstore.MVStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -20,17 +23,33 @@ class H2StateStoreTest extends JpaStoreContract {
 
     @DynamicPropertySource
     static void useTheDefaultDatabase(DynamicPropertyRegistry settings) {
-        settings.add("fanfold.directory", () -> directory);
+        settings.add("fanfold.directory", () -> directory.toString());
     }
 
     @Test
-    void aCommitIsInTheFileWhenItReturns(@TempDir Path afterKill) throws Exception {
-        store().commit(adding("a"));
-        Files.copy(directory.resolve("db/fanfold.mv.db"), afterKill.resolve("copy.mv.db"));
+    void whatAKillLeavesHasEveryCommitEvenOnceSpaceIsReused(@TempDir Path afterKill) throws IOException {
+        H2File.storeOf(jdbc).setRetentionTime(0);
+        JdbcTemplate reopened = new JdbcTemplate(new DriverManagerDataSource("jdbc:h2:" + afterKill.resolve("copy")));
 
-        JdbcTemplate copy = new JdbcTemplate(new DriverManagerDataSource("jdbc:h2:" + afterKill.resolve("copy")));
+        for (int commits = 1; commits <= 25; commits++) {
+            store().commit(adding("j" + commits));
+            Files.write(afterKill.resolve("copy.mv.db"), fileBetweenWrites());
 
-        assertThat(copy.queryForList("select id from job", String.class)).containsExactly("a");
+            assertThat(reopened.queryForObject("select count(*) from job", Integer.class))
+                    .isEqualTo(commits);
+        }
+    }
+
+    @Test
+    void aSyncWaitsForAWriteThatH2HasBegunInTheBackground() {
+        MVStore file = H2File.storeOf(jdbc);
+        file.<String, String>openMap("ballast").put("key", "x".repeat(1 << 20));
+        file.tryCommit();
+        long begun = file.getCurrentVersion();
+
+        H2File.sync(jdbc);
+
+        assertThat(file.getFileStore().lastChunkVersion()).isGreaterThanOrEqualTo(begun);
     }
 
     @Test
@@ -45,5 +64,14 @@ class H2StateStoreTest extends JpaStoreContract {
 
         store().commit(adding("a"));
         assertThat(store().job("a")).isPresent();
+    }
+
+    private static byte[] fileBetweenWrites() throws IOException {
+        Path file = directory.resolve("db/fanfold.mv.db");
+        byte[] bytes;
+        do {
+            bytes = Files.readAllBytes(file);
+        } while (!Arrays.equals(bytes, Files.readAllBytes(file)));
+        return bytes;
     }
 }
