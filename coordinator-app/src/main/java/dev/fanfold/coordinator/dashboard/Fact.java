@@ -21,7 +21,8 @@ public record Fact(String name, List<String> values) {
     static List<Fact> about(JobSpec spec) {
         List<Fact> facts = new ArrayList<>();
         facts.add(of("Input", spec.inputs().stream().map(Fact::describe).toList()));
-        if (spec.inputs().stream().anyMatch(input -> input.location() == null && !TypedLocations.isAbsolute(input.path()))) {
+        if (spec.inputs().stream()
+                .anyMatch(input -> input.location() == null && !TypedLocations.isAbsolute(input.path()))) {
             facts.add(ofOne("Relative to", Locations.display(spec.workingDirectory())));
         }
         OutputSpec output = spec.output();

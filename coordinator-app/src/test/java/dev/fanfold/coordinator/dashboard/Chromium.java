@@ -57,7 +57,8 @@ final class Chromium implements AutoCloseable {
         try {
             HttpClient client = HttpClient.Factory.createDefault().createClient(service.getUrl());
             driver = new RemoteWebDriver(
-                    new HttpCommandExecutor(client, new AddHasCdp().getAdditionalCommands(), service.getUrl()), options);
+                    new HttpCommandExecutor(client, new AddHasCdp().getAdditionalCommands(), service.getUrl()),
+                    options);
         } catch (RuntimeException e) {
             service.stop();
             throw e;
