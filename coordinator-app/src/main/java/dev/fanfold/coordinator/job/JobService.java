@@ -3,6 +3,7 @@ package dev.fanfold.coordinator.job;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
 import dev.fanfold.coordinator.upload.Uploads;
 import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.runtime.coordinator.Submission;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.io.IOException;
@@ -35,7 +36,8 @@ public class JobService {
      */
     public Submission submit(JobRequest request, @Nullable String requestKey) throws IOException {
         JobSpec spec = specs.of(request);
-        String key = requestKey == null ? null : JobSpecs.label(requestKey, "Idempotency-Key", JobSpecs.MAX_NAME_CHARS);
+        String key =
+                requestKey == null ? null : JobSpecs.label(requestKey, "Idempotency-Key", Coordinator.MAX_NAME_CHARS);
         return active.coordinator().submit(spec, key);
     }
 

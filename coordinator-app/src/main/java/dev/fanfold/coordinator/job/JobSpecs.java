@@ -14,6 +14,7 @@ import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.ReadOptions;
 import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.storage.Locations;
 import java.io.IOException;
 import java.net.URI;
@@ -30,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * job is for the plan task to say.
  */
 final class JobSpecs {
-    static final int MAX_NAME_CHARS = 200;
-
     private static final int MAX_JOB_CHARS = 500;
     private static final int MAX_FILE_NAME_BYTES = 255;
     private static final int MAX_ATTACHMENTS = 10_000;
@@ -56,7 +55,7 @@ final class JobSpecs {
         }
         return new JobSpec(
                 label(required(request.job(), "job"), "job", MAX_JOB_CHARS),
-                request.name() == null ? null : label(request.name(), "name", MAX_NAME_CHARS),
+                request.name() == null ? null : label(request.name(), "name", Coordinator.MAX_NAME_CHARS),
                 requireNonNullElse(request.params(), Map.of()),
                 requireNonNullElse(base, ROOT),
                 inputs,

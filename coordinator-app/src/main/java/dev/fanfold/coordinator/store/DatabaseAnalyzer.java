@@ -15,11 +15,11 @@ final class DatabaseAnalyzer extends AbstractFailureAnalyzer<SQLException> {
                     "Another coordinator is already running on this H2 database. An H2 database serves only one.",
                     "Stop the other one, or set fanfold.directory to another directory. For a standby, put both on"
                             + " PostgreSQL with spring.datasource.url.",
-                    null);
+                    cause);
         }
         return new FailureAnalysis(
                 "The database cannot be used: " + cause.getMessage(),
                 "Check that it is running, and check spring.datasource.url, .username and .password.",
-                null);
+                cause);
     }
 }

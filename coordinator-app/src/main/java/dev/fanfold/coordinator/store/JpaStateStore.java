@@ -21,6 +21,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** The store as one coordinator sees it during one term. Once a later term has begun, it can change nothing. */
 public final class JpaStateStore implements StateStore {
+    private static final int JOBS_PER_QUERY = 100;
+
     private final int term;
     private final RowWriter writer;
     private final JobRepository jobs;
@@ -125,14 +127,11 @@ public final class JpaStateStore implements StateStore {
 
     /** Visits the spec of each job that may still run: those that are live, and those that can be retried. */
     public void forEachRunnableSpec(Consumer<JobSpec> visitor) {
-        String after = "";
-        List<JobEntity> batch;
-        while (!(batch = jobs.notSucceeded(after, 100)).isEmpty()) {
-            for (JobEntity job : batch) {
-                JobRow row = job.toRow();
-                visitor.accept(row.spec());
-                after = row.id();
-            }
+        List<JobEntity> batch = jobs.notSucceeded("", JOBS_PER_QUERY);
+        while (!batch.isEmpty()) {
+            List<JobRow> rows = batch.stream().map(JobEntity::toRow).toList();
+            rows.forEach(row -> visitor.accept(row.spec()));
+            batch = jobs.notSucceeded(rows.get(rows.size() - 1).id(), JOBS_PER_QUERY);
         }
     }
 

@@ -7,9 +7,10 @@ import dev.fanfold.runtime.store.FencedException;
 import dev.fanfold.scheduler.row.Changes;
 import dev.fanfold.scheduler.row.TaskRow;
 import dev.fanfold.scheduler.status.AttemptStatus;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.List;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.ParameterizedPreparedStatementSetter;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -94,9 +95,15 @@ final class RowWriter {
         });
     }
 
-    private <T> void batch(String sql, List<T> rows, ParameterizedPreparedStatementSetter<T> columns) {
+    private <T> void batch(String sql, List<T> rows, Columns<T> columns) {
         if (!rows.isEmpty()) {
-            jdbc.batchUpdate(sql, rows, rows.size(), columns);
+            jdbc.execute(sql, (PreparedStatement statement) -> {
+                for (T row : rows) {
+                    columns.set(statement, row);
+                    statement.addBatch();
+                }
+                return statement.executeBatch();
+            });
         }
     }
 
@@ -111,5 +118,9 @@ final class RowWriter {
         jdbc.update("delete from attempt where job_id = ?", jobId);
         jdbc.update("delete from task where job_id = ?", jobId);
         jdbc.update("delete from job where id = ?", jobId);
+    }
+
+    private interface Columns<T> {
+        void set(PreparedStatement statement, T row) throws SQLException;
     }
 }
