@@ -23,6 +23,16 @@ public record Look(int stage, Outcome outcome, Reason reason) {
         BACKUP
     }
 
+    /** The lanes of a large job's timeline, from the top. Only bars of one kind may hide each other. */
+    enum Kind {
+        ORDINARY,
+        RETRY,
+        BACKUP,
+        FAILED,
+        LOST,
+        STOPPED
+    }
+
     static Look of(Span span) {
         Reason reason = span.backup() ? Reason.BACKUP : span.retry() ? Reason.RETRY : Reason.FIRST;
         return new Look(span.stage(), outcome(span.state()), reason);
@@ -48,8 +58,18 @@ public record Look(int stage, Outcome outcome, Reason reason) {
         return (colourOf(stage) + " " + outcome + " " + reason).toLowerCase(Locale.ROOT);
     }
 
-    boolean wentWrong() {
-        return outcome != Outcome.SUCCEEDED && outcome != Outcome.RUNNING;
+    Kind kind() {
+        return switch (outcome) {
+            case FAILED -> Kind.FAILED;
+            case LOST -> Kind.LOST;
+            case STOPPED -> Kind.STOPPED;
+            case SUCCEEDED, RUNNING ->
+                switch (reason) {
+                    case FIRST -> Kind.ORDINARY;
+                    case RETRY -> Kind.RETRY;
+                    case BACKUP -> Kind.BACKUP;
+                };
+        };
     }
 
     String describe() {

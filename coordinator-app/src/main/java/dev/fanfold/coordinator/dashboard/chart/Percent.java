@@ -4,6 +4,10 @@ package dev.fanfold.coordinator.dashboard.chart;
 final class Percent {
     private Percent() {}
 
+    static double of(long part, long whole) {
+        return of((double) part, (double) whole);
+    }
+
     static double of(double part, double whole) {
         return whole == 0 ? 0 : rounded(100 * part / whole);
     }

@@ -72,7 +72,12 @@ public record Skew(StageStatus stage, List<Measure> measures) {
         tallest.forEach((place, span) -> {
             long amount = value.applyAsLong(span);
             columns.add(Column.at(
-                    place, places, amount, highest, stage.index(), "task " + span.task() + ": " + unit.apply(amount)));
+                    place,
+                    places,
+                    (double) amount,
+                    (double) highest,
+                    stage.index(),
+                    "task " + span.task() + ": " + unit.apply(amount)));
         });
         return new Measure(
                 name,
@@ -81,6 +86,6 @@ public record Skew(StageStatus stage, List<Measure> measures) {
                 unit.apply(highest),
                 unit.apply(Math.round(mean)),
                 mean == 0 ? 1 : Math.round(highest / mean * 10) / 10.0,
-                Percent.rounded(100 - Percent.of(mean, highest)));
+                Percent.rounded(100 - Percent.of(mean, (double) highest)));
     }
 }

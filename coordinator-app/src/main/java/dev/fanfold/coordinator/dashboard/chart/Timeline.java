@@ -135,7 +135,7 @@ public record Timeline(List<Row> rows, boolean merged) {
     }
 
     private static ToIntFunction<Group> lanesByKind(List<Group> groups) {
-        List<Integer> kinds =
+        List<Look.Kind> kinds =
                 groups.stream().map(Group::kind).distinct().sorted().toList();
         return group -> kinds.indexOf(group.kind());
     }
@@ -168,11 +168,8 @@ public record Timeline(List<Row> rows, boolean merged) {
             count++;
         }
 
-        /** Returns a number that grows with trouble, and is equal only for groups that may hide each other. */
-        int kind() {
-            return look.wentWrong()
-                    ? Look.Reason.values().length + look.outcome().ordinal()
-                    : look.reason().ordinal();
+        Look.Kind kind() {
+            return look.kind();
         }
 
         Bar bar(TimeScale scale, int lane, IntFunction<String> stageNames) {
