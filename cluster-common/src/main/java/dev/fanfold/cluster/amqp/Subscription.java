@@ -1,6 +1,5 @@
 package dev.fanfold.cluster.amqp;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -8,7 +7,6 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.amqp.AmqpIOException;
 import org.springframework.amqp.core.AcknowledgeMode;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.api.ChannelAwareMessageListener;
@@ -29,16 +27,7 @@ public final class Subscription {
 
     Subscription(Broker broker, Source source, ChannelAwareMessageListener listener) {
         consumers = source.consumers();
-        container = new SimpleMessageListenerContainer(broker.consumingConnections()) {
-            @Override
-            protected void redeclareElementsIfNecessary() {
-                try {
-                    broker.declare(source.declaration());
-                } catch (IOException e) {
-                    throw new AmqpIOException(e);
-                }
-            }
-        };
+        container = new RedeclaringContainer(broker, source.declaration());
         container.setBeanName(source.threadName());
         container.setQueueNames(source.queue());
         container.setConcurrentConsumers(consumers);

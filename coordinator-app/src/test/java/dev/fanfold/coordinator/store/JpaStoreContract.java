@@ -140,8 +140,9 @@ abstract class JpaStoreContract extends StateStoreContract {
 
     @Test
     void onlyJobsThatSucceededCanNeverRunAgain() {
+        List<JobState> states = List.of(JobState.values());
         List<JobRow> jobs = IntStream.range(100, 330)
-                .mapToObj(n -> job("j" + n, JobState.values()[n % JobState.values().length], null))
+                .mapToObj(n -> job("j" + n, states.get(n % states.size()), null))
                 .toList();
         store.commit(new Changes(jobs, List.of(), List.of(), List.of(), List.of()));
 
