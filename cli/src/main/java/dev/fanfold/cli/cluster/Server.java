@@ -13,7 +13,8 @@ import java.util.Objects;
 enum Server {
     BROKER("broker", "-XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
     COORDINATOR("coordinator-app", ""),
-    WORKER("worker-app", "");
+    /** zstd is native code, of which Java 24 and later would otherwise warn. */
+    WORKER("worker-app", "--enable-native-access=ALL-UNNAMED");
 
     private final String module;
     private final String jvmOptions;
