@@ -34,12 +34,15 @@ public record WorkerProperties(
         @Nullable String token,
         @Nullable Path tokenFile,
         @DefaultValue @Valid Work worker) {
+    private static final DataSize DEFAULT_SLOT_MEMORY = DataSize.ofMegabytes(256);
+
     /**
      * How the worker runs tasks.
      *
      * @param name What the worker is listed as, before a random suffix. Defaults to the host's name and the process id.
      * @param slots How many tasks run at once. Defaults to the number of cores.
-     * @param memory Budget for the buffers and tables of all slots together. Defaults to half of the largest heap.
+     * @param memory Budget for the buffers and tables of all slots together. Defaults to 256MB a slot, up to
+     *     half of the largest heap.
      * @param exitWhenIdle Exit after this long without a task. By default the worker stays.
      * @param drainTimeout How long running tasks may go on after SIGTERM before they are handed back.
      */
@@ -65,7 +68,9 @@ public record WorkerProperties(
 
     long memoryBytesPerTask() {
         long heap = Runtime.getRuntime().maxMemory();
-        long budget = worker.memory() == null ? heap / 2 : worker.memory().toBytes();
+        long budget = worker.memory() == null
+                ? Math.min(DEFAULT_SLOT_MEMORY.toBytes() * slots(), heap / 2)
+                : worker.memory().toBytes();
         if (budget > heap || budget / slots() < DataSize.ofMegabytes(1).toBytes()) {
             throw new StartupRefusedException(
                     "fanfold.worker.memory is " + budget + " bytes for " + slots() + " slots, and the largest heap is "

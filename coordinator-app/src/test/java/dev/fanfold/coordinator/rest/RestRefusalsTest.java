@@ -115,6 +115,7 @@ class RestRefusalsTest {
 
     @Test
     void otherMistakesAreProblemsToo() {
+        assertProblem(request(HttpMethod.GET, "/api/job"), 404, "no such route");
         assertProblem(
                 request(HttpMethod.POST, "/api/uploads").contentType("multipart/form-data; boundary=x"),
                 400,
