@@ -48,6 +48,7 @@ services:
     <<: *fanfold
     image: fanfold-coordinator
     build: { context: .., dockerfile: docker/Dockerfile, target: coordinator }
+    pull_policy: build
     environment:
       <<: *broker
       FANFOLD_TOKEN: ${FANFOLD_TOKEN:?run ./init first}
@@ -66,6 +67,7 @@ services:
     <<: *fanfold
     image: fanfold-worker
     build: { context: .., dockerfile: docker/Dockerfile, target: worker }
+    pull_policy: build
     deploy:
       replicas: ${FANFOLD_WORKERS:-2}
     environment:
