@@ -118,6 +118,16 @@ class ClientTest {
     }
 
     @Test
+    void saysSoWhenTheWorkersMissAnInputThatTheClientSees() throws IOException {
+        String missed = shell.run("run sort data --local --json").err();
+        coordinator.on("GET /api/jobs/j1", body(200, "application/json", missed));
+        assertThat(shell.run("run sort data").err()).contains("does not exist").doesNotContain("workers");
+
+        shell.write("data", "");
+        assertThat(shell.run("run sort data").err()).contains("the workers cannot see it");
+    }
+
+    @Test
     void printsTheResultAndThenReleasesIt() {
         Result result = shell.run("run sort in");
 

@@ -12,9 +12,12 @@ import dev.fanfold.cli.report.Outcome;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.cli.report.Summary;
 import dev.fanfold.cli.report.Summary.Detail;
+import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.runtime.local.LocalSettings;
+import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 
 /** A command that runs a job, here or on a cluster, and tells how it went. Subclasses say which job. */
@@ -60,7 +63,19 @@ abstract class SubmitCommand extends Command {
         if (!summary.isEmpty()) {
             shell.err().println(summary);
         }
+        if (!json.isGiven() && runsOnCluster() && missesAnInputThatIsHere(job, request)) {
+            shell.err().println("It exists here, so the workers cannot see it. Put it on storage that they share.");
+        }
         return Outcome.of(job);
+    }
+
+    private boolean missesAnInputThatIsHere(JobStatus job, JobRequest request) {
+        Failure failure = job.failure();
+        return failure != null
+                && request.inputs().stream()
+                        .map(InputSpec::path)
+                        .anyMatch(path -> failure.message().contains("The input " + path + " does not exist")
+                                && Files.exists(shell.resolve(path)));
     }
 
     private boolean runsOnCluster() {
