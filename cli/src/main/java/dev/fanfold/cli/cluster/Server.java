@@ -12,7 +12,7 @@ import java.util.Objects;
 /** The programs that are installed beside the command line, each run in a JVM with the launcher's options. */
 enum Server {
     BROKER("broker", "-XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
-    COORDINATOR("coordinator-app", ""),
+    COORDINATOR("coordinator-app", "-XX:TieredStopAtLevel=1"),
     /** zstd is native code, of which Java 24 and later would otherwise warn. */
     WORKER("worker-app", "--enable-native-access=ALL-UNNAMED");
 
