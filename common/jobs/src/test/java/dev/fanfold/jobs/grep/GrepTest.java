@@ -38,7 +38,8 @@ class GrepTest {
             }
             gnu.add(gnu.contains("--fixed-strings") ? "-F" : "-E");
             for (int patterns = 1 + random.nextInt(2); patterns > 0; patterns--) {
-                String pattern = source.pattern();
+                // On an empty match as a word, GNU grep departs from its manual and differs between locales.
+                String pattern = gnu.contains("--word-regexp") ? "(" + source.pattern() + ")\\S" : source.pattern();
                 job.param("regexp", pattern);
                 gnu.add("--regexp=" + pattern);
             }

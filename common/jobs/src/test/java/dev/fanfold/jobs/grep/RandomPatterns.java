@@ -9,6 +9,7 @@ final class RandomPatterns {
             List.of("a", "b", "c", "a", "b", "A", "B", "1", "2", " ", " ", "-", "_", "é", "É", "я", "中", "😀");
     private static final List<String> SETS = List.of(
             ".", "[ab]", "[^a]", "[a-c]", "[A-C]", "[0-9]", "[^0-9 ]", "[aé中]", "\\w", "\\W", "\\s", "\\S", "\\.");
+    private static final List<String> WIDE_SETS = List.of(".", "[^", "\\w", "\\S");
     private static final List<String> COUNTS = List.of("*", "+", "?", "{2}", "{1,2}", "{0,2}", "{2,}", "{3}");
 
     private final Random random;
@@ -47,13 +48,17 @@ final class RandomPatterns {
         StringBuilder pattern = new StringBuilder();
         for (int parts = 1 + random.nextInt(4); parts > 0; parts--) {
             int kind = random.nextInt(10);
+            int start = pattern.length();
             // Anchors stay outside counted groups, where other engines are known to go wrong.
             if (kind == 0 && depth == 2) {
                 pattern.append(pick(anchors));
                 continue;
             }
             pattern.append(kind < 3 && depth > 0 ? "(" + choice(depth - 1) + ")" : pick(kind < 5 ? SETS : CHARACTERS));
-            pattern.append(random.nextInt(4) == 0 ? pick(COUNTS) : "");
+            // An open repeat of a group with a wide set can keep a backtracking oracle busy for ever on a long line.
+            boolean risky = WIDE_SETS.stream().anyMatch(pattern.substring(start)::contains);
+            boolean bounded = risky && kind < 3 && depth > 0;
+            pattern.append(random.nextInt(4) == 0 ? pick(bounded ? List.of("?", "{2}") : COUNTS) : "");
         }
         return pattern.toString();
     }
