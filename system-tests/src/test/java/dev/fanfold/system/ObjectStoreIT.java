@@ -1,0 +1,52 @@
+package dev.fanfold.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanfold.system.harness.Program;
+import dev.fanfold.system.jobs.CuedWordCount;
+import dev.fanfold.system.jobs.Cues;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+
+/** Input, shuffle and output on S3, so that the workers share no disk. */
+@EnabledIfEnvironmentVariable(named = "FANFOLD_TEST_S3", matches = "s3://.+/")
+class ObjectStoreIT extends OnOwnCluster {
+    private final String root = System.getenv("FANFOLD_TEST_S3") + UUID.randomUUID();
+
+    @Override
+    void configure() {
+        terminal.inherit("AWS_");
+        cluster.servers().inherit("AWS_").export("FANFOLD_STORAGE", root + "/storage");
+    }
+
+    @Test
+    void aJobSurvivesAKilledWorker() throws Exception {
+        terminal.fanfold("run", "sort", "books", "--reducers", 4, "-o", root + "/in", "--local")
+                .exitsWith(0);
+        cluster.keepWorkers(2);
+        script.order("2-0-1", Cues.HOLD);
+        Program run = terminal.fanfold(
+                script.run(CuedWordCount.class),
+                root + "/in",
+                "--split-size",
+                "8k",
+                "--reducers",
+                3,
+                "-o",
+                root + "/out",
+                "--json");
+
+        cluster.worker(script.awaitBegun("2-0", 1).get(0).pid()).kill();
+
+        assertThat(run.summary().attempts().lost()).isOne();
+        assertThat(terminal.fanfold("run", "sort", root + "/out", "--local").result())
+                .isEqualTo(corpus.wordCount());
+        assertThat(terminal.fanfold("run", "checksum", "--root", root + "/out", "--local")
+                        .result()
+                        .lines())
+                .map(line -> line.substring(line.lastIndexOf(' ') + 1))
+                .containsExactly("_SUCCESS", "mr-out-0", "mr-out-1", "mr-out-2");
+        assertThat(cluster.storage()).doesNotExist();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.fanfold.system;
+
+import static dev.fanfold.system.harness.Waits.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanfold.system.harness.Broker;
+import dev.fanfold.system.harness.Cluster;
+import dev.fanfold.system.jobs.Cues;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+
+/** What only a real RabbitMQ does to its clients. */
+@EnabledIfEnvironmentVariable(named = Broker.INSTALLATION, matches = ".+")
+class RabbitMqIT extends OnOwnCluster {
+    private static final String TIMED_OUT = "has timed out waiting for";
+
+    @Override
+    void configure() throws Exception {
+        assertThat(cluster.broker().awaitReady()).startsWith("RabbitMQ");
+        // A channel reads both when it opens. By default it looks once a minute for deliveries older than 30 minutes.
+        cluster.broker().control("eval", """
+                application:set_env(rabbit, consumer_timeout, 3000), application:set_env(rabbit, channel_tick_interval, 500).""");
+        cluster.startWorker(2);
+    }
+
+    @BeforeEach
+    void awaitReady() {
+        cluster.awaitReady();
+    }
+
+    @Test
+    void aTaskThatOutlastsTheConsumerTimeoutRunsOnce() throws Exception {
+        int before = cluster.broker().log().length();
+        String id = jobHeldInItsLastMap();
+
+        await("the broker to take the delivery back")
+                .until(() -> cluster.broker().log().indexOf(TIMED_OUT, before) >= 0);
+        Thread.sleep(Cluster.SHORT_LEASE.plusSeconds(1).toMillis());
+        script.order("1-3", Cues.GO);
+
+        assertThat(rest.result(id)).isEqualTo(corpus.wordCount());
+        assertEachTaskRanOnce();
+    }
+
+    @Test
+    void aMemoryAlarmShowsInReadinessAndExpiresNobody() throws Exception {
+        String id = jobHeldInItsLastMap();
+
+        cluster.broker().memoryAlarm(true);
+        await("the coordinator to notice").until(() -> !rest.isReady());
+        script.order("1-3", Cues.GO);
+        Thread.sleep(Cluster.SHORT_LEASE.multipliedBy(2).toMillis());
+        assertThat(rest.completed(id, 1)).isEqualTo(3);
+        cluster.broker().memoryAlarm(false);
+
+        assertThat(rest.result(id)).isEqualTo(corpus.wordCount());
+        assertEachTaskRanOnce();
+    }
+}
