@@ -56,9 +56,10 @@ public final class Cues {
         Files.createFile(directory.resolve(BEGUN).resolve(attemptName + "-" + pid));
         List<String> names =
                 List.of(attemptName, taskName, task.stage() + "-pid-" + pid, Integer.toString(task.stage()));
-        String order;
-        while ((order = order(directory, names)).equals(HOLD)) {
+        String order = order(directory, names);
+        while (order.equals(HOLD)) {
             Thread.sleep(POLL_MILLIS);
+            order = order(directory, names);
         }
         String[] words = order.split(" ", -1);
         switch (words[0]) {
