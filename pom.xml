@@ -23,6 +23,8 @@
     <module>coordinator-app</module>
     <module>worker-app</module>
     <module>cli</module>
+    <module>examples/checked.xml</module>
+    <module>benchmarks/kernels</module>
     <module>system-tests</module>
     <module>distribution</module>
   </modules>
@@ -187,6 +189,11 @@
         <version>1.80.2</version>
       </dependency>
       <dependency>
+        <groupId>org.openjdk.jmh</groupId>
+        <artifactId>jmh-core</artifactId>
+        <version>${jmh.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
@@ -334,7 +341,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${error-prone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fanfold</arg>
+                    <arg>${error-prone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fanfold,example</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -23,6 +23,8 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>.github/*.png</include>
+        <include>benchmarks/README.md</include>
         <include>examples/streaming/**</include>
       </includes>
       <excludes>

@@ -15,10 +15,12 @@ public final class BytesByPlan implements Job {
 
     @Override
     public void define(Plan plan) {
-        Pairs<String, Long> events =
-                plan.input("events").csv(Event.class).map(STRING, LONG, (event, out) -> out.emit(event.user(), event.bytes()));
-        Pairs<String, String> users =
-                plan.input("users").csv(User.class).map(STRING, STRING, (user, out) -> out.emit(user.user(), user.plan()));
+        Pairs<String, Long> events = plan.input("events")
+                .csv(Event.class)
+                .map(STRING, LONG, (event, out) -> out.emit(event.user(), event.bytes()));
+        Pairs<String, String> users = plan.input("users")
+                .csv(User.class)
+                .map(STRING, STRING, (user, out) -> out.emit(user.user(), user.plan()));
         events.join(users)
                 .mapToLong(STRING, (match, out) -> out.emit(match.right(), match.left()))
                 .combine(Long::sum)

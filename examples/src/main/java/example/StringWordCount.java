@@ -10,7 +10,10 @@ import dev.fanfold.api.Plan;
 public final class StringWordCount implements Job {
     @Override
     public void define(Plan plan) {
-        plan.lines().mapToLong(STRING, StringWordCount::emitWords).combine(Long::sum).write();
+        plan.lines()
+                .mapToLong(STRING, StringWordCount::emitWords)
+                .combine(Long::sum)
+                .write();
     }
 
     private static void emitWords(String line, LongEmitter<String> out) {

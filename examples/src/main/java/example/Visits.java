@@ -31,7 +31,10 @@ public final class Visits implements Job {
         long gapSeconds = Long.parseLong(plan.param("gap", "1800"));
         Counter users = plan.counter("users");
         plan.jsonLines(Click.class)
-                .map(STRING, Codec.of(Hit.class), (click, out) -> out.emit(click.user(), new Hit(click.time(), click.page())))
+                .map(
+                        STRING,
+                        Codec.of(Hit.class),
+                        (click, out) -> out.emit(click.user(), new Hit(click.time(), click.page())))
                 .sortValues()
                 .groups()
                 .map(Codec.of(Visit.class), (user, out) -> {

@@ -34,7 +34,7 @@ class TextTest {
         "𐐀",
         "x".repeat(70)
     };
-    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 5_000);
+    private static final int ROUNDS = 5_000 * Integer.getInteger("fanfold.fuzz", 1);
 
     @Test
     void findsTheWordsThatARegexFinds() {

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ShuffleTest {
-    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 120);
+    private static final int ROUNDS = 120 * Integer.getInteger("fanfold.fuzz", 1);
 
     @TempDir
     Path scratch;
