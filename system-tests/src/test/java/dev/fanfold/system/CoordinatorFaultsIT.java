@@ -4,6 +4,7 @@ import static dev.fanfold.system.harness.Waits.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.scheduler.status.AttemptState;
+import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.system.harness.Broker;
 import dev.fanfold.system.harness.Cluster;
 import dev.fanfold.system.harness.Program;
@@ -89,23 +90,16 @@ class CoordinatorFaultsIT extends OnOwnCluster {
     }
 
     @Test
-    void aPurgedOrDeletedQueueOnlyDelaysAJob() throws Exception {
-        script.order("1", Cues.HOLD).order("2", Cues.HOLD);
-        String id = terminal.detach(script.wordCount(corpus), "--reducers", 4, "--no-backups");
+    void aPurgedQueueOnlyDelaysAJob() throws Exception {
+        script.order("1", Cues.HOLD);
+        String id = terminal.detach(script.wordCount(corpus), "--reducers", 2, "--no-backups");
         script.awaitBegun("1", 2);
+
         await("a task to purge").until(() -> cluster.broker().purge(Broker.TASKS) > 0);
         script.order("1", Cues.GO);
 
-        script.awaitBegun("2", 2);
-        await("a task to delete").until(() -> cluster.broker().depth(Broker.TASKS) > 0);
-        cluster.broker().delete(Broker.TASKS);
-        cluster.broker().delete(Broker.REPORTS);
-        script.order("2", Cues.GO);
-
         assertThat(rest.result(id)).isEqualTo(corpus.wordCount());
-        assertThat(rest.attempts(id))
-                .filteredOn(attempt -> attempt.state() == AttemptState.DROPPED)
-                .hasSizeGreaterThan(1);
-        assertThat(script.begun("1")).hasSize(4);
+        assertThat(rest.attempts(id)).extracting(AttemptStatus::state).contains(AttemptState.DROPPED);
+        assertEachTaskRanOnce();
     }
 }

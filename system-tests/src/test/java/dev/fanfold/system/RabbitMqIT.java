@@ -3,9 +3,13 @@ package dev.fanfold.system;
 import static dev.fanfold.system.harness.Waits.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import dev.fanfold.system.harness.Broker;
 import dev.fanfold.system.harness.Cluster;
 import dev.fanfold.system.jobs.Cues;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -41,6 +45,32 @@ class RabbitMqIT extends OnOwnCluster {
 
         assertThat(rest.result(id)).isEqualTo(corpus.wordCount());
         assertEachTaskRanOnce();
+    }
+
+    @Test
+    void aDeletedQueueOnlyDelaysAJob() throws Exception {
+        String id = jobHeldInItsLastMap();
+
+        cluster.broker().delete(Broker.TASKS);
+        cluster.broker().delete(Broker.REPORTS);
+        script.order("1-3", Cues.GO);
+
+        assertThat(rest.result(id)).isEqualTo(corpus.wordCount());
+    }
+
+    @Test
+    void consumersOutliveAQueueThatIsBackBeforeTheirChannelMissesIt() throws Exception {
+        cluster.broker().control("eval", "[catch sys:suspend(Channel) || Channel <- rabbit_channel:list()].");
+        try (Connection connection = cluster.broker().connect()) {
+            Channel channel = connection.createChannel();
+            for (String queue : List.of(Broker.TASKS, Broker.REPORTS)) {
+                channel.queueDelete(queue);
+                channel.queueDeclare(queue, true, false, false, Map.of());
+            }
+        }
+        cluster.broker().control("eval", "[catch sys:resume(Channel) || Channel <- rabbit_channel:list()].");
+
+        assertThat(rest.result(terminal.detach("run", "wordcount", "books"))).isEqualTo(corpus.wordCount());
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.fanfold.cluster.amqp;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +33,11 @@ public final class Subscription {
         container.setQueueNames(source.queue());
         container.setConcurrentConsumers(consumers);
         container.setPrefetchCount(source.prefetch());
-        container.setConsumerArguments(source.arguments());
+        Map<String, Object> arguments = new HashMap<>(source.arguments());
+        // Otherwise RabbitMQ moves a consumer to a queue that was deleted and at once declared again, without telling
+        // it, and then may deliver nothing to it. This has it cancel the consumer, which starts afresh.
+        arguments.put("x-cancel-on-ha-failover", true);
+        container.setConsumerArguments(arguments);
         container.setAcknowledgeMode(AcknowledgeMode.MANUAL);
         container.setMessageListener(listener);
         container.setDeBatchingEnabled(false);

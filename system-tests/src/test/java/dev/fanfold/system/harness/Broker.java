@@ -98,13 +98,6 @@ public final class Broker implements AutoCloseable {
         }
     }
 
-    /** Returns how many messages wait in a queue. */
-    public long depth(String queue) throws IOException, TimeoutException {
-        try (Connection connection = connect()) {
-            return connection.createChannel().messageCount(queue);
-        }
-    }
-
     /** Raises or clears RabbitMQ's memory alarm, by moving the limit. */
     public void memoryAlarm(boolean raised) throws IOException, InterruptedException {
         control("set_vm_memory_high_watermark", raised ? "0" : "0.4");

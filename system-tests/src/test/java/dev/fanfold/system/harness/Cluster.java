@@ -147,13 +147,7 @@ public final class Cluster implements AutoCloseable {
 
         public Program start() throws IOException {
             process = servers.start(
-                    "coordinator",
-                    Checkout.LAUNCHER,
-                    "coordinator",
-                    "--port",
-                    port,
-                    "--dir",
-                    servers.path("coordinator"));
+                    "coordinator", Checkout.LAUNCHER, "coordinator", "--port", port, "--dir", "coordinator");
             return process;
         }
 

@@ -54,8 +54,10 @@ public final class Script {
     public List<Begun> begun(String attempts) {
         return Trees.names(directory.resolve(Cues.BEGUN)).stream()
                 .filter(name -> name.startsWith(attempts + "-"))
-                .map(name ->
-                        Stream.of(name.split("-", -1)).map(Integer::valueOf).toList())
+                .map(name -> Stream.of(name.split("-", -1))
+                        .limit(4)
+                        .map(Integer::valueOf)
+                        .toList())
                 .map(numbers -> new Begun(numbers.get(1), numbers.get(2), numbers.get(3)))
                 .toList();
     }

@@ -9,7 +9,7 @@ import java.util.List;
 
 /**
  * Lets a test steer a job's tasks through a directory. As it begins, an attempt leaves the file {@code
- * begun/STAGE-TASK-VERSION-PID}. It then obeys the first that exists of the files {@code STAGE-TASK-VERSION}, {@code
+ * begun/STAGE-TASK-VERSION-PID-RANDOM}. It then obeys the first that exists of the files {@code STAGE-TASK-VERSION}, {@code
  * STAGE-TASK}, {@code STAGE-pid-PID} and {@code STAGE}.
  */
 public final class Cues {
@@ -53,7 +53,7 @@ public final class Cues {
         long pid = ProcessHandle.current().pid();
         String taskName = task.stage() + "-" + task.index();
         String attemptName = taskName + "-" + task.version();
-        Files.createFile(directory.resolve(BEGUN).resolve(attemptName + "-" + pid));
+        Files.createTempFile(directory.resolve(BEGUN), attemptName + "-" + pid + "-", "");
         List<String> names =
                 List.of(attemptName, taskName, task.stage() + "-pid-" + pid, Integer.toString(task.stage()));
         String order = order(directory, names);

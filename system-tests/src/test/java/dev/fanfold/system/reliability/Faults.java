@@ -51,10 +51,10 @@ final class Faults {
         faults.put("pause the coordinator", () -> pause(cluster.coordinator().process()));
         faults.put("kill the broker", this::killBroker);
         faults.put("purge the queues", this::purgeQueues);
-        faults.put("delete a queue", this::deleteQueue);
         faults.put("delete a shuffle file", () -> damage(Files::delete));
         faults.put("corrupt a shuffle file", () -> damage(this::corrupt));
         if (installation.isRabbitMq()) {
+            faults.put("delete a queue", this::deleteQueue);
             faults.put("raise a memory alarm", this::alarm);
         }
         installation
