@@ -29,9 +29,13 @@ final class CopiedOutput extends OutputDirectory {
     /** Exists from the last check on, after which what lies in the directory may be this job's own. */
     private final URI begun;
 
+    /** Exists once the earlier output is gone, and until after the staged parts are. */
+    private final URI cleared;
+
     CopiedOutput(Storage storage, OutputSpec spec, URI directory, URI stagingRoot) {
         super(storage, spec, directory, stagingRoot);
         this.begun = Locations.child(stagingRoot, "committing");
+        this.cleared = Locations.child(stagingRoot, "cleared");
     }
 
     @Override
@@ -79,15 +83,13 @@ final class CopiedOutput extends OutputDirectory {
     void publish(List<Part> parts, ExtraFiles extras) throws IOException {
         List<Entry> earlier = contents();
         URI success = Locations.child(directory, OutputNames.SUCCESS);
-        URI cleared = Locations.child(stagingRoot, "cleared");
         if (storage.stat(cleared).isEmpty()) {
             if (storage.stat(begun).isEmpty()) {
                 checkReplaceable(earlier);
                 checkNotEmptied(earlier, parts, extras);
                 storage.writeAll(begun, new byte[0], true);
             }
-            storage.delete(success);
-            clear(earlier);
+            clear(earlier, parts.get(0));
             storage.writeAll(cleared, new byte[0], true);
         } else if (storage.stat(success).isPresent()) {
             // All was copied, and some of the extra files' sources may be deleted already.
@@ -105,19 +107,36 @@ final class CopiedOutput extends OutputDirectory {
         storage.writeAll(success, new byte[0], true);
     }
 
-    /** The list of extra files goes last, so that what a crash leaves can still be recognised and replaced. */
-    private void clear(List<Entry> earlier) throws IOException {
-        List<Callable<Void>> deletions = new ArrayList<>();
+    /**
+     * {@code _SUCCESS} goes first. The list of extra files goes last, so that what a crash leaves can still be recognised
+     * and replaced.
+     */
+    private void clear(List<Entry> earlier, Part staged) throws IOException {
+        List<Callable<Void>> first = new ArrayList<>();
+        List<Callable<Void>> rest = new ArrayList<>();
+        List<Callable<Void>> last = new ArrayList<>();
         for (Entry entry : earlier) {
-            if (!entry.name().equals(OutputNames.EXTRA_FILES)) {
-                deletions.add(() -> {
-                    storage.delete(Locations.child(directory, entry.segment()));
-                    return null;
-                });
-            }
+            List<Callable<Void>> turn = switch (entry.name()) {
+                case OutputNames.SUCCESS -> first;
+                case OutputNames.EXTRA_FILES -> last;
+                default -> rest;
+            };
+            turn.add(deletion(entry, staged));
         }
-        runAll(deletions);
-        storage.delete(Locations.child(directory, OutputNames.EXTRA_FILES));
+        runAll(first);
+        runAll(rest);
+        runAll(last);
+    }
+
+    /** Once another process has cleared the directory for this commit, the entry's name may be the new result's. */
+    private Callable<Void> deletion(Entry entry, Part staged) {
+        return () -> {
+            if (storage.stat(cleared).isPresent() || !isStaged(staged)) {
+                throw overtaken();
+            }
+            storage.delete(Locations.child(directory, entry.segment()));
+            return null;
+        };
     }
 
     private Callable<Void> copy(URI source, String name) {

@@ -212,6 +212,11 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         throw refusal("was kept, because the new result is empty. Add --allow-empty to replace it anyway.");
     }
 
+    /** A coordinator that was paused in a commit may wake after its successor has done the same one. */
+    static IOException overtaken() {
+        return new IOException("another process has moved or deleted the staged parts");
+    }
+
     private RefusedException foreign(String name) {
         return refusal("holds " + Locations.display(name) + ", which no job wrote, so --overwrite will not replace it."
                 + " Move that away, or choose another directory.");

@@ -104,13 +104,17 @@ final class RenamedOutput extends OutputDirectory {
         List<Entry> earlier = contents();
         checkNotEmptied(earlier, parts, extras);
         Path whole = assemble(parts, extras);
+        requireAssembled(parts);
         if (Files.exists(target)) {
             copyPermissions(whole);
         }
         // An empty directory is left for the rename to replace, which then fails if something was put there meanwhile.
         if (!earlier.isEmpty()) {
-            LocalFiles.deleteTree(old);
-            LocalFiles.rename(target, old);
+            // This path leads nowhere once new/ has become the output, so a process that was paused until another had
+            // finished the commit cannot move the result aside.
+            Path aside = whole.resolve("..").resolve(old.getFileName());
+            LocalFiles.deleteTree(aside);
+            LocalFiles.rename(target, aside);
         }
         try {
             LocalFiles.rename(whole, target);
@@ -144,6 +148,15 @@ final class RenamedOutput extends OutputDirectory {
             LocalFiles.syncDirectory(each);
         }
         return whole;
+    }
+
+    /** If another process has published the parts meanwhile, this one has only made an empty {@code new/} again. */
+    private void requireAssembled(List<Part> parts) throws IOException {
+        for (Part part : parts) {
+            if (!hasSizeOf(part, Locations.child(assembled, part.name()))) {
+                throw overtaken();
+            }
+        }
     }
 
     /** A directory that its owner closed to others must not open by being replaced. */

@@ -251,4 +251,37 @@ abstract class OutputContract {
             assertThat(everything()).as("after %d steps", steps).isEqualTo(expected);
         }
     }
+
+    /** Only a rename can check and act in one step, so on an object store the pause comes before a look. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCommitThatWakesAfterAnotherProcessFinishedItHarmsNothing(boolean overwrite) throws IOException {
+        pauseAtEachLook(overwrite, false);
+    }
+
+    final void pauseAtEachLook(boolean overwrite, boolean afterTheLook) throws IOException {
+        boolean paused = true;
+        for (int looks = 0; paused; looks++) {
+            STORAGE.delete(at("out/"));
+            if (overwrite) {
+                overwriting("earlier\n").commit();
+            }
+            Run run = new Run(overwrite, false, "a\n");
+            PausingStorage pausing = new PausingStorage(STORAGE, looks, afterTheLook, () -> {
+                run.commit();
+                run.attempt("a loser, which makes the staging place again\n");
+            });
+            try {
+                OutputDirectory.of(pausing, run.spec, run.id).commit(run.winners, false);
+            } catch (IOException | RefusedException overtaken) {
+                assertThat(pausing.paused()).as("%s", overtaken).isTrue();
+            }
+            paused = pausing.paused();
+            run.output().abort();
+
+            assertThat(everything())
+                    .as("paused at look %d", looks)
+                    .isEqualTo(Map.of("out/_SUCCESS", "", "out/mr-out-0", "a\n"));
+        }
+    }
 }

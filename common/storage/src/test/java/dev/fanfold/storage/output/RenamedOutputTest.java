@@ -66,6 +66,12 @@ class RenamedOutputTest extends OutputContract {
         assertThat(everything()).isEqualTo(renames < 4 ? EARLIER : NEW);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCommitThatIsOvertakenRightAfterALookHarmsNothing(boolean overwrite) throws IOException {
+        pauseAtEachLook(overwrite, true);
+    }
+
     @Test
     void aLinkToTheOutputStaysALinkAndKeepsItsKey() throws IOException {
         Path link = Files.createSymbolicLink(directory.resolve("out"), Path.of("disk/real"));
