@@ -96,7 +96,7 @@ public final class Text implements Comparable<Text> {
 
     /** Returns whether a character can be part of a {@linkplain #words word}. */
     public static boolean isWordPart(int codePoint) {
-        return WordScanner.isPart(codePoint, true);
+        return WordScanner.isPart(codePoint);
     }
 
     /** Returns a text with bytes of its own. */

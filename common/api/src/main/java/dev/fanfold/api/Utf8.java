@@ -6,21 +6,43 @@ public final class Utf8 {
 
     /** Returns the place of the first byte that starts no valid character, or -1 if all are valid. */
     public static int firstInvalid(byte[] bytes, int from, int to) {
-        int i = from;
-        while (true) {
-            i = skipAscii(bytes, i, to);
-            if (i == to) {
-                return -1;
-            }
-            // Other scripts come in runs with single spaces between, which are not worth the wide loop.
-            for (int stop = Math.min(to, i + 32); i < stop; ) {
-                int size = sizeAt(bytes, i, to);
+        for (int i = skipAscii(bytes, from, to); i < to; i = skipAscii(bytes, i, to)) {
+            i = skipCommon(bytes, i, to);
+            for (int size; i < to && bytes[i] < 0; i += size) {
+                size = sizeAt(bytes, i, to);
                 if (size == 0) {
                     return i;
                 }
-                i += size;
             }
         }
+        return -1;
+    }
+
+    /**
+     * Passes over characters of two and three bytes, eight bytes at a time, and returns where a character starts. It
+     * stops at plain ASCII, at anything invalid, and at the first bytes whose second one needs a closer look.
+     */
+    private static int skipCommon(byte[] bytes, int from, int to) {
+        long owed = 0;
+        int i = from;
+        for (; i <= to - Long.BYTES; i += Long.BYTES) {
+            long eight = Bytes.getLong(bytes, i);
+            long high = eight & Bytes.HIGH_BITS;
+            long leads = high & eight << 1;
+            long longLeads = leads & eight << 2;
+            long rare = (longLeads & eight << 3)
+                    | Bytes.matches(eight & ~Bytes.LOW_BITS, (byte) 0xC0)
+                    | Bytes.matches(eight, (byte) 0xE0)
+                    | Bytes.matches(eight, (byte) 0xED);
+            if (high == 0 || rare != 0 || (high ^ leads) != (leads << 8 | longLeads << 16 | owed)) {
+                break;
+            }
+            owed = leads >>> 56 | longLeads >>> 48;
+        }
+        if (owed != 0) {
+            i -= isContinuation(bytes[i - 1]) ? 2 : 1;
+        }
+        return i;
     }
 
     private static int skipAscii(byte[] bytes, int from, int to) {

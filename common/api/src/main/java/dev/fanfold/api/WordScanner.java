@@ -38,8 +38,8 @@ final class WordScanner implements Iterable<Text>, Iterator<Text> {
 
     private boolean finished = true;
 
-    static boolean isPart(int codePoint, boolean afterPart) {
-        return ((afterPart ? LETTERS | MARKS : LETTERS) >>> Character.getType(codePoint) & 1) != 0;
+    static boolean isPart(int codePoint) {
+        return ((LETTERS | MARKS) >>> Character.getType(codePoint) & 1) != 0;
     }
 
     WordScanner start(byte[] text, int from, int to) {
@@ -137,25 +137,65 @@ final class WordScanner implements Iterable<Text>, Iterator<Text> {
         return Bytes.pack(fromA & ~pastZ & ~eight & Bytes.HIGH_BITS);
     }
 
-    private long withOtherScripts(int chunk, long asciiMask) {
+    private long withOtherScripts(int chunk, long asciiLetters) {
         int length = Math.min(CHUNK_BYTES, end - chunk);
-        long leadBytes = 0;
+        long high = 0;
+        long second = 0;
+        long third = 0;
         for (int i = 0; i < length; i += Long.BYTES) {
             long eight = Bytes.getLong(bytes, chunk + i, length - i);
-            leadBytes |= Bytes.pack(eight & eight << 1 & Bytes.HIGH_BITS) << i;
+            high |= Bytes.pack(eight & Bytes.HIGH_BITS) << i;
+            second |= Bytes.pack(eight << 1 & Bytes.HIGH_BITS) << i;
+            third |= Bytes.pack(eight << 2 & Bytes.HIGH_BITS) << i;
         }
-        long mask = asciiMask | overhang;
-        overhang = 0;
-        for (; leadBytes != 0; leadBytes &= leadBytes - 1) {
-            int place = Long.numberOfTrailingZeros(leadBytes);
+        long leads = high & second;
+        long twoByteLeads = leads & ~third & (high & ~second) >>> 1;
+        long letters = 0;
+        long marks = 0;
+        for (long rest = twoByteLeads; rest != 0; rest &= rest - 1) {
+            int at = chunk + Long.numberOfTrailingZeros(rest);
+            int block = bytes[at] & 0x1F;
+            long lead = Long.lowestOneBit(rest);
+            letters |= lead & -(TwoByteCharacters.LETTER_BITS[block] >>> bytes[at + 1] & 1);
+            marks |= lead & -(TwoByteCharacters.MARK_BITS[block] >>> bytes[at + 1] & 1);
+        }
+        return withLongerCharacters(
+                chunk, leads & ~twoByteLeads, asciiLetters | letters | letters << 1 | overhang, marks | marks << 1);
+    }
+
+    /** Adds the characters that start at {@code leads}, and returns the letters with the marks that follow them. */
+    private long withLongerCharacters(int chunk, long leads, long knownLetters, long knownMarks) {
+        long letters = knownLetters;
+        long marks = knownMarks;
+        long beyond = 0;
+        for (long rest = leads; rest != 0; rest &= rest - 1) {
+            int place = Long.numberOfTrailingZeros(rest);
             int size = Utf8.sizeAt(bytes, chunk + place, end);
-            boolean afterPart = ((mask << 1 | inWord) >>> place & 1) != 0;
-            if (size > 0 && isPart(Utf8.codePointAt(bytes, chunk + place, size), afterPart)) {
+            if (size > 0) {
+                int type = Character.getType(Utf8.codePointAt(bytes, chunk + place, size));
                 long ones = (1L << size) - 1;
-                mask |= ones << place;
-                overhang = ones >>> 1 >>> (63 - place);
+                letters |= (ones * (LETTERS >>> type & 1)) << place;
+                marks |= (ones * (MARKS >>> type & 1)) << place;
+                beyond = ones >>> 1 >>> (63 - place);
             }
         }
+        // Adding 1 at the start of a run of marks carries through all of it.
+        long mask = letters | (marks & ~(marks + ((letters << 1 | inWord) & marks)));
+        overhang = beyond & mask >> 63;
         return mask;
+    }
+
+    /** A bit for each character of two bytes, by the low bits of its first byte and then of its second. */
+    private static final class TwoByteCharacters {
+        static final long[] LETTER_BITS = bitsOf(LETTERS);
+        static final long[] MARK_BITS = bitsOf(MARKS);
+
+        private static long[] bitsOf(int types) {
+            long[] bits = new long[32];
+            for (int codePoint = 0x80; codePoint < 0x800; codePoint++) {
+                bits[codePoint >> 6] |= (types >>> Character.getType(codePoint) & 1L) << codePoint;
+            }
+            return bits;
+        }
     }
 }

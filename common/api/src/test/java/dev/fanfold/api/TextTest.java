@@ -30,6 +30,11 @@ class TextTest {
         "ж",
         "語",
         "…",
+        "\u20DD",
+        "क",
+        "\u093F",
+        "한",
+        "×",
         "😀",
         "𐐀",
         "x".repeat(70)
@@ -85,8 +90,9 @@ class TextTest {
             for (int i = random.nextInt(5); i > 0; i--) {
                 builder.appendByte(interesting[random.nextInt(interesting.length)]);
             }
-            byte[] bytes =
-                    builder.append("z".repeat(random.nextInt(3) * 20)).text().toByteArray();
+            byte[] bytes = builder.append(PIECES[random.nextInt(PIECES.length)].repeat(random.nextInt(3) * 10))
+                    .text()
+                    .toByteArray();
             ByteBuffer in = ByteBuffer.wrap(bytes);
             boolean invalid = UTF_8.newDecoder()
                     .decode(in, CharBuffer.allocate(bytes.length), true)
