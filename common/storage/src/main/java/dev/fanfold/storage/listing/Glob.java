@@ -2,6 +2,7 @@ package dev.fanfold.storage.listing;
 
 import dev.fanfold.protocol.RefusedException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,22 +36,28 @@ final class Glob {
         return -1;
     }
 
-    static Glob parse(String pattern) {
+    /** Parses what follows a path's {@linkplain #literalPrefixLength literal prefix}. */
+    static Glob parse(String path, int prefixLength) {
         List<String> alternatives = new ArrayList<>();
-        expandBraces(pattern, alternatives);
+        expandBraces(path.substring(prefixLength), alternatives);
         Glob glob = new Glob();
         for (String alternative : alternatives) {
             String[] names = alternative.split("/+", -1);
-            boolean directory = alternative.endsWith("/");
+            boolean directory = alternative.endsWith("/") || alternative.endsWith("/.");
             Segment segment = null;
             for (int i = names.length - 1; i >= 0; i--) {
-                if (!names[i].isEmpty()) {
+                if (!names[i].isEmpty() && !names[i].equals(".")) {
                     segment = new Segment(names[i], segment, directory);
                 }
             }
-            if (segment != null) {
-                glob.expect(segment);
+            boolean absolute = prefixLength == 0 && alternative.startsWith("/");
+            if (segment == null || absolute || Arrays.asList(names).contains("..")) {
+                // No walk down from the prefix would meet it, and the other alternatives would hide the loss.
+                throw new RefusedException("The glob " + path + " matches only below the directory where its pattern"
+                        + " starts. Give '" + path.substring(0, prefixLength) + alternative + "' as an input of its own"
+                        + (alternative.contains("..") ? ", with no '..' after a pattern." : "."));
             }
+            glob.expect(segment);
         }
         return glob;
     }

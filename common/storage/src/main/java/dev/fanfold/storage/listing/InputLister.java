@@ -88,7 +88,7 @@ public final class InputLister {
         URI root = Locations.resolve(spec.workingDirectory(), prefix);
         Optional<Entry> directory = storage.stat(root).filter(Entry::isDirectory);
         if (directory.isEmpty()
-                || !walk.matching(root, name(prefix), directory.get(), Glob.parse(path.substring(prefixLength)))) {
+                || !walk.matching(root, name(prefix), directory.get(), Glob.parse(path, prefixLength))) {
             throw new RefusedException("The input " + path + " matches nothing.");
         }
     }

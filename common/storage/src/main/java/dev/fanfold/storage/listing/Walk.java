@@ -35,7 +35,7 @@ final class Walk {
     /** The identities of the directories that the walk is in; meeting one again is a loop. */
     private final Set<String> ancestors = new HashSet<>();
 
-    private boolean outputExists;
+    private final @Nullable String outputIdentity;
 
     Walk(Storage storage, JobSpec spec, InputLister.Options options, PassedOver passedOver, Consumer<ListedFile> files)
             throws IOException {
@@ -50,17 +50,16 @@ final class Walk {
         for (URI directory : options.excluded()) {
             exclude(directory);
         }
-        if (output != null) {
-            outputExists = exclude(output);
-        }
+        this.outputIdentity = output == null ? null : exclude(output);
     }
 
-    private boolean exclude(URI directory) throws IOException {
+    /** Returns the directory's identity, or null if there is none. */
+    private @Nullable String exclude(URI directory) throws IOException {
         Optional<Entry> found = storage.stat(directory).filter(Entry::isDirectory);
         if (found.isPresent()) {
             excluded.add(found.get().identity());
         }
-        return found.isPresent();
+        return found.map(Entry::identity).orElse(null);
     }
 
     /** Passes on a file, or all below a directory, that an argument names or matches. */
@@ -111,7 +110,8 @@ final class Walk {
         }
         boolean matched = false;
         for (Entry entry : resolveLinks(directory, listed)) {
-            if (!OutputNames.isStaging(entry.name())) {
+            // A match in the output may be meant as input, so it is refused later and not passed over.
+            if (!isFanfoldsOwn(entry) || entry.identity().equals(outputIdentity)) {
                 matched |= match(directory, prefix, entry, glob, !links.contains(entry.name()));
             }
         }
@@ -191,7 +191,7 @@ final class Walk {
     }
 
     private void refuseIfInOutput(URI location, String name) throws IOException {
-        if (output != null && outputExists && contains(output, location)) {
+        if (output != null && outputIdentity != null && contains(output, location)) {
             throw new RefusedException("The output " + Locations.display(output) + " contains the input "
                     + (name.isEmpty() ? "." : Locations.display(name)) + ". Choose another output directory.");
         }

@@ -247,6 +247,34 @@ class InputListerTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"d/*", "d/**", "**/f"})
+    void aGlobDoesNotMatchScratch(String glob) throws IOException {
+        create("d/f", "d/scratch/f");
+        excluded = List.of(home.resolve("d/scratch").toUri());
+
+        assertThat(names(glob)).containsExactly("d/f");
+    }
+
+    @Test
+    void aDotInAGlobIsTheDirectoryItself() throws IOException {
+        create("a.log", "old/b.log");
+
+        assertThat(names("{.,old}/*.log")).containsExactly("a.log", "old/b.log");
+        assertThat(names("*/.")).containsExactly("old/b.log");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"d/{../e,f}", "{/e,d}/*", "d/{.,f}", "d/{,f}"})
+    void anAlternativeThatNoWalkReachesIsNotDropped(String glob) throws IOException {
+        create("d/f", "e");
+
+        assertThatThrownBy(() -> names(glob))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining(glob)
+                .hasMessageContaining("as an input of its own");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"out", "out/mr-out-0", "out/*", "*/mr-out-0", "alias", "d/../out", "d"})
     void anOutputThatContainsAnInputIsRefused(String argument) throws IOException {
         create("out/mr-out-0", "d/f");
