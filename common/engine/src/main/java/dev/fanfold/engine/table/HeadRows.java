@@ -108,6 +108,22 @@ final class HeadRows {
         return allWords && row + 1 < lines.size() && hasNumber(lines.get(row + 1));
     }
 
+    /**
+     * Returns whether the row below one has two signs of being the header, and this one a title: a blank line sets it
+     * apart, it is spaced like the table and not like prose, or it is words above numbers.
+     */
+    boolean mayBeTitle(int row) {
+        if (row + 2 >= lines.size()) {
+            return false;
+        }
+        Line below = lines.get(row + 1);
+        Line data = lines.get(row + 2);
+        int signs = (below.afterBlank && !data.afterBlank ? 1 : 0)
+                + (lines.get(row).padded && !below.padded && !data.padded ? 1 : 0)
+                + (hasNumber(data) ? 1 : 0);
+        return signs >= 2 && below.filled == below.width && !hasNumber(below);
+    }
+
     private static boolean hasNumber(Line line) {
         NumberParser parser = new NumberParser();
         for (String cell : line.cells) {

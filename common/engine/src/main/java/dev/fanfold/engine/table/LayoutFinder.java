@@ -75,6 +75,12 @@ final class LayoutFinder {
         if (header.flaw() != null) {
             throw Messages.failure(source, header.offset(), header.flaw());
         }
+        if (wanted.isEmpty() && best.rows.mayBeTitle(best.row)) {
+            throw Messages.failure(
+                    source,
+                    header.offset(),
+                    "this may be the header, or a title above it. Remove it if it is a title, or name a column.");
+        }
         List<Integer> fields = new ArrayList<>();
         for (String name : wanted) {
             List<Integer> places = ColumnNames.find(name, header.cells());

@@ -68,6 +68,32 @@ class CsvLayoutTest {
         assertThat(new TableFile("Traffic, by day\nuser,n\nann,1\n").rows(USER)).containsExactly("ann");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Traffic, by day\nuser,n\nann,1\n",
+                "Made on,Monday\n\nuser,n\nann,1\n",
+                "Staff, 2026\n\nuser,city\nann,Oslo\n"
+            })
+    void aLikelyTitleIsNotTakenForTheHeaderWhenNoColumnIsNamed(String text) {
+        assertThatThrownBy(() -> new TableFile(text).rows(Table.of(List.of())))
+                .hasMessageContaining("this may be the header, or a title above it");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "user,n\nann,NA\nbob,2\n",
+                "user, n\nann,1\nbob,2\n",
+                "user,n\n\nann,NA\n\nbob,2\n",
+                "user,city\n\nann,Oslo\nbob,Rome\n",
+                "Traffic\n\nuser,n\nann,1\nbob,2\n",
+                "Traffic, by day\nuser,n,m\nann,1,1\nbob,2,2\n"
+            })
+    void rowsAreCountedWhenNoColumnIsNamed(String text) {
+        assertThat(new TableFile(text).rows(Table.of(List.of()))).hasSize(2);
+    }
+
     @Test
     void aSingleColumnKeepsItsCommas() {
         assertThat(new TableFile("n\n1,5\n2,25\n").rows(Table.of(List.of()).withNumbers(List.of("n"))))
