@@ -29,6 +29,7 @@ final class PartWriter implements Output, Closeable {
     private long lines;
     private boolean endsInMidLine;
     private long storedBytes;
+    private boolean closed;
 
     /** A part of an output directory is durable, and compressed as that asks; one of a stream is neither. */
     PartWriter(TaskResources resources, URI location, @Nullable OutputSpec directory, @Nullable String header)
@@ -43,8 +44,10 @@ final class PartWriter implements Output, Closeable {
 
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
-                super.write(bytes, offset, length);
-                storedBytes += length;
+                if (!closed) {
+                    super.write(bytes, offset, length);
+                    storedBytes += length;
+                }
             }
         };
         try {
@@ -102,7 +105,11 @@ final class PartWriter implements Output, Closeable {
 
     @Override
     public void close() throws IOException {
-        object.close();
+        closed = true;
+        try (object) {
+            // A compressor holds native memory until it is closed. Its last bytes go nowhere.
+            out.close();
+        }
     }
 
     private void flushIfFull() {
