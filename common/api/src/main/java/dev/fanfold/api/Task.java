@@ -43,7 +43,8 @@ public interface Task {
 
     /**
      * Skips the current record and lists it in the summary if {@code --max-bad-records} allows one more, and otherwise
-     * fails the job. Call it from the task's own thread.
+     * fails the job. Call it from the task's own thread. After a shuffle, and in passages, blocks and splits,
+     * each call counts as one record, and nothing that was emitted is taken back.
      */
     void reject(String cause);
 

@@ -7,6 +7,7 @@ import dev.fanfold.api.Flow;
 import dev.fanfold.api.Joined;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.UsageException;
 import dev.fanfold.engine.shuffle.Run;
 import dev.fanfold.engine.shuffle.Spool;
 import dev.fanfold.engine.task.TaskResources;
@@ -18,6 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A merge join of two shuffles. The left side streams; one key's right values are spooled, on disk if need be. */
 record Join<K, L, R>(JobDefinition job, Shuffle<K, L> leftSide, Shuffle<K, R> rightSide) {
+    Join {
+        // Keys are matched by their bytes, so two encodings would quietly match nothing.
+        if (leftSide.keys().getClass() != rightSide.keys().getClass()) {
+            throw new UsageException(
+                    "The two sides of a join have different codecs for their keys. Give both the same.");
+        }
+    }
+
     Flow<Joined<K, L, R>> inner() {
         return flow(Function.identity(), null, rightSide.values()::format);
     }

@@ -22,6 +22,7 @@ public final class InputReader {
     private @Nullable StoredFile file;
     private @Nullable OpenSource source;
     private long offset = Records.NO_OFFSET;
+    private boolean inSkippableRecord;
     private boolean rejected;
     private boolean sampling;
     private String crashPlace = "";
@@ -76,9 +77,11 @@ public final class InputReader {
         return file;
     }
 
-    /** Skips the record that the job's code is looking at. */
+    /** Skips the record that the job's code is looking at. Where that is none of this reader's, each call counts. */
     public void rejectCurrent(String cause) {
-        if (!rejected) {
+        if (!inSkippableRecord) {
+            skip(Records.NO_OFFSET, cause);
+        } else if (!rejected) {
             skip(offset, cause);
             rejected = true;
         }
@@ -144,6 +147,7 @@ public final class InputReader {
         public void accept(T record, long at) {
             resources.pulse();
             offset = at;
+            inSkippableRecord = skippable;
             rejected = false;
             Staging held = staging;
             if (held != null) {
@@ -155,6 +159,8 @@ public final class InputReader {
                 if (!trySkip(thrown)) {
                     throw thrown;
                 }
+            } finally {
+                inSkippableRecord = false;
             }
             if (held != null) {
                 held.release(!rejected);

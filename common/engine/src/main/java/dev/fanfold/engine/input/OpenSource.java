@@ -62,7 +62,7 @@ public final class OpenSource implements Source, Closeable {
             throw failure(e);
         }
         try {
-            inspect(content == Content.CHARACTERS ? Charset.forName(options.encoding()) : UTF_8);
+            inspect(content, options.encoding());
         } catch (IOException | RuntimeException e) {
             close();
             throw e instanceof IOException error ? failure(error) : (RuntimeException) e;
@@ -141,7 +141,7 @@ public final class OpenSource implements Source, Closeable {
         }
     }
 
-    private void inspect(Charset unmarked) throws IOException {
+    private void inspect(Content content, String encoding) throws IOException {
         try (InputStream in = stored(0, Compressions.HEAD_BYTES)) {
             head = in.readNBytes(Compressions.HEAD_BYTES);
         }
@@ -152,7 +152,7 @@ public final class OpenSource implements Source, Closeable {
                 first = in.readNBytes(Integer.BYTES);
             }
         }
-        charset = unmarked;
+        charset = content == Content.CHARACTERS ? Charset.forName(encoding) : UTF_8;
         for (ByteOrderMark mark : MARKS) {
             if (Text.of(first).startsWith(Text.of(mark.getBytes()))) {
                 charset = Charset.forName(mark.getCharsetName());
@@ -162,7 +162,11 @@ public final class OpenSource implements Source, Closeable {
         }
         if (isSeekable() && reader.size() > storedEnd) {
             // A log that has grown: its last planned line may have been half written.
-            storedEnd = Delimiter.LF.lastBoundary(this, storedEnd);
+            Delimiter lineEnd = content == Content.CHARACTERS ? Delimiter.ANY_LINE_END : Delimiter.LF;
+            long plannedEnd = storedEnd;
+            // The first new byte may show that the line was whole.
+            storedEnd++;
+            storedEnd = Math.min(plannedEnd, lineEnd.lastBoundary(this, storedEnd));
         }
     }
 

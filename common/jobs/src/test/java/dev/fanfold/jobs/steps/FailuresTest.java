@@ -117,6 +117,58 @@ class FailuresTest {
     }
 
     @Test
+    void aGrownInputLosesNoLineThatWasWhole() throws IOException {
+        String[][] growths = {{"a\rb\r", "c\r"}, {"a\rb\rc", "d"}, {"a\nb", "\nc"}, {"a\nb\n", "\n"}, {"a\r\nb\r", "\n"}
+        };
+        for (String[] growth : growths) {
+            Path log = Files.writeString(directory.resolve("log"), growth[0]);
+            Job job = plan -> {
+                plan.onSetUp(() -> Files.writeString(log, growth[1], StandardOpenOption.APPEND));
+                plan.text().write();
+            };
+
+            assertThat(LocalJob.of(job).input(log).run().lines()).containsExactly("a", "b");
+        }
+    }
+
+    @Test
+    void eachRejectionCountsAfterAShuffleAndInABlock() {
+        Job afterShuffle = plan -> plan.lines()
+                .map(STRING, LONG, (line, out) -> out.emit(line, 1L))
+                .entries()
+                .map(STRING, (pair, out) -> plan.task().reject(pair.key()))
+                .write();
+        Job inBlock = plan -> plan.passages()
+                .map(
+                        STRING,
+                        (passage, out) ->
+                                passage.words().forEach(word -> plan.task().reject("unwanted")))
+                .write();
+
+        for (Job job : new Job[] {afterShuffle, inBlock}) {
+            assertThat(LocalJob.of(job).text("a\nb\nc\n").maxBadRecords(3).run().counter(Counters.BAD_RECORDS))
+                    .isEqualTo(3);
+            assertThat(LocalJob.of(job)
+                            .text("a\nb\nc\n")
+                            .maxBadRecords(2)
+                            .run()
+                            .failure()
+                            .message())
+                    .contains("--max-bad-records");
+        }
+    }
+
+    @Test
+    void aJoinOfKeysInDifferentEncodingsIsRefused() {
+        Job job = plan -> plan.lines()
+                .map(STRING, LONG, (line, out) -> out.emit(line, 1L))
+                .join(plan.lines().map(STRING.descending(), LONG, (line, out) -> out.emit(line, 2L)))
+                .write();
+
+        assertThat(refusal(LocalJob.of(job).text("a\n"))).contains("different codecs");
+    }
+
+    @Test
     void aJobThatDoesNotFitItsSubmissionIsRefusedByName() {
         assertThat(refusal(LocalJob.of("wordcont").text(""))).contains("wordcont", "wordcount");
         assertThat(refusal(LocalJob.of(plan -> {}).text(""))).contains("write()");
