@@ -1,5 +1,6 @@
 package dev.fanfold.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -49,6 +51,50 @@ class LocalRunTest {
         assertThat(result.out()).isEqualTo("a 2\nb 1\n");
         assertThat(result.err())
                 .matches("wordcount read 2 files \\(6 bytes\\) and wrote 2 lines \\(8 bytes\\) in .*\\.\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            groupby --by k --min v --max v --distinct v t.csv       | k,min_v,max_v,distinct_v/'=A1,2,2,1/x,1,3,2/
+            groupby --by k --raw-keys t.csv                         | k,count/=A1,1/x,2/
+            groupby --by k --mean v --top 1 --raw-keys t.csv        | k,mean_v/=A1,2/
+            groupby --by k --top 1 --output-format jsonl t.csv      | {"k":"x","count":2}/
+            groupby --by 1 --no-header --format tsv --top 1 t.csv   | 1,count/"'=A1,2",1/
+            groupby --by 1 --no-header --format csv braces          | 1,count/{a},1/
+            groupby --sum v --delimiter : --decimal comma colons    | sum_v/1.234/
+            groupby --by k --sum v --sparse k.jsonl                 | k,sum_v/x,/
+            sort -t , -k 2,2 -n -s t.csv                            | k,v/x,1/=A1,2/x,3/
+            sort -t , -k 1,1 -u t.csv                               | =A1,2/k,v/x,1/
+            grep -F -v -e x -e k, t.csv                             | =A1,2/
+            wordcount --hidden dotted                               | seen 1/
+            wordcount --follow-links dotted                         | a 1/
+            wordcount --encoding UTF-16BE wide                      | w 1/
+            stream --header --split-size 8 --mapper head t.csv      | k,v/x,1/k,v/=A1,2/x,3/
+            stream --no-split --mapper tac t.csv                    | x,3/=A1,2/x,1/k,v/
+            stream --ok-exit 1 --mapper false t.csv                 | ``
+            """)
+    void eachOptionHasItsEffect(String arguments, String lines) throws IOException {
+        shell.write("t.csv", "k,v\nx,1\n=A1,2\nx,3\n");
+        shell.write("braces", "{a}\n");
+        shell.write("colons", "k:v\nx:1,234\n");
+        shell.write("k.jsonl", "{\"k\":\"x\"}\n");
+        shell.write("wide", "\0w\0\n");
+        shell.write("dotted/.file", "seen\n");
+        Files.createSymbolicLink(directory.resolve("dotted/link"), directory.resolve("in/2.txt"));
+
+        assertThat(shell.run("run -q " + arguments)).isEqualTo(new Result(0, lines.replace('/', '\n'), ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gzip,gz", "zstd,zst"})
+    void compressedPartsCanBeTheNextJobsInput(String format, String suffix) {
+        assertThat(shell.run("run wordcount in -o out --compress " + format).status())
+                .isZero();
+
+        assertThat(directory.resolve("out/mr-out-0." + suffix))
+                .binaryContent()
+                .isNotEqualTo("a 2\nb 1\n".getBytes(UTF_8));
+        assertThat(shell.run("run sort -r out").out()).isEqualTo("b 1\na 2\n");
     }
 
     @Test

@@ -65,7 +65,7 @@ final class JobOptions {
                 "--task-timeout DURATION",
                 Values::duration,
                 "Stop an attempt that neither reads nor emits for this long (10m; commands: never).");
-        backups = syntax.flag("--backups", "Race a second attempt against a slow one (on; commands: off).");
+        backups = syntax.flag("--backups", "Race a second attempt against a slow one (on; local or commands: off).");
         noBackups = syntax.flag("--no-backups", "Never do that.");
         priority = syntax.option(
                 "--priority N", Values.integer(-1_000_000, 1_000_000), "On a cluster, higher goes first (0).");
