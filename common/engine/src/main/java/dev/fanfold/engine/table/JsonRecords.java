@@ -19,9 +19,10 @@ import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.type.TypeFactory;
 
-/** Reads JSON Lines into a job's records. This is the only class of the package that loads Jackson. */
+/** Reads JSON Lines into a job's records. No other format loads Jackson. */
 final class JsonRecords<R extends Record> implements Format<R> {
     private final JsonLines lines = new JsonLines();
     private final Class<R> type;
@@ -43,6 +44,7 @@ final class JsonRecords<R extends Record> implements Format<R> {
                         JsonFactory.builder().streamReadConstraints(limits).build())
                 .typeFactory(TypeFactory.createDefaultInstance())
                 .annotationIntrospector(new JacksonAnnotationIntrospector())
+                .addModule(new SimpleModule().setDeserializerModifier(new WholeNumbers()))
                 .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)

@@ -104,6 +104,25 @@ class RecordsTest {
                         row -> assertThat(row).contains("one object on each line"));
     }
 
+    record Counts(long big, Integer small) {}
+
+    @Test
+    void aWholeNumberInJsonMayHaveAPointOrAnExponent() {
+        String lines = """
+                {"big": 9007199254740993.0, "small": 1e3}
+                {"big": 5.7}
+                {"big": 1, "small": 3e9}
+                {"big": 1e999999999}
+                """;
+
+        assertThat(read(TableFormats.jsonLines(Counts.class), lines))
+                .containsExactly(
+                        new Counts(9007199254740993L, 1000).toString(),
+                        "! in the field 'big': 5.7 is not a whole number that fits long.",
+                        "! in the field 'small': 3e9 is not a whole number that fits Integer.",
+                        "! in the field 'big': 1e999999999 is not a whole number that fits long.");
+    }
+
     @Test
     void readingKeepsNoHoldOnAJobsClassLoader() throws Exception {
         WeakReference<ClassLoader> loader = readInOwnLoader();
