@@ -70,6 +70,7 @@ class CoordinatorApplicationTest {
                 CoordinatorApplication.class,
                 "--fanfold.directory=" + Path.of("").toAbsolutePath().relativize(directory.resolve("a home")),
                 "--fanfold.lease=2m",
+                "--fanfold.limits.active-jobs=2",
                 "--server.port=0",
                 "--server.ssl.bundle=web",
                 "--spring.ssl.bundle.jks.web.keystore.location="
@@ -200,6 +201,24 @@ class CoordinatorApplicationTest {
                         "fanfold_attempts_retries_total ",
                         "fanfold_leases_expired_total 0",
                         "fanfold_reports_stale_total 0");
+    }
+
+    @Test
+    void aJobPastTheLimitIsRefusedWhileTheOthersGoOn() throws Exception {
+        Path input = Files.writeString(directory.resolve("held.txt"), "held\n");
+        Path released = directory.resolve("released");
+        String spec = """
+                {"job": "stream", "params": {"mapper": "until test -e '%s'; do sleep 0.05; done; cat"}, "inputs": "%s"}
+                """.formatted(released, input);
+        List<HttpResponse<String>> accepted = List.of(call("POST", "/api/jobs", spec), call("POST", "/api/jobs", spec));
+        HttpResponse<String> refused = call("POST", "/api/jobs", spec);
+        Files.createFile(released);
+
+        assertThat(refused.statusCode()).isEqualTo(429);
+        assertThat(refused.headers().firstValue("Retry-After")).isPresent();
+        for (HttpResponse<String> response : accepted) {
+            awaitState(response.headers().firstValue("Location").orElseThrow(), "SUCCEEDED");
+        }
     }
 
     @Test

@@ -102,9 +102,13 @@ public final class TaskResources implements Workspace, Closeable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
-        if (directory != null) {
-            LocalFiles.deleteTree(directory);
+    public synchronized void close() {
+        try {
+            if (directory != null) {
+                LocalFiles.deleteTree(directory);
+            }
+        } catch (IOException e) {
+            throw TaskFailure.storage(e);
         }
     }
 }
