@@ -36,6 +36,8 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <qpid.version>9.2.1</qpid.version>
     <jmh.version>1.37</jmh.version>
+    <!-- For modules that test against the broker: its jar's manifest brings a second provider onto their class path. -->
+    <test.slf4j.provider/>
     <error-prone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</error-prone.flags>
   </properties>
 
@@ -276,6 +278,10 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:+UseSerialGC</argLine>
+            <systemPropertyVariables>
+              <slf4j.provider>${test.slf4j.provider}</slf4j.provider>
+              <slf4j.internal.verbosity>WARN</slf4j.internal.verbosity>
+            </systemPropertyVariables>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

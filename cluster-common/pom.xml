@@ -11,6 +11,10 @@
   <artifactId>fanfold-cluster-common</artifactId>
   <description>What the coordinator and the worker share: queues, message encoding and the token.</description>
 
+  <properties>
+    <test.slf4j.provider>ch.qos.logback.classic.spi.LogbackServiceProvider</test.slf4j.provider>
+  </properties>
+
   <dependencies>
     <!-- Needed at run time: decoding refuses a null where the type allows none. -->
     <dependency>
