@@ -82,7 +82,7 @@ class CoordinatorApplicationTest {
         token = Files.readString(directory.resolve("a home/token")).strip();
 
         Storage storage = Storages.standard();
-        Engine engine = new Engine(storage, new EngineSettings(16 << 20, directory.resolve("worker")));
+        Engine engine = new Engine(storage, new EngineSettings(16 << 20, directory.resolve("worker"), true));
         Worker worker = new Worker(
                 "w1",
                 2,

@@ -45,7 +45,7 @@ class WorkerConfiguration {
 
     @Bean
     Engine engine(Storage storage, RunDirectory scratch, WorkerProperties properties) {
-        return new Engine(storage, new EngineSettings(properties.memoryBytesPerTask(), scratch.path()));
+        return new Engine(storage, new EngineSettings(properties.memoryBytesPerTask(), scratch.path(), true));
     }
 
     @Bean

@@ -46,7 +46,7 @@ public final class Engine implements TaskEngine, Closeable {
     public TaskResult run(Assignment assignment, TaskControl control) {
         Memory memory = takeMemory();
         TaskResources resources = new TaskResources(storage, memory, control, settings.scratch());
-        Execution execution = new Execution(assignment, resources);
+        Execution execution = new Execution(assignment, resources, settings.clustered());
         Thread thread = Thread.currentThread();
         ClassLoader ownLoader = thread.getContextClassLoader();
         try (resources;

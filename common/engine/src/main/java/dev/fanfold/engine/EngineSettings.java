@@ -7,5 +7,6 @@ import java.nio.file.Path;
  *
  * @param memoryBytesPerTask the budget for one task's buffers and tables
  * @param scratch a local directory for spills, work directories and copies of attachments
+ * @param clustered whether it is one worker of a cluster, where a task can be lost without its job
  */
-public record EngineSettings(long memoryBytesPerTask, Path scratch) {}
+public record EngineSettings(long memoryBytesPerTask, Path scratch, boolean clustered) {}

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Execution {
     private final Assignment assignment;
     private final TaskResources resources;
+    private final boolean clustered;
     private final URI data;
     private final URI files;
     private final TaskLog log = new TaskLog();
@@ -51,7 +52,8 @@ final class Execution {
             long records,
             @Nullable URI files) {}
 
-    Execution(Assignment assignment, TaskResources resources) {
+    Execution(Assignment assignment, TaskResources resources, boolean clustered) {
+        this.clustered = clustered;
         this.assignment = assignment;
         this.resources = resources;
         this.data = URI.create(assignment.prefix() + ".data");
@@ -107,7 +109,7 @@ final class Execution {
     private TaskResult plan(JobDefinition job, RunningTask running, List<URI> excluded) throws Exception {
         try (Planner planner = new Planner(assignment, resources, job, running::readWith);
                 RunFileWriter file = new RunFileWriter(resources, data)) {
-            PlanSummary summary = planner.plan(file, excluded);
+            PlanSummary summary = planner.plan(file, excluded, clustered);
             // What the job counts while its keys are sampled is counted again by the real tasks.
             return new TaskResult.Planned(
                     output(stored(file), resources.counters().own(), List.of()), summary);

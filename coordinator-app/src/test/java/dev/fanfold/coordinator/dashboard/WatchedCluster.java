@@ -68,7 +68,7 @@ final class WatchedCluster implements AutoCloseable {
                 .until(() -> active.find().filter(Coordinator::ready).isPresent());
 
         Storage storage = context.getBean(Storage.class);
-        engine = new Engine(storage, new EngineSettings(16 << 20, directory.resolve("worker")));
+        engine = new Engine(storage, new EngineSettings(16 << 20, directory.resolve("worker"), true));
         worker = new Worker(WORKER, 2, engine, storage, new DirectReports(coordinator()), new WorkerListener() {});
         worker.start();
         Subscriptions queues = context.getBean(Subscriptions.class);

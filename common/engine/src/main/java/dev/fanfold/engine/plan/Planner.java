@@ -48,11 +48,11 @@ public final class Planner implements AutoCloseable {
     }
 
     /** Writes and commits the plan. */
-    public PlanSummary plan(RunFileWriter file, List<URI> excluded) throws Exception {
+    public PlanSummary plan(RunFileWriter file, List<URI> excluded, boolean clustered) throws Exception {
         SpecCheck.check(spec, job.stages());
         list(file, excluded);
         JobSettings settings = job.settings();
-        TaskSizes sizes = new TaskSizes(spec, settings, Math.max(1, assignment.slots()), bytes);
+        TaskSizes sizes = new TaskSizes(spec, settings, Math.max(1, assignment.slots()), clustered, bytes);
         List<StageLayout> layouts = new ArrayList<>();
         List<PlanSummary.Stage> summaries = new ArrayList<>();
         for (Stage stage : job.stages()) {

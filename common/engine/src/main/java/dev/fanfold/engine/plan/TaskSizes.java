@@ -1,5 +1,7 @@
 package dev.fanfold.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.engine.flow.JobSettings;
 import dev.fanfold.engine.flow.Origin;
 import dev.fanfold.engine.flow.Shuffle;
@@ -8,7 +10,7 @@ import dev.fanfold.engine.input.Reading;
 import dev.fanfold.protocol.JobSpec;
 
 /** Chooses how large map tasks are and how many reducers there are, where the user has not. */
-record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes) {
+record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustered, long inputBytes) {
     private static final long MIN_SPLIT_BYTES = 1 << 20;
 
     /** About what one task sorts without spilling, under the default budget. */
@@ -19,6 +21,12 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes)
 
     /** Tasks per slot, so that one that runs long does not leave the other slots idle for long. */
     private static final int WAVES = 4;
+
+    /** On a cluster, where losing a task and waiting for its repeat should cost a few percent of the job. */
+    private static final int CLUSTER_WAVES = 12;
+
+    /** A combining stage of no more waves than this is over too soon for more and smaller tasks to pay. */
+    private static final int BRIEF_WAVES = 2;
 
     private static final long MIN_REDUCER_BYTES = 8 << 20;
     private static final long MAX_REDUCER_BYTES = 1L << 30;
@@ -50,11 +58,14 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, long inputBytes)
         Shuffle<?, ?> shuffle = stage.shuffle();
         Integer reducers = spec.parallelism().reducers();
         // The tasks of a map-only job are its parts, which must not depend on the slots once --reducers is given.
-        long width = shuffle == null && reducers != null ? reducers : slots;
+        boolean fixedParts = shuffle == null && reducers != null;
+        long width = fixedParts ? requireNonNull(reducers) : slots;
         boolean combining = shuffle != null && shuffle.combines();
         long weight = listing.bytes() + listing.files() * fileWeight(stage);
         long fewest = weight / (combining ? MAX_COMBINING_SPLIT_BYTES : MAX_SPLIT_BYTES);
-        long tasks = Math.max(combining ? 1 : WAVES, ceilDiv(fewest, width)) * width;
+        long waves = Math.max(combining ? 1 : WAVES, ceilDiv(fewest, width));
+        boolean finer = clustered && !fixedParts && waves > BRIEF_WAVES;
+        long tasks = (finer ? Math.max(waves, CLUSTER_WAVES) : waves) * width;
         return Math.max(1, ceilDiv(weight, Math.max(1, Math.min(tasks, weight / MIN_SPLIT_BYTES))));
     }
 

@@ -115,8 +115,8 @@ public final class LocalRunner {
             throws IOException {
         Manifests manifests = new InMemoryManifests();
         InMemoryQueue queue = new InMemoryQueue(settings.threads());
-        TaskEngine engine =
-                engines.apply(storage, new EngineSettings(settings.memoryBytes() / settings.threads(), scratch.path()));
+        TaskEngine engine = engines.apply(
+                storage, new EngineSettings(settings.memoryBytes() / settings.threads(), scratch.path(), false));
         Worker worker =
                 new Worker("local", settings.threads(), engine, storage, manifests, queue, new WorkerListener() {});
         boolean interrupted = false;
