@@ -34,7 +34,8 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
-    <qpid.version>9.2.1</qpid.version>
+    <!-- Qpid 9 does not start on Java 25. -->
+    <qpid.version>10.1.0</qpid.version>
     <jmh.version>1.37</jmh.version>
     <!-- For modules that test against the broker: its jar's manifest brings a second provider onto their class path. -->
     <test.slf4j.provider/>
@@ -183,12 +184,6 @@
         <groupId>org.apache.qpid</groupId>
         <artifactId>qpid-broker-plugins-memory-store</artifactId>
         <version>${qpid.version}</version>
-      </dependency>
-      <!-- Qpid reaches this by a version range, which would send every build to Qpid's snapshot repository. -->
-      <dependency>
-        <groupId>org.bouncycastle</groupId>
-        <artifactId>bcutil-jdk18on</artifactId>
-        <version>1.80.2</version>
       </dependency>
       <dependency>
         <groupId>org.openjdk.jmh</groupId>
