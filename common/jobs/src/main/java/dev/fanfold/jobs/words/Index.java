@@ -17,30 +17,49 @@ import java.util.TreeSet;
 
 /** Writes {@code word N file,file,...} for each word: the files that hold it, sorted by name. */
 public final class Index implements Job {
+    private static final int FILES_PER_SET = Integer.SIZE;
+
     @Override
     public void define(Plan plan) {
         long[] file = new long[1];
         plan.passages()
                 .mapToTally(Codec.TEXT, 1, (passage, out) -> {
-                    file[0] = plan.task().file().ordinal();
+                    file[0] = setOf(plan.task().file().ordinal());
                     for (Text word : passage.words()) {
                         out.emit(word, file);
                     }
                 })
-                // Sightings in one file fold into one; those in different files stay apart.
-                .combine((into, intoAt, next, nextAt) -> into[intoAt] == next[nextAt])
+                .combine(Index::tryUnite)
                 .groups()
                 .map(Codec.TEXT, new Entries(plan.task()))
                 .write();
     }
 
-    /** Turns a word's file ordinals into its line. */
+    /** Returns a set of neighbouring files that holds one: their first ordinal, then a bit for each of 32. */
+    private static long setOf(int ordinal) {
+        int place = ordinal % FILES_PER_SET;
+        return (long) (ordinal - place) << FILES_PER_SET | 1L << place;
+    }
+
+    private static int firstOrdinal(long set) {
+        return (int) (set >>> FILES_PER_SET);
+    }
+
+    private static boolean tryUnite(long[] into, int intoAt, long[] next, int nextAt) {
+        boolean neighbours = firstOrdinal(into[intoAt]) == firstOrdinal(next[nextAt]);
+        if (neighbours) {
+            into[intoAt] |= next[nextAt];
+        }
+        return neighbours;
+    }
+
+    /** Turns a word's sets of files into its line. */
     private static final class Entries implements Mapper<Group<Text, long[]>, Emitter<Text>> {
         private final Task task;
         private final TextBuilder line = new TextBuilder();
         private Text[] sortedNames = {};
         private int[] rankByOrdinal = {};
-        private int[] ranks = new int[16];
+        private int[] ranks = new int[2 * FILES_PER_SET];
 
         Entries(Task task) {
             this.task = task;
@@ -52,11 +71,8 @@ public final class Index implements Job {
                 rankFiles();
             }
             int count = 0;
-            for (long[] file : word.values()) {
-                if (count == ranks.length) {
-                    ranks = Arrays.copyOf(ranks, 2 * count);
-                }
-                ranks[count++] = rankByOrdinal[(int) file[0]];
+            for (long[] set : word.values()) {
+                count = addRanks(set[0], count);
             }
             count = sortDistinct(count);
             line.clear().append(word.key()).append(' ').append(count);
@@ -64,6 +80,17 @@ public final class Index implements Job {
                 line.append(i == 0 ? ' ' : ',').append(sortedNames[ranks[i]]);
             }
             out.emit(line.text());
+        }
+
+        private int addRanks(long set, int countBefore) {
+            int count = countBefore;
+            if (count + FILES_PER_SET > ranks.length) {
+                ranks = Arrays.copyOf(ranks, 2 * ranks.length);
+            }
+            for (int files = (int) set; files != 0; files &= files - 1) {
+                ranks[count++] = rankByOrdinal[firstOrdinal(set) + Integer.numberOfTrailingZeros(files)];
+            }
+            return count;
         }
 
         /** A file that is given twice has two ordinals and one rank. */
