@@ -31,11 +31,13 @@ public final class Rehearsal {
     private static final List<String> COMMANDS = List.of(
             "run wordcount text",
             "run index text -o index --reducers 2",
-            "run sort text -o sorted --memory 16m --split-size 1k",
+            "run sort text -o sorted --memory 16m --split-size 1k --reducers 2",
             "run sort -k 2n -u - -o sorted --overwrite --compress gzip",
             "run grep -e (fox|dog)s?.[0-9]+ -i text sorted",
             "run grep -e fox text -o found",
             "run groupby --by k --count --sum v --mean v rows.csv",
+            "run groupby --by k --count rows.csv -o groups --reducers 2 --split-size 8",
+            "run groupby --by k --count rows.jsonl",
             "run checksum text",
             "run stream --mapper cat --reducer cat --file rows.csv text",
             "run each --command true text");
@@ -70,6 +72,7 @@ public final class Rehearsal {
                 text.resolve("a.txt"), "The quick brown fox 1\njumps över the extraordinarily lazy dog 2\n".repeat(50));
         Files.writeString(text.resolve("b.txt"), "and sleeps\n");
         Files.writeString(directory.resolve("rows.csv"), "k,v\na,1\n\"b\",2.5\na,3\n");
+        Files.writeString(directory.resolve("rows.jsonl"), "{\"k\":\"a\"}\n");
         COMMANDS.forEach(this::run);
 
         byte[] endedJob = run("run wordcount text -o counts --json");

@@ -34,11 +34,11 @@ final class MapSide {
         folding = newFolding;
     }
 
-    /** Runs the steps, with a table of at most this size. */
-    void run(StageIo io, long tableBytes, PairSink out) throws Exception {
+    /** Runs the steps, with a table of at most this size. Returns true only if no key came twice. */
+    boolean run(StageIo io, long tableBytes, PairSink out) throws Exception {
         if (folding == null || io.isSampling()) {
             pairs.run(io, Emitters.guarded(io, out));
-            return;
+            return false;
         }
         try (TallyTable table = new TallyTable(io.resources(), tableBytes, folding, out)) {
             if (tallies != null && !io.needsStaging()) {
@@ -47,7 +47,7 @@ final class MapSide {
                 TallyCodec codec = new TallyCodec(folding.width());
                 pairs.run(io, Emitters.guarded(io, (key, value) -> table.add(key, codec.decode(value))));
             }
-            table.drain();
+            return table.drain();
         }
     }
 }

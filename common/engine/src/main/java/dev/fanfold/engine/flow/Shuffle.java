@@ -213,10 +213,10 @@ public final class Shuffle<K, V> implements Pairs<K, V> {
         long share = io.resources().memory().budgetBytes() / users;
         try (Sorter sorter = new Sorter(
                 io.resources(), share, sortsValues ? ValueOrder.packed(partitioning) : partitioning, this::shrink)) {
-            if (sortedCombiner == null) {
-                mapSide.run(io, share, packing(sorter));
-            } else {
+            if (sortedCombiner != null) {
                 produceCombined(io, share, sortedCombiner, packing(sorter));
+            } else if (mapSide.run(io, share, packing(sorter)) && !isLimited()) {
+                sorter.skipShrinking();
             }
             sorter.writeTo(file);
         }

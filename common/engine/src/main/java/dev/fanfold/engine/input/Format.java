@@ -34,6 +34,11 @@ public interface Format<T> {
      */
     long boundary(Source source, long position) throws IOException;
 
+    /** As {@link #boundary}, for sampling, which can do with a place that is only likely to start a record. */
+    default long likelyBoundary(Source source, long position) throws IOException {
+        return boundary(source, position);
+    }
+
     /** Passes on each record between two boundaries, in order. */
     void read(Source source, long from, long to, Records<T> records) throws Exception;
 }

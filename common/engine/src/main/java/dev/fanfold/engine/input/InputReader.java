@@ -111,11 +111,14 @@ public final class InputReader {
         }
     }
 
-    private static long boundary(OpenSource open, Format<?> format, long position) throws IOException {
+    private long boundary(OpenSource open, Format<?> format, long position) throws IOException {
         if (position <= open.start()) {
             return open.start();
         }
-        return position >= open.end() ? open.end() : format.boundary(open, position);
+        if (position >= open.end()) {
+            return open.end();
+        }
+        return sampling ? format.likelyBoundary(open, position) : format.boundary(open, position);
     }
 
     private void skip(long at, String cause) {

@@ -5,6 +5,8 @@ import java.util.Arrays;
 
 /** Sorts entries by their whole keys, stably: by prefix, and then each tie by the bytes that follow. */
 final class KeySort {
+    private static final int STEP_ENTRIES = 256;
+
     private final long[] entries;
     private final Pages pages;
     private final RadixSort radix;
@@ -16,6 +18,10 @@ final class KeySort {
     private int[] pending = new int[96];
 
     private int pendingSize;
+    private final long[] tied = new long[2 * STEP_ENTRIES];
+
+    @SuppressWarnings("UnusedVariable") // Writing it keeps the prefetching loads alive.
+    private int touched;
 
     KeySort(long[] entries, Pages pages, RadixSort radix) {
         this.entries = entries;
@@ -26,12 +32,39 @@ final class KeySort {
     /** Sorts the entries numbered {@code from} up to {@code to}, whose prefixes it overwrites. */
     void sort(int from, int to) {
         radix.sort(from, to);
-        for (int start = from, end; start < to; start = end) {
+        for (int start = from; start < to; ) {
+            start = breakSomeTies(start, to);
+        }
+    }
+
+    /** Takes the ties that start among the next few entries, and returns where it stopped. */
+    private int breakSomeTies(int from, int to) {
+        int stop = Math.min(to, from + STEP_ENTRIES);
+        prefetchTies(from, stop);
+        int start = from;
+        for (int end; start < stop; start = end) {
             end = endOfTie(start, to);
             if (isUnsettled(start, end)) {
                 breakTie(start, end);
             }
         }
+        return start;
+    }
+
+    /** Ties are mostly small, and their keys lie all over the pages. This lets the cache misses of many overlap. */
+    private void prefetchTies(int from, int to) {
+        int count = 0;
+        for (int i = 2 * from + 2; i < 2 * to; i += 2) {
+            if (entries[i] == entries[i - 2] && !KeyPrefix.isWhole(entries[i])) {
+                tied[count++] = entries[i - 1];
+                tied[count++] = entries[i + 1];
+            }
+        }
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += pages.touch(tied[i]);
+        }
+        touched += sum;
     }
 
     private void breakTie(int tieFrom, int tieTo) {

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 public final class Sorter implements PairSink, AutoCloseable {
     private final Workspace workspace;
     private final int partitions;
-    private final Function<Run, Run> shrink;
+    private Function<Run, Run> shrink;
     private final SortBuffer buffer;
     private final List<Spill> spills = new ArrayList<>();
     private boolean sorted;
@@ -28,6 +28,11 @@ public final class Sorter implements PairSink, AutoCloseable {
         while (!buffer.tryAppend(key, value)) {
             spill();
         }
+    }
+
+    /** Says that shrinking would change nothing, which spares each pair a copy and a comparison. */
+    public void skipShrinking() {
+        shrink = Function.identity();
     }
 
     /** Returns one partition in order. No more pairs may be put. */

@@ -15,9 +15,12 @@ import java.util.Arrays;
 final class CsvIndex {
     static final int MAX_FIELDS = 1_000_000;
 
+    /** Room for the place before the first field, and for what listing writes past the last. */
+    private static final int SLACK_FIELDS = 16;
+
     private final ByteMasks masks = new ByteMasks();
     private final int[] rowEnds = new int[ByteMasks.WINDOW_BYTES + 1];
-    private int[] fieldEnds = new int[ByteMasks.WINDOW_BYTES + 1];
+    private int[] fieldEnds = new int[ByteMasks.WINDOW_BYTES + SLACK_FIELDS];
     private Dialect dialect = new Dialect((byte) ',', false);
     private int fields;
     private int start;
@@ -45,13 +48,13 @@ final class CsvIndex {
         int rows = 0;
         for (int at = from, length; at < to && rows == 0 && fields <= MAX_FIELDS; at += length) {
             length = Math.min(ByteMasks.WINDOW_BYTES, to - at);
-            if (fields + length >= fieldEnds.length) {
+            if (fields + length + SLACK_FIELDS > fieldEnds.length) {
                 fieldEnds = Arrays.copyOf(fieldEnds, 2 * fieldEnds.length);
             }
             masks.load(bytes, at, length, dialect.delimiter());
-            for (int block = 0; block < length; block += Long.SIZE) {
-                rows = list(bytes, at + block, separators(bytes, at, block, length - block), rows);
-            }
+            int fieldsBefore = fields;
+            listFields(bytes, at, length);
+            rows = listRows(bytes, fieldsBefore);
         }
         return rows;
     }
@@ -84,19 +87,42 @@ final class CsvIndex {
         return separators;
     }
 
-    /** Adds a block's fields to those of {@code rowsBefore} rows, and returns how many rows there then are. */
-    private int list(byte[] bytes, int at, long separators, int rowsBefore) {
-        int delimiter = dialect.delimiter();
+    private void listFields(byte[] bytes, int window, int length) {
         int[] ends = fieldEnds;
         int count = fields;
-        int rows = rowsBefore;
-        for (long rest = separators; rest != 0; rest &= rest - 1) {
-            int end = at + Long.numberOfTrailingZeros(rest);
-            ends[++count] = end;
-            rowEnds[rows] = count;
-            rows += -(bytes[end] ^ delimiter) >>> 31;
+        for (int block = 0; block < length; block += Long.SIZE) {
+            long rest = separators(bytes, window, block, length - block);
+            int total = count + Long.bitCount(rest);
+            // Ten a turn, so that most tables need the same number of turns for every block.
+            do {
+                rest = listFive(listFive(rest, window + block, ends, count + 1), window + block, ends, count + 6);
+                count += 10;
+            } while (count < total);
+            count = total;
         }
         fields = count;
+    }
+
+    /** Stores the places of a mask's five lowest bits, or anything for those it lacks, and returns the other bits. */
+    private static long listFive(long mask, int block, int[] ends, int at) {
+        long rest = mask;
+        for (int i = 0; i < 5; i++) {
+            ends[at + i] = block + Long.numberOfTrailingZeros(rest);
+            rest &= rest - 1;
+        }
+        return rest;
+    }
+
+    /** Finds the fields after the first so many that end a row, and returns how many do. */
+    private int listRows(byte[] bytes, int fieldsBefore) {
+        int delimiter = dialect.delimiter();
+        int[] ends = fieldEnds;
+        int rows = 0;
+        for (int field = fieldsBefore + 1; field <= fields; field++) {
+            if (bytes[ends[field]] != delimiter) {
+                rowEnds[rows++] = field;
+            }
+        }
         return rows;
     }
 

@@ -48,6 +48,11 @@ final class CsvRecords<R extends Record> implements Format<R> {
     }
 
     @Override
+    public long likelyBoundary(Source source, long position) throws IOException {
+        return rows.likelyBoundary(source, position);
+    }
+
+    @Override
     public void read(Source source, long from, long to, Records<R> records) throws Exception {
         rows.read(source, from, to, new Records<>() {
             @Override

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.table;
 
+import dev.fanfold.engine.input.Delimiter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Table;
 import dev.fanfold.engine.input.Format;
@@ -37,6 +38,11 @@ final class RowFormat implements Format<Row> {
     public long boundary(Source source, long position) throws IOException {
         RowReader rows = readerOf(source);
         return rows == null ? source.end() : rows.boundary(source, position);
+    }
+
+    @Override
+    public long likelyBoundary(Source source, long position) throws IOException {
+        return Delimiter.ANY_LINE_END.boundary(source, position);
     }
 
     @Override
