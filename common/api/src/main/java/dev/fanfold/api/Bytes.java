@@ -40,6 +40,20 @@ public final class Bytes {
         LONGS.set(bytes, index, word);
     }
 
+    /**
+     * As {@link System#arraycopy} between two arrays, and quicker for a few bytes. It may overwrite up to 16 bytes of
+     * the target from {@code to} on, however small the count.
+     */
+    public static void copyLoosely(byte[] source, int from, byte[] target, int to, int count) {
+        if (count >>> 4 == 0 && from <= source.length - 2 * Long.BYTES && to <= target.length - 2 * Long.BYTES) {
+            long second = getLong(source, from + Long.BYTES);
+            setLong(target, to, getLong(source, from));
+            setLong(target, to + Long.BYTES, second);
+        } else {
+            System.arraycopy(source, from, target, to, count);
+        }
+    }
+
     /** Returns a long whose bytes are 0x80 where those of {@code word} equal {@code value}, and 0 elsewhere. */
     public static long matches(long word, byte value) {
         long difference = word ^ ((value & 0xFF) * LOW_BITS);

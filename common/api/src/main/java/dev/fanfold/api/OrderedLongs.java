@@ -1,5 +1,7 @@
 package dev.fanfold.api;
 
+import java.util.Objects;
+
 /**
  * The bytes of {@link Codec#LONG}, without boxing. They sort as the numbers do and say where they end, so they can be
  * a field of a composite key.
@@ -25,10 +27,7 @@ public final class OrderedLongs {
         }
         int count = Math.max(1, (71 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) / 8);
         out.appendByte(value < 0 ? ZERO - count : LARGEST_SHORT + count);
-        for (int shift = 8 * (count - 1); shift >= 0; shift -= 8) {
-            out.appendByte((int) (value >> shift));
-        }
-        return out;
+        return out.appendWord(Long.reverseBytes(value << Byte.SIZE * (Long.BYTES - count)), count);
     }
 
     /** Returns how many bytes the number at {@code index} takes. */
@@ -43,10 +42,9 @@ public final class OrderedLongs {
         if (size == 1) {
             return (long) first - ZERO;
         }
-        long value = first < ZERO ? -1 : 0;
-        for (int i = 1; i < size; i++) {
-            value = value << 8 | (bytes.byteAt(index + i) & 0xFF);
-        }
-        return value;
+        Objects.checkIndex(index + size - 1, bytes.length());
+        int unused = Long.SIZE - Byte.SIZE * (size - 1);
+        long word = Long.reverseBytes(Bytes.getLong(bytes.array(), bytes.offset() + index + 1, size - 1));
+        return first < ZERO ? ~(~word >>> unused) : word >>> unused;
     }
 }

@@ -117,7 +117,13 @@ public final class Text implements Comparable<Text> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Text text && length == text.length && startsWith(text);
+        if (!(other instanceof Text text) || length != text.length) {
+            return false;
+        }
+        // Neighbours in a sorted run share their start and differ near their end.
+        int last = Math.max(0, length - Long.BYTES);
+        return Bytes.getLong(array, offset + last, length) == Bytes.getLong(text.array, text.offset + last, length)
+                && (last == 0 || startsWith(text));
     }
 
     @Override

@@ -8,6 +8,8 @@ import java.util.Objects;
 /** A growing run of bytes that is meant to be cleared and reused. Each method that changes it returns it. */
 public final class TextBuilder {
     private static final int MAX_BYTES = Integer.MAX_VALUE - 64;
+    private static final long EIGHT_DIGITS = 100_000_000;
+    private static final long ZEROS = '0' * Bytes.LOW_BITS;
 
     private final Text view = new Text();
     private byte[] bytes = new byte[64];
@@ -44,7 +46,7 @@ public final class TextBuilder {
 
     public TextBuilder append(byte[] source, int offset, int count) {
         reserve(count);
-        System.arraycopy(source, offset, bytes, length, count);
+        Bytes.copyLoosely(source, offset, bytes, length, count);
         length += count;
         return this;
     }
@@ -65,21 +67,33 @@ public final class TextBuilder {
 
     /** Appends a number in decimal. */
     public TextBuilder append(long number) {
-        reserve(20);
-        if (number < 0) {
-            bytes[length++] = '-';
+        if (number >= 0 && number < EIGHT_DIGITS) {
+            long digits = digitsOf(number);
+            int zeros = Math.min(Long.numberOfTrailingZeros(digits) >>> 3, Long.BYTES - 1);
+            return appendWord((digits | ZEROS) >>> Byte.SIZE * zeros, Long.BYTES - zeros);
         }
-        // Negative, since the smallest long has no positive twin.
-        long rest = number < 0 ? number : -number;
-        int digits = 1;
-        for (long limit = -10; digits < 19 && rest <= limit; limit *= 10) {
-            digits++;
+        long upper = number / EIGHT_DIGITS;
+        if (upper == 0) {
+            return appendByte('-').append(-number);
         }
-        for (int i = length + digits - 1; i >= length; i--, rest /= 10) {
-            bytes[i] = (byte) ('0' - rest % 10);
-        }
-        length += digits;
+        return append(upper).appendWord(digitsOf(Math.abs(number % EIGHT_DIGITS)) | ZEROS, Long.BYTES);
+    }
+
+    /** Appends the first {@code count} bytes of a long, the lowest bits first. */
+    TextBuilder appendWord(long word, int count) {
+        reserve(Long.BYTES);
+        Bytes.setLong(bytes, length, word);
+        length += count;
         return this;
+    }
+
+    /** Returns eight digits as the bytes of a long. Each step halves every lane, and divides by multiplying. */
+    private static long digitsOf(long number) {
+        long fours = number / 10_000 | number % 10_000 << 32;
+        long hundreds = (fours * 10_486 >>> 20) & 0x0000007F0000007FL;
+        long pairs = hundreds | (fours - 100 * hundreds) << 16;
+        long tens = (pairs * 103 >>> 10) & 0x000F000F000F000FL;
+        return tens | (pairs - 10 * tens) << 8;
     }
 
     /**

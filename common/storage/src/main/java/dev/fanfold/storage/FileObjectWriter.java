@@ -1,5 +1,8 @@
 package dev.fanfold.storage;
 
+import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -19,10 +22,17 @@ final class FileObjectWriter extends ObjectWriter {
     /** A durable file up to this size is simply written and then synced. */
     private static final long PLAIN_BYTES = 2L * WriteBehind.BLOCK_BYTES;
 
+    /** Only a garbage collection frees a native buffer, and a job may need none for minutes. */
+    private static final Queue<ByteBuffer> SPARE_BUFFERS = new ConcurrentLinkedQueue<>();
+
     private final Path target;
     private final Path temporary;
     private final FileChannel channel;
     private final boolean durable;
+
+    /** Writes of one size at its multiples let the kernel cache the file in large pieces, at half the cost. */
+    private @Nullable ByteBuffer pending;
+
     private @Nullable WriteBehind behind;
     private long plainBytesLeft;
     private boolean committed;
@@ -33,6 +43,8 @@ final class FileObjectWriter extends ObjectWriter {
         this.channel = channel;
         this.durable = durable;
         this.plainBytesLeft = durable ? PLAIN_BYTES : Long.MAX_VALUE;
+        ByteBuffer spare = SPARE_BUFFERS.poll();
+        this.pending = spare != null ? spare.clear() : ByteBuffer.allocateDirect(LocalFiles.TRANSFER_BYTES);
     }
 
     static FileObjectWriter create(Path target, boolean durable) throws IOException {
@@ -50,12 +62,16 @@ final class FileObjectWriter extends ObjectWriter {
     public void write(byte[] bytes, int offset, int length) throws IOException {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         try {
+            ByteBuffer buffer = pending();
             int done = 0;
             while (done < length && plainBytesLeft > 0) {
-                int count = (int) Math.min(Math.min(length - done, LocalFiles.TRANSFER_BYTES), plainBytesLeft);
-                int written = channel.write(ByteBuffer.wrap(bytes, offset + done, count));
-                done += written;
-                plainBytesLeft -= written;
+                int count = Math.min(length - done, buffer.remaining());
+                buffer.put(bytes, offset + done, count);
+                done += count;
+                plainBytesLeft -= count;
+                if (!buffer.hasRemaining()) {
+                    writePending(buffer);
+                }
             }
             if (done < length) {
                 if (behind == null) {
@@ -71,6 +87,7 @@ final class FileObjectWriter extends ObjectWriter {
     @Override
     public void commit() throws IOException {
         try {
+            writePending(pending());
             if (behind != null) {
                 behind.finish();
             }
@@ -99,11 +116,28 @@ final class FileObjectWriter extends ObjectWriter {
         }
     }
 
+    private ByteBuffer pending() throws ClosedChannelException {
+        if (pending == null) {
+            throw new ClosedChannelException();
+        }
+        return pending;
+    }
+
+    private void writePending(ByteBuffer buffer) throws IOException {
+        buffer.flip();
+        while (buffer.hasRemaining()) {
+            channel.write(buffer);
+        }
+        buffer.clear();
+    }
+
     private void closeChannels() throws IOException {
         WriteBehind open = behind;
         behind = null;
-        // Whatever is written from now on meets the closed channel.
-        plainBytesLeft = Long.MAX_VALUE;
+        if (pending != null) {
+            SPARE_BUFFERS.add(pending);
+            pending = null;
+        }
         try (channel) {
             if (open != null) {
                 open.close();

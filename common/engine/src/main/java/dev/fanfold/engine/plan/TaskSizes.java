@@ -16,6 +16,11 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
     /** About what one task sorts without spilling, under the default budget. */
     private static final long MAX_SPLIT_BYTES = 128 << 20;
 
+    /** Tasks of this size sort faster and in half the memory, as long as the reducers merge few enough of them. */
+    private static final long QUICK_SORT_BYTES = 64 << 20;
+
+    private static final int MAX_QUICK_SORTS = 64;
+
     /** Each combining task writes every key it has seen, so fewer and larger ones do less work in all. */
     private static final long MAX_COMBINING_SPLIT_BYTES = 512 << 20;
 
@@ -63,6 +68,9 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
         boolean combining = shuffle != null && shuffle.combines();
         long weight = listing.bytes() + listing.files() * fileWeight(stage);
         long fewest = weight / (combining ? MAX_COMBINING_SPLIT_BYTES : MAX_SPLIT_BYTES);
+        if (shuffle != null && !combining && !shuffle.isLimited() && !settings.hasSideEffects()) {
+            fewest = Math.max(fewest, Math.min(weight / QUICK_SORT_BYTES, MAX_QUICK_SORTS));
+        }
         long waves = Math.max(combining ? 1 : WAVES, ceilDiv(fewest, width));
         boolean finer = clustered && !fixedParts && waves > BRIEF_WAVES;
         long tasks = (finer ? Math.max(waves, CLUSTER_WAVES) : waves) * width;

@@ -62,7 +62,7 @@ final class KeySort {
         }
         int sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += pages.touch(tied[i]);
+            sum += pages.touch(tied[i], 2 * Long.BYTES);
         }
         touched += sum;
     }

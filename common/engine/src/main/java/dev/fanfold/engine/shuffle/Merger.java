@@ -7,7 +7,8 @@ import java.util.function.Supplier;
 
 /** Merges any number of sorted runs with a bounded number open at once. */
 public final class Merger {
-    private static final int MAX_FAN_IN = 48;
+    /** Each open run holds a file or a connection. */
+    private static final int MAX_FAN_IN = 256;
 
     private Merger() {}
 

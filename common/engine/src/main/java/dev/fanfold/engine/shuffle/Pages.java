@@ -44,11 +44,15 @@ final class Pages {
         PairLayout.read(pageOf(pointer), (int) pointer & OFFSET_MASK, key, value);
     }
 
-    /** Starts fetching a pair into the cache. The caller must use the result, or the compiler drops the loads. */
-    int touch(long pointer) {
+    /**
+     * Starts fetching a pair of about so many bytes into the cache. The caller must use the result, or the compiler
+     * drops the loads.
+     */
+    int touch(long pointer, int size) {
         byte[] home = pageOf(pointer);
-        int offset = (int) pointer & OFFSET_MASK;
-        return home[offset] + home[Math.min(offset + 64, home.length - 1)];
+        int first = (int) pointer & OFFSET_MASK;
+        int last = Math.min(first + size, home.length - 1);
+        return home[first] + home[(first + last) >>> 1] + home[last];
     }
 
     /** Returns the pairs in the order in which they came. */

@@ -22,14 +22,14 @@ final class PairLayout {
         return Math.addExact(key.length() + 10, value.length());
     }
 
-    /** Writes a pair at {@code at}, and returns the place after it. */
+    /** Writes a pair at {@code at}, and returns the place after it. What follows it may be overwritten. */
     static int write(byte[] target, int at, Text key, Text value) {
         int keyLength = key.length();
         int valueLength = value.length();
         int keyAt = writeLength(target, writeLength(target, at, keyLength), valueLength);
-        System.arraycopy(key.array(), key.offset(), target, keyAt, keyLength);
+        Bytes.copyLoosely(key.array(), key.offset(), target, keyAt, keyLength);
         if (valueLength > 0) {
-            System.arraycopy(value.array(), value.offset(), target, keyAt + keyLength, valueLength);
+            Bytes.copyLoosely(value.array(), value.offset(), target, keyAt + keyLength, valueLength);
         }
         return keyAt + keyLength + valueLength;
     }

@@ -15,7 +15,10 @@ final class SortBuffer {
     /** An entry, and its place in the sort's spare array. */
     private static final int BYTES_PER_ENTRY = 4 * Long.BYTES;
 
-    private static final int PREFETCH_ENTRIES = 32;
+    private static final int PREFETCH_ENTRIES = 64;
+
+    /** Three cache lines. The processor sees for itself that more will be read. */
+    private static final int MAX_PREFETCH_BYTES = 128;
 
     private final Memory memory;
     private final long budgetBytes;
@@ -123,6 +126,7 @@ final class SortBuffer {
 
     private final class SortedRun extends Run {
         private final int end;
+        private final int usualBytes = (int) Math.min(MAX_PREFETCH_BYTES, pages.bytes() / Math.max(1, count));
         private int next;
         private int fetchedTo;
 
@@ -149,7 +153,7 @@ final class SortBuffer {
             fetchedTo = Math.min(end, next + PREFETCH_ENTRIES);
             int sum = 0;
             for (int i = next; i < fetchedTo; i++) {
-                sum += pages.touch(entries[2 * i + 1]);
+                sum += pages.touch(entries[2 * i + 1], usualBytes);
             }
             touched += sum;
             return next < end;

@@ -19,6 +19,10 @@ final class DecimalWriter {
 
     /** Appends a number of under 90 bits, given as two's complement. */
     void append(long high, long low, int scale, TextBuilder out) {
+        if (scale == 0 && high == low >> 63) {
+            out.append(low);
+            return;
+        }
         boolean negative = high < 0;
         long lowBits = negative ? -low : low;
         long highBits = negative ? ~high + (low == 0 ? 1 : 0) : high;

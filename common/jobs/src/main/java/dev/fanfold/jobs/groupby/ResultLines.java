@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
@@ -9,12 +10,6 @@ import java.util.List;
 
 /** Writes groups as lines of CSV, TSV or JSON. A line is borrowed until the next. */
 final class ResultLines {
-    private static final byte DOUBTFUL_FIRST = 1;
-    private static final byte DOUBTFUL_LATER = 2;
-
-    /** For each byte, where in a key it calls for a closer look. */
-    private final byte[] roles = new byte[256];
-
     private final List<Measure> measures;
     private final int keyColumns;
     private final List<String> titles;
@@ -36,11 +31,6 @@ final class ResultLines {
         json = query.output() == Query.Output.JSONL;
         guarded = !query.rawKeys();
         separator = (byte) (query.output() == Query.Output.TSV ? '\t' : ',');
-        for (int value = GroupKeys.SEPARATOR + 1; value < roles.length; value++) {
-            boolean special = value < ' ' || value == '"' || value == separator;
-            boolean leading = value == ' ' || Formulas.canStartWith(value);
-            roles[value] = special ? DOUBTFUL_FIRST | DOUBTFUL_LATER : leading ? DOUBTFUL_FIRST : 0;
-        }
         titles = new ArrayList<>(query.by());
         for (Measure measure : measures) {
             String title = measure.title();
@@ -107,16 +97,33 @@ final class ResultLines {
     private boolean tryPlainKeys(Text group) {
         line.clear();
         byte[] bytes = group.array();
-        int role = DOUBTFUL_FIRST;
-        for (int i = group.offset(), end = i + group.length(); i < end; i++) {
-            byte next = bytes[i];
-            if ((roles[next & 0xFF] & role) != 0) {
+        int end = group.offset() + group.length();
+        for (int from = group.offset(); ; ) {
+            if (from < end && (bytes[from] == ' ' || Formulas.canStartWith(bytes[from] & 0xFF))) {
                 return false;
             }
-            line.appendByte(next == GroupKeys.SEPARATOR ? separator : next);
-            role = next == GroupKeys.SEPARATOR ? DOUBTFUL_FIRST : DOUBTFUL_LATER;
+            int to = plainEnd(bytes, from, end);
+            line.append(bytes, from, to - from);
+            if (to == end || bytes[to] != GroupKeys.SEPARATOR) {
+                return to == end;
+            }
+            line.appendByte(separator);
+            from = to + 1;
         }
-        return true;
+    }
+
+    /** Returns the place of the first control character, quote or separator, or {@code end}. */
+    private int plainEnd(byte[] bytes, int from, int end) {
+        for (int at = from; ; at += Long.BYTES) {
+            // Bytes past the end read as zeros, which count as control characters.
+            long word = Bytes.getLong(bytes, at, end - at);
+            long special = Bytes.matches(word & 0xE0 * Bytes.LOW_BITS, (byte) 0)
+                    | Bytes.matches(word, (byte) '"')
+                    | Bytes.matches(word, separator);
+            if (special != 0) {
+                return at + (Long.numberOfTrailingZeros(special) >>> 3);
+            }
+        }
     }
 
     private void writeKeys(Text group) {
