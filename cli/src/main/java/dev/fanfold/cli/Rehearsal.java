@@ -70,7 +70,8 @@ public final class Rehearsal {
         Path text = Files.createDirectory(directory.resolve("text"));
         Files.writeString(
                 text.resolve("a.txt"), "The quick brown fox 1\njumps över the extraordinarily lazy dog 2\n".repeat(50));
-        Files.writeString(text.resolve("b.txt"), "and sleeps\n");
+        Files.writeString(Files.createDirectory(text.resolve("more")).resolve("b.txt"), "and sleeps\n");
+        Files.createDirectory(text.resolve("none"));
         Files.writeString(directory.resolve("rows.csv"), "k,v\na,1\n\"b\",2.5\na,3\n");
         Files.writeString(directory.resolve("rows.jsonl"), "{\"k\":\"a\"}\n");
         COMMANDS.forEach(this::run);

@@ -13,9 +13,7 @@ public final class Background {
 
     public static <T> Future<T> start(String threadName, Callable<T> io) {
         FutureTask<T> task = new FutureTask<>(io);
-        Thread thread = new Thread(task, threadName);
-        thread.setDaemon(true);
-        thread.start();
+        new DaemonThreads(threadName).newThread(task).start();
         return task;
     }
 

@@ -98,7 +98,7 @@ final class WriteBehind implements Closeable {
         long at = position;
         filling = writing == null ? takeBlock() : Background.await(writing).clear();
         position += BLOCK_BYTES;
-        writing = Background.start("fanfold-write", () -> {
+        writing = Background.start("write", () -> {
             store(full, at);
             return full;
         });

@@ -2,7 +2,7 @@ package dev.fanfold.coordinator.dashboard;
 
 import dev.fanfold.coordinator.dashboard.chart.ChartCache;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import dev.fanfold.runtime.DaemonThreads;
+import dev.fanfold.storage.DaemonThreads;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.Executors;

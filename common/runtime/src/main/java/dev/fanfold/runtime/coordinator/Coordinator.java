@@ -3,7 +3,7 @@ package dev.fanfold.runtime.coordinator;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
-import dev.fanfold.runtime.DaemonThreads;
+import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.manifest.StoredManifests;
 import dev.fanfold.runtime.queue.TaskQueue;

@@ -2,7 +2,7 @@ package dev.fanfold.runtime.local;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanfold.runtime.DaemonThreads;
+import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.runtime.queue.ReportQueue;
 import dev.fanfold.runtime.queue.TaskQueue;

@@ -5,7 +5,7 @@ import dev.fanfold.engine.TaskEngine;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.runtime.DaemonThreads;
+import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.runtime.Reasons;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.manifest.StoredManifests;

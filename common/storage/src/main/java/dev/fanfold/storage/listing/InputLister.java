@@ -1,5 +1,8 @@
 package dev.fanfold.storage.listing;
 
+import dev.fanfold.storage.DaemonThreads;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.protocol.InputSpec;
@@ -39,7 +42,8 @@ public final class InputLister {
     }
 
     /**
-     * Passes on an argument's files in the byte order of their paths, holding only the directories that it is in.
+     * Passes on an argument's files in the byte order of their paths, holding only the directories that it is in and
+     * the next few.
      *
      * @throws RefusedException if the argument names nothing, may not be read, or lies in the job's output
      */
@@ -47,10 +51,13 @@ public final class InputLister {
         if (input.path().isEmpty()) {
             throw new RefusedException("An input's path is empty.");
         }
+        ExecutorService helpers = Executors.newFixedThreadPool(Lookahead.DIRECTORIES / 2, new DaemonThreads("list"));
         try {
-            listArgument(input, new Walk(storage, spec, options, passedOver, files));
+            listArgument(input, new Walk(storage, helpers, spec, options, passedOver, files));
         } catch (AccessDeniedException e) {
             throw new RefusedException("Cannot read " + e.getFile() + ": " + LocalFiles.reason(e) + ".");
+        } finally {
+            helpers.shutdownNow();
         }
     }
 

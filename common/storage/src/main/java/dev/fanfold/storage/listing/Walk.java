@@ -1,5 +1,6 @@
 package dev.fanfold.storage.listing;
 
+import java.util.concurrent.Executor;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The depth-first walk below one input argument. Names here are percent-encoded. */
 final class Walk {
     private final Storage storage;
+    private final Executor helpers;
     private final PassedOver passedOver;
     private final Consumer<ListedFile> files;
     private final boolean hidden;
@@ -37,9 +39,10 @@ final class Walk {
 
     private final @Nullable String outputIdentity;
 
-    Walk(Storage storage, JobSpec spec, InputLister.Options options, PassedOver passedOver, Consumer<ListedFile> files)
+    Walk(Storage storage, Executor helpers, JobSpec spec, InputLister.Options options, PassedOver passedOver, Consumer<ListedFile> files)
             throws IOException {
         this.storage = storage;
+        this.helpers = helpers;
         this.passedOver = passedOver;
         this.files = files;
         this.hidden = options.includeHidden() || spec.read().hidden();
@@ -67,20 +70,23 @@ final class Walk {
         refuseIfInOutput(location, name);
         if (entry.isDirectory()) {
             String prefix = name.isEmpty() || name.endsWith("/") ? name : name + '/';
-            walk(Locations.asDirectory(location), prefix, entry);
+            URI directory = Locations.asDirectory(location);
+            walk(directory, prefix, entry, storage.list(directory));
         } else {
             files.accept(new ListedFile(location, name, entry.size(), entry.identity()));
         }
     }
 
-    private void walk(URI directory, String prefix, Entry self) throws IOException {
+    private void walk(URI directory, String prefix, Entry self, List<Entry> listed) throws IOException {
         ancestors.add(self.identity());
-        for (Entry entry : children(directory, followLinks)) {
+        List<Entry> entries = followLinks ? resolveLinks(directory, listed) : listed;
+        Lookahead below = new Lookahead(storage, helpers, directoriesToWalk(directory, entries));
+        for (Entry entry : entries) {
             String name = prefix + entry.name();
             if (isFanfoldsOwn(entry)) {
                 continue;
             }
-            Reason reason = isHidden(entry) ? hiddenReason() : whyUnreadable(entry, followLinks);
+            Reason reason = whyPassedOver(entry);
             if (reason != null) {
                 passedOver.add(reason, name);
                 continue;
@@ -90,12 +96,26 @@ final class Walk {
                 refuseIfInOutput(location, name);
             }
             if (entry.isDirectory()) {
-                walk(location, name + '/', entry);
+                walk(location, name + '/', entry, below.next());
             } else {
                 files.accept(new ListedFile(location, name, entry.size(), entry.identity()));
             }
         }
         ancestors.remove(self.identity());
+    }
+
+    private List<URI> directoriesToWalk(URI directory, List<Entry> entries) {
+        List<URI> directories = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (entry.isDirectory() && !isFanfoldsOwn(entry) && whyPassedOver(entry) == null) {
+                directories.add(Locations.child(directory, entry.segment()));
+            }
+        }
+        return directories;
+    }
+
+    private @Nullable Reason whyPassedOver(Entry entry) {
+        return isHidden(entry) ? hiddenReason() : whyUnreadable(entry, followLinks);
     }
 
     /** Passes on what matches a glob below a directory, and returns whether anything did. */
@@ -143,11 +163,6 @@ final class Walk {
             return true;
         }
         return matching(location, name + '/', entry, rest);
-    }
-
-    private List<Entry> children(URI directory, boolean resolveLinks) throws IOException {
-        List<Entry> entries = storage.list(directory);
-        return resolveLinks ? resolveLinks(directory, entries) : entries;
     }
 
     /** Replaces each link by what it leads to, if anything, and sorts again, since that may be a directory. */

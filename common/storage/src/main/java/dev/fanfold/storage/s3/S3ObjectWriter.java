@@ -62,7 +62,7 @@ final class S3ObjectWriter extends ObjectWriter {
         buffer = sending == null ? new byte[0] : Background.await(sending);
         filled = 0;
         partsSent++;
-        sending = Background.start("fanfold-upload", () -> {
+        sending = Background.start("upload", () -> {
             started.addPart(body(full, length), length);
             return full;
         });

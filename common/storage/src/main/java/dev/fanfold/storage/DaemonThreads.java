@@ -1,4 +1,4 @@
-package dev.fanfold.runtime;
+package dev.fanfold.storage;
 
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
