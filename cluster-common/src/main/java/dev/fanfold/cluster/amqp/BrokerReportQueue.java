@@ -22,4 +22,9 @@ public final class BrokerReportQueue implements ReportQueue {
     public void sendConfirmed(Report report) throws IOException {
         broker.sendConfirmed(List.of(Envelope.lasting(report)));
     }
+
+    @Override
+    public void sendConfirmedInMemory(Report report) throws IOException {
+        broker.sendConfirmed(List.of(Envelope.inMemory(report)));
+    }
 }

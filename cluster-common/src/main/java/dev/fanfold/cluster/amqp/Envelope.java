@@ -42,6 +42,10 @@ public final class Envelope {
         return of("", Topology.REPORTS, report, new BasicProperties.Builder().deliveryMode(PERSISTENT));
     }
 
+    public static Envelope inMemory(Report report) {
+        return of("", Topology.REPORTS, report, new BasicProperties.Builder());
+    }
+
     public static Envelope perishable(Report report) {
         return of("", Topology.REPORTS, report, new BasicProperties.Builder().expiration(PERISHABLE_MILLIS));
     }

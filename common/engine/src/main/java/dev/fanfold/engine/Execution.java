@@ -74,6 +74,7 @@ final class Execution {
             throw new UsageException("The job defined other steps in a task than when it was planned. They may depend"
                     + " only on its parameters and side files.");
         }
+        resources.control().reportRepeatable(!job.settings().hasSideEffects());
         Stage stage = job.stages().get(assignment.stage() - 1);
         TaskIo io = new TaskIo(assignment, resources, plan, stage, running.reader());
         Shuffle<?, ?> shuffle = stage.shuffle();

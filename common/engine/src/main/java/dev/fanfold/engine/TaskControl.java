@@ -11,6 +11,7 @@ public final class TaskControl {
     /** A flag and not a count, so that a busy task only reads it. */
     private volatile boolean active;
 
+    private volatile boolean repeatable;
     private int activity;
     private final Consumer<String> onPlace;
 
@@ -52,6 +53,15 @@ public final class TaskControl {
     /** Returns the input that the task is reading, for messages; empty before it starts. */
     public String place() {
         return place;
+    }
+
+    /** Returns whether the task is known to do no harm by running twice. */
+    public boolean isRepeatable() {
+        return repeatable;
+    }
+
+    public void reportRepeatable(boolean harmless) {
+        repeatable = harmless;
     }
 
     public void reportProgress(double share) {

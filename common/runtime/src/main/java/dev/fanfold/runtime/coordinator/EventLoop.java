@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class EventLoop {
     private static final int MAX_BATCH = 1000;
+    private static final long AMPLE_TASKS_PER_SLOT = 16;
+    private static final long GATHER_MILLIS = 5;
     private static final long CHECK_OWNER_MILLIS = 1000;
     private static final String ACK_LANE = "/acks";
 
@@ -173,6 +175,17 @@ final class EventLoop {
         if (!hasWork()) {
             pending.add(inbox.take());
         }
+        if (canGather()) {
+            Thread.sleep(GATHER_MILLIS);
+        }
+    }
+
+    /** A transaction costs much the same for one report as for twenty, and no slot waits while the queue is long. */
+    private boolean canGather() {
+        Load last = load;
+        return last != null
+                && last.slots() > 0
+                && last.queued() - pending.size() - inbox.size() >= AMPLE_TASKS_PER_SLOT * last.slots();
     }
 
     /**

@@ -10,4 +10,9 @@ public interface ReportQueue {
 
     /** Returns once the broker has confirmed that a queue took the report. If it throws, the worker calls it again. */
     void sendConfirmed(Report report) throws IOException;
+
+    /** As {@link #sendConfirmed}, for a report that need not outlast a restart of the broker. */
+    default void sendConfirmedInMemory(Report report) throws IOException {
+        sendConfirmed(report);
+    }
 }

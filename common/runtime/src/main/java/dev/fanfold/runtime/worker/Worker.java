@@ -57,6 +57,13 @@ public final class Worker {
     private final WorkerListener listener;
     private volatile @Nullable String problem;
 
+    /** How safely the broker must hold a report before the worker goes on. */
+    private enum Care {
+        NONE,
+        IN_MEMORY,
+        ON_DISK
+    }
+
     /**
      * Makes a cluster's worker.
      *
@@ -101,7 +108,7 @@ public final class Worker {
     }
 
     public void sendHeartbeat() {
-        send(heartbeat(), false);
+        send(heartbeat(), Care.NONE);
     }
 
     private Report.Heartbeat heartbeat() {
@@ -120,21 +127,22 @@ public final class Worker {
         AttemptId attempt = message.attempt();
         // A task that may kill this process must get its input's name out first.
         Execution execution = new Execution(
-                message, message.alone() ? new TaskControl(place -> send(heartbeat(), true)) : new TaskControl());
+                message, message.alone() ? new TaskControl(place -> send(heartbeat(), Care.ON_DISK)) : new TaskControl());
         try {
             if (redelivered) {
-                deliver(new Report.Redelivered(attempt, id));
+                deliver(new Report.Redelivered(attempt, id), Care.ON_DISK);
                 return;
             }
             switch (id.equals(message.avoid()) ? Holdings.Verdict.HAND_BACK : holdings.take(execution)) {
                 case RUN -> {
                     try {
-                        deliver(execute(execution));
+                        Report report = execute(execution);
+                        deliver(report, isCheapToRepeat(execution, report) ? Care.IN_MEMORY : Care.ON_DISK);
                     } finally {
                         holdings.release(execution);
                     }
                 }
-                case HAND_BACK -> deliver(handedBack(attempt));
+                case HAND_BACK -> deliver(handedBack(attempt), Care.ON_DISK);
                 case IGNORE -> {}
             }
         } catch (InterruptedException e) {
@@ -163,13 +171,13 @@ public final class Worker {
             execution.markStarted();
             Report started = new Report.Started(message.attempt(), id);
             if (message.alone()) {
-                send(started, true);
+                send(started, Care.ON_DISK);
             }
             Assignment assignment = assignment(message, manifest);
             long began = System.nanoTime();
             taskThreads.execute(() -> execution.run(engine, assignment, listener, abandoned));
             if (!message.alone() && !execution.endsWithin(SHORT_TASK_MILLIS)) {
-                send(started, false);
+                send(started, Care.NONE);
             }
             TaskResult result = withLog(execution.watch(abandoned), assignment.log());
             return new Report.Finished(message.attempt(), id, result, (System.nanoTime() - began) / 1_000_000);
@@ -216,19 +224,27 @@ public final class Worker {
     }
 
     /** Heartbeats go on naming the attempt meanwhile, so an outage of the broker costs no finished work. */
-    private void deliver(Report report) throws InterruptedException {
+    private void deliver(Report report, Care care) throws InterruptedException {
         boolean over = false;
         while (!over) {
-            over = send(report, true) || gone.await(RESEND_MILLIS, TimeUnit.MILLISECONDS);
+            over = send(report, care) || gone.await(RESEND_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 
-    private boolean send(Report report, boolean confirmed) {
+    /** A broker takes longer to put a report on its disk than a short task takes to run again, should it restart. */
+    private static boolean isCheapToRepeat(Execution execution, Report report) {
+        return execution.control.isRepeatable()
+                && report instanceof Report.Finished finished
+                && finished.result() instanceof TaskResult.Completed
+                && finished.runMillis() < SHORT_TASK_MILLIS;
+    }
+
+    private boolean send(Report report, Care care) {
         try {
-            if (confirmed) {
-                reports.sendConfirmed(report);
-            } else {
-                reports.send(report);
+            switch (care) {
+                case NONE -> reports.send(report);
+                case IN_MEMORY -> reports.sendConfirmedInMemory(report);
+                case ON_DISK -> reports.sendConfirmed(report);
             }
             return true;
         } catch (IOException | RuntimeException e) {
@@ -288,6 +304,6 @@ public final class Worker {
         }
         gone.countDown();
         taskThreads.shutdown();
-        send(new Report.Left(id), false);
+        send(new Report.Left(id), Care.NONE);
     }
 }
