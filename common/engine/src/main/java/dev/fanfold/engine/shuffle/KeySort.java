@@ -105,12 +105,26 @@ final class KeySort {
     /** Returns whether the new prefixes differ at all. */
     private boolean loadPrefixes(int from, int to, int depth) {
         long differences = 0;
+        for (int start = from; start < to; start += STEP_ENTRIES) {
+            differences |= loadSomePrefixes(start, Math.min(to, start + STEP_ENTRIES), depth, from);
+        }
+        return differences != 0;
+    }
+
+    /** Returns the bits in which the new prefixes differ from that of the entry numbered {@code first}. */
+    private long loadSomePrefixes(int from, int to, int depth, int first) {
+        int sum = 0;
+        for (int i = 2 * from; i < 2 * to; i += 2) {
+            sum += pages.touch(entries[i + 1], depth + Long.BYTES);
+        }
+        touched += sum;
+        long differences = 0;
         for (int i = 2 * from; i < 2 * to; i += 2) {
             pages.read(entries[i + 1], key, value);
             entries[i] = KeyPrefix.of(key, depth);
-            differences |= entries[i] ^ entries[2 * from];
+            differences |= entries[i] ^ entries[2 * first];
         }
-        return differences != 0;
+        return differences;
     }
 
     /** Returns how many bytes all the keys share, given that they share {@code depth}. */

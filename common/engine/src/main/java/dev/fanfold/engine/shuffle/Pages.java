@@ -74,6 +74,14 @@ final class Pages {
         };
     }
 
+    /** Gives back the pages before that of a pair, whose pairs are never read again. */
+    void releaseBefore(long pointer) {
+        for (int number = numberOf(pointer) - 1; number >= 0 && pages[number] != NO_PAGE; number--) {
+            memory.give(pages[number]);
+            pages[number] = NO_PAGE;
+        }
+    }
+
     /** Gives the pages back. */
     void clear() {
         for (int i = 0; i < count; i++) {
@@ -87,7 +95,11 @@ final class Pages {
     }
 
     private byte[] pageOf(long pointer) {
-        return pages[(int) (pointer >>> OFFSET_BITS) & ((1 << (POINTER_BITS - OFFSET_BITS)) - 1)];
+        return pages[numberOf(pointer)];
+    }
+
+    private static int numberOf(long pointer) {
+        return (int) (pointer >>> OFFSET_BITS) & ((1 << (POINTER_BITS - OFFSET_BITS)) - 1);
     }
 
     private void addPage(int minBytes) {

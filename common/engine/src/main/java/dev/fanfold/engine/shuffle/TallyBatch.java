@@ -5,24 +5,21 @@ import dev.fanfold.api.Text;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Keys and their tallies on the way into a {@link TallyTable}, as longs. Each has a head, which is two longs for the
- * key and then the tally. A long key's bytes lie apart in the tails, padded with zeros to an even number of longs.
+ * Keys and their tallies on the way into a {@link TallyTable}. An entry, here and there, is two longs for the key and
+ * then the tally:
  *
  * <pre>
  * to 15 bytes:  bytes 0 to 7   | length + 1 (8 bits), bytes 8 to 14
- * longer:       the key's hash | 1 (1 bit), where its tail starts (31 bits), length (32 bits)
+ * longer:       the key's hash | 1 (1 bit), a pointer into the owner's pages
  * </pre>
  */
 final class TallyBatch {
     static final int KEYS = 1024;
     static final int KEY_WORDS = 2;
-    static final int MAX_KEY_BYTES = 4 << 10;
-
-    /** Leaves of a long key's second long what does not depend on its place. */
-    static final long WITHOUT_PLACE = 0x80000000FFFFFFFFL;
+    static final long LONG_KEY = Long.MIN_VALUE;
 
     private static final int MAX_SHORT_BYTES = 15;
-    private static final int TAIL_WORDS = 8 << 10;
+    private static final int MAX_LONG_KEY_BYTES = 64 << 10;
 
     /** For each length of a short key, which bits of its two longs are its own. */
     private static final long[] MASKS = new long[KEY_WORDS * (MAX_SHORT_BYTES + 1)];
@@ -34,112 +31,84 @@ final class TallyBatch {
         }
     }
 
-    final long[] heads;
-    final long[] tails = new long[TAIL_WORDS + tailWords(MAX_KEY_BYTES)];
+    final long[] entries;
     final int stride;
+    final Pages longKeys;
 
-    /** The numbers of the keys that are long. */
-    final int[] longKeys = new int[KEYS];
+    /** The numbers of the entries whose keys are long. */
+    final int[] longNumbers = new int[KEYS];
 
     private final long seed = ThreadLocalRandom.current().nextLong();
     private final long otherSeed = ThreadLocalRandom.current().nextLong();
-    private int headsEnd;
-    private int tailsEnd;
-    private int longKeyCount;
+    private final Text nothing = new Text();
+    private int end;
+    private int longCount;
 
-    TallyBatch(int width) {
+    TallyBatch(Memory memory, int width) {
         stride = KEY_WORDS + width;
-        heads = new long[KEYS * stride];
+        entries = new long[KEYS * stride];
+        longKeys = new Pages(memory);
     }
 
     static boolean isLong(long second) {
         return second < 0;
     }
 
-    static int length(long second) {
-        return isLong(second) ? (int) second : (int) (second >>> 56) - 1;
+    static int shortLength(long second) {
+        return (int) (second >>> 56) - 1;
     }
 
-    static int tailStart(long second) {
-        return (int) (second >>> Integer.SIZE) & Integer.MAX_VALUE;
-    }
-
-    static int tailWords(int length) {
-        return (length + 15) >>> 4 << 1;
-    }
-
-    /** Returns where in the heads the next key's tally must be put before the key is added. */
+    /** Returns where in the entries the next key's tally must be put before the key is added. */
     int nextTally() {
-        return headsEnd + KEY_WORDS;
+        return end + KEY_WORDS;
     }
 
-    /** Adds a key of at most {@link #MAX_KEY_BYTES}, and returns whether the batch is now full. */
+    /** Adds a key, and returns whether the batch is now full. */
     boolean add(Text key) {
-        int at = headsEnd;
+        int at = end;
         int length = key.length();
         int offset = key.offset();
         byte[] bytes = key.array();
-        headsEnd = at + stride;
+        end = at + stride;
         if (length > MAX_SHORT_BYTES || offset > bytes.length - 2 * Long.BYTES) {
-            return addWithCare(bytes, offset, length, at);
+            return addWithCare(key, at);
         }
-        heads[at] = Bytes.getLong(bytes, offset) & MASKS[2 * length];
-        heads[at + 1] = (Bytes.getLong(bytes, offset + Long.BYTES) & MASKS[2 * length + 1]) | (length + 1L) << 56;
-        return headsEnd == heads.length;
+        entries[at] = Bytes.getLong(bytes, offset) & MASKS[2 * length];
+        entries[at + 1] = (Bytes.getLong(bytes, offset + Long.BYTES) & MASKS[2 * length + 1]) | (length + 1L) << 56;
+        return end == entries.length;
     }
 
-    int longKeyCount() {
-        return longKeyCount;
-    }
-
-    /** Returns the most longs that the heads and tails of a batch take. */
-    int maxWords() {
-        return heads.length + tails.length;
+    int longCount() {
+        return longCount;
     }
 
     int size() {
-        return headsEnd / stride;
+        return end / stride;
     }
 
     void clear() {
-        headsEnd = 0;
-        tailsEnd = 0;
-        longKeyCount = 0;
+        end = 0;
+        longKeys.clear();
+        longCount = 0;
     }
 
-    /** Hashes a head, of this batch or a copy. With secret seeds, nobody can make keys that collide. */
+    /** Hashes the key of an entry. With secret seeds, nobody can make keys that collide. */
     int hash(long first, long second) {
         // The second multiplication spreads keys that differ in a few bits, which an unlucky seed would bunch.
         long mixed = KeyHash.mix(first ^ seed, (second & ~(second >> 63)) ^ otherSeed);
         return (int) (mixed * 0x9E3779B97F4A7C15L >>> Integer.SIZE);
     }
 
-    private boolean addWithCare(byte[] bytes, int offset, int length, int at) {
+    private boolean addWithCare(Text key, int at) {
+        int length = key.length();
         if (length > MAX_SHORT_BYTES) {
-            longKeys[longKeyCount++] = at / stride;
-            heads[at + 1] = Long.MIN_VALUE | (long) tailsEnd << Integer.SIZE | length;
-            heads[at] = addTail(bytes, offset, offset + length);
+            longNumbers[longCount++] = size() - 1;
+            entries[at] = KeyHash.of(key, seed);
+            entries[at + 1] = LONG_KEY | longKeys.append(key, nothing);
         } else {
-            heads[at] = Bytes.getLong(bytes, offset, length);
-            heads[at + 1] = Bytes.getLong(bytes, offset + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
+            entries[at] = Bytes.getLong(key.array(), key.offset(), length);
+            entries[at + 1] = Bytes.getLong(key.array(), key.offset() + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
         }
-        return headsEnd == heads.length || tailsEnd > TAIL_WORDS;
-    }
-
-    /** Copies a long key's bytes, and returns their hash. */
-    private long addTail(byte[] bytes, int from, int to) {
-        long[] words = tails;
-        int end = tailsEnd;
-        long hash = otherSeed + (to - from);
-        int i = from;
-        for (; to - i > 2 * Long.BYTES; i += 2 * Long.BYTES, end += 2) {
-            words[end] = Bytes.getLong(bytes, i);
-            words[end + 1] = Bytes.getLong(bytes, i + Long.BYTES);
-            hash = KeyHash.mix(words[end] ^ seed, words[end + 1] ^ hash);
-        }
-        words[end] = Bytes.getLong(bytes, i, to - i);
-        words[end + 1] = Bytes.getLong(bytes, i + Long.BYTES, to - i - Long.BYTES);
-        tailsEnd = end + 2;
-        return KeyHash.mix(words[end] ^ seed, words[end + 1] ^ hash);
+        return end == entries.length || longKeys.bytes() > MAX_LONG_KEY_BYTES;
     }
 }

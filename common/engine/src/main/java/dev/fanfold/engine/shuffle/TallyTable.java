@@ -12,7 +12,7 @@ import java.util.Arrays;
  * Combines tallies by key, and passes them on encoded when it is full or drained. A key's tallies leave in the order in
  * which they came.
  *
- * <p>An entry is a {@linkplain TallyBatch head} followed by its tail. Entries lie in the order in which their keys were
+ * <p>{@linkplain TallyBatch Entries} lie in the order in which their keys were
  * first seen, which keeps the frequent ones together in the cache, and are found through an open-addressed index:
  *
  * <pre>
@@ -22,8 +22,7 @@ import java.util.Arrays;
  * Each step is taken for a whole batch of keys before the next, so that their cache misses overlap.
  */
 public final class TallyTable implements TallySink, AutoCloseable {
-    private static final int FIRST_SLOTS = 1 << 13;
-
+    private static final int FIRST_SLOTS = 4 * TallyBatch.KEYS;
     private static final int SLOTS_PER_KEY = 2;
     private static final int STEP_ENTRIES = 256;
 
@@ -48,9 +47,11 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     private int[] index = new int[FIRST_SLOTS];
 
+    private final Pages longKeys;
     private long[] entries;
     private int end;
     private int size;
+    private int capacity;
     private long added;
     private long toBypass;
     private boolean passedAny;
@@ -60,31 +61,36 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     private final TallyCodec codec;
     private final TextBuilder encoded = new TextBuilder();
-    private final byte[] keyBytes = new byte[TallyBatch.MAX_KEY_BYTES];
+    private final byte[] shortKey = new byte[KEY_WORDS * Long.BYTES];
     private final Text key = new Text();
+    private final Text otherKey = new Text();
+    private final Text nothing = new Text();
 
     public TallyTable(Workspace workspace, long budgetBytes, TallyFolding folding, PairSink out) {
         this.workspace = workspace;
         this.budgetBytes = Math.min(budgetBytes, MAX_BUDGET_BYTES);
         this.combiner = folding.combiner();
         this.out = out;
-        this.batch = new TallyBatch(folding.width());
+        this.batch = new TallyBatch(workspace.memory(), folding.width());
         this.stride = batch.stride;
-        this.entries = workspace.memory().takeLongs(2 * batch.maxWords());
-        this.placeMask = (int) (2 * Long.highestOneBit(this.budgetBytes / Long.BYTES + 2L * batch.maxWords()) - 1);
+        this.longKeys = new Pages(workspace.memory());
+        this.capacity = TallyBatch.KEYS;
+        this.entries = workspace.memory().takeLongs((1 + capacity) * stride);
+        long places = this.budgetBytes / Long.BYTES + (1L + capacity) * stride;
+        this.placeMask = (int) (2 * Long.highestOneBit(places) - 1);
         clear();
         this.codec = new TallyCodec(folding.width());
     }
 
     @Override
     public void add(Text key, long value) {
-        batch.heads[batch.nextTally()] = value;
+        batch.entries[batch.nextTally()] = value;
         addKey(key);
     }
 
     @Override
     public void add(Text key, long[] tally) {
-        copy(tally, 0, batch.heads, batch.nextTally(), tally.length);
+        copy(tally, 0, batch.entries, batch.nextTally(), tally.length);
         addKey(key);
     }
 
@@ -98,23 +104,14 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     @Override
     public void close() {
+        batch.clear();
+        longKeys.clear();
         workspace.memory().give(entries);
     }
 
     private void addKey(Text key) {
-        if (key.length() > TallyBatch.MAX_KEY_BYTES) {
-            passOnHugeKey(key);
-        } else if (batch.add(key)) {
+        if (batch.add(key)) {
             flushBatch();
-        }
-    }
-
-    private void passOnHugeKey(Text huge) {
-        try {
-            workspace.pulse();
-            put(huge, batch.heads, batch.nextTally());
-        } catch (RuntimeException e) {
-            throw workspace.fatal(e);
         }
     }
 
@@ -136,23 +133,23 @@ public final class TallyTable implements TallySink, AutoCloseable {
         if (toBypass > 0) {
             toBypass -= count;
             for (int at = 0; at < count * stride; at += stride) {
-                passOn(batch.heads, at, batch.tails, TallyBatch.tailStart(batch.heads[at + 1]));
+                passOn(batch.entries, at, batch.longKeys);
             }
         } else {
             added += count;
             hashAll(count);
             readHomeSlots(index, hashes, guesses, count);
             guessAll(count);
-            touched += touch(entries, guesses, count, stride - 1) + touchTails();
+            touched += touch(entries, guesses, count, stride - 1) + touchLongKeys();
             combineAll(count);
         }
         batch.clear();
     }
 
     private void hashAll(int count) {
-        long[] heads = batch.heads;
+        long[] incoming = batch.entries;
         for (int i = 0, at = 0; i < count; i++, at += stride) {
-            hashes[i] = batch.hash(heads[at], heads[at + 1]);
+            hashes[i] = batch.hash(incoming[at], incoming[at + 1]);
         }
     }
 
@@ -188,28 +185,28 @@ public final class TallyTable implements TallySink, AutoCloseable {
         return sum;
     }
 
-    private long touchTails() {
+    private long touchLongKeys() {
         long sum = 0;
-        for (int i = 0; i < batch.longKeyCount(); i++) {
-            int number = batch.longKeys[i];
-            int last = entryWords(batch.heads[number * stride + 1]) - 1;
-            sum += entries[guesses[number] + (stride + last) / 2] + entries[guesses[number] + last];
+        int usualBytes = (int) (batch.longKeys.bytes() / Math.max(1, batch.longCount()));
+        for (int i = 0; i < batch.longCount(); i++) {
+            long second = entries[guesses[batch.longNumbers[i]] + 1];
+            sum += TallyBatch.isLong(second) ? longKeys.touch(second, usualBytes) : 0;
         }
         return sum;
     }
 
     private void combineAll(int count) {
-        long[] heads = batch.heads;
+        long[] incoming = batch.entries;
         long[] words = entries;
         for (int i = 0, from = 0; i < count; i++, from += stride) {
             int at = guesses[i];
-            long second = heads[from + 1];
-            if (((words[at] ^ heads[from]) | (words[at + 1] ^ second) | second >>> 63) != 0) {
+            long second = incoming[from + 1];
+            if (((words[at] ^ incoming[from]) | (words[at + 1] ^ second) | second >>> 63) != 0) {
                 at = findOrInsert(hashes[i], from);
             }
-            if (at != NO_ENTRY && !combiner.tryCombine(words, at + KEY_WORDS, heads, from + KEY_WORDS)) {
-                passOn(words, at, words, at + stride);
-                copy(heads, from + KEY_WORDS, words, at + KEY_WORDS, stride - KEY_WORDS);
+            if (at != NO_ENTRY && !combiner.tryCombine(words, at + KEY_WORDS, incoming, from + KEY_WORDS)) {
+                passOn(words, at, longKeys);
+                copy(incoming, from + KEY_WORDS, words, at + KEY_WORDS, stride - KEY_WORDS);
             }
         }
     }
@@ -228,26 +225,23 @@ public final class TallyTable implements TallySink, AutoCloseable {
     }
 
     private boolean isSameKey(int at, int from) {
-        long[] words = entries;
-        long second = batch.heads[from + 1];
-        if (words[at] != batch.heads[from] || !TallyBatch.isLong(second)) {
-            return words[at] == batch.heads[from] && words[at + 1] == second;
+        long held = entries[at + 1];
+        long second = batch.entries[from + 1];
+        if (entries[at] != batch.entries[from] || !TallyBatch.isLong(held & second)) {
+            return entries[at] == batch.entries[from] && held == second;
         }
-        int tail = TallyBatch.tailStart(second);
-        int count = TallyBatch.tailWords((int) second);
-        return words[at + 1] == (second & TallyBatch.WITHOUT_PLACE)
-                && Arrays.equals(words, at + stride, at + stride + count, batch.tails, tail, tail + count);
+        longKeys.read(held, key, nothing);
+        batch.longKeys.read(second, otherKey, nothing);
+        return key.equals(otherKey);
     }
 
     private void append(int from) {
-        long second = batch.heads[from + 1];
-        copy(batch.heads, from, entries, end, stride);
-        if (TallyBatch.isLong(second)) {
-            entries[end + 1] = second & TallyBatch.WITHOUT_PLACE;
-            int count = TallyBatch.tailWords((int) second);
-            System.arraycopy(batch.tails, TallyBatch.tailStart(second), entries, end + stride, count);
+        copy(batch.entries, from, entries, end, stride);
+        if (TallyBatch.isLong(entries[end + 1])) {
+            batch.longKeys.read(entries[end + 1], key, nothing);
+            entries[end + 1] = TallyBatch.LONG_KEY | longKeys.append(key, nothing);
         }
-        end += entryWords(second);
+        end += stride;
         size++;
     }
 
@@ -266,44 +260,40 @@ public final class TallyTable implements TallySink, AutoCloseable {
         }
     }
 
-    private int entryWords(long second) {
-        return TallyBatch.isLong(second) ? stride + TallyBatch.tailWords((int) second) : stride;
-    }
-
     private int after(int slot) {
         return (slot + 1) & (index.length - 1);
     }
 
-    /** Grows, within the budget, until a batch fits. One always fits an empty table. */
+    /** Grows, within the budget, until so many more keys fit. A batch always fits an empty table. */
     private boolean tryMakeRoom(int count) {
-        long room = (budgetBytes - (long) Integer.BYTES * index.length) / Long.BYTES;
-        int wanted = end + batch.maxWords();
-        if (size > 0 && wanted > room) {
+        if (size > 0 && longKeys.bytes() > budgetBytes - bytesFor(capacity)) {
             return false;
         }
-        if (wanted > entries.length) {
-            long[] larger = workspace.memory().takeLongs((int) Math.min(room, grown(wanted)));
-            System.arraycopy(entries, 0, larger, 0, end);
-            workspace.memory().give(entries);
-            entries = larger;
+        if (size + count <= capacity) {
+            return true;
         }
-        if (size + count > index.length / SLOTS_PER_KEY) {
-            long slots = grown(index.length);
-            if (Integer.BYTES * slots + (long) Long.BYTES * wanted > budgetBytes) {
-                return false;
-            }
-            reindex((int) slots);
+        // Long keys will grow with the entries, and the index may be twice as large as it need be.
+        long bytesPerKey = (long) Long.BYTES * stride + longKeys.bytes() / size + 2 * SLOTS_PER_KEY * Integer.BYTES;
+        long larger = Math.min(budgetBytes / bytesPerKey, (capacity < 1 << 20 ? 4L : 2L) * capacity);
+        if (larger < capacity + Math.max(TallyBatch.KEYS, capacity / 4)) {
+            return false;
         }
+        grow((int) larger);
         return true;
     }
 
-    private static long grown(int length) {
-        return (length < 1 << 21 ? 4L : 2L) * length;
+    private long bytesFor(int keys) {
+        return (long) Long.BYTES * stride * keys + (long) Integer.BYTES * index.length;
     }
 
     /** Entries go back in the order in which they came, so the frequent ones get the first slots that they try. */
-    private void reindex(int slots) {
-        index = new int[slots];
+    private void grow(int keys) {
+        long[] larger = workspace.memory().takeLongs((1 + keys) * stride);
+        System.arraycopy(entries, 0, larger, 0, end);
+        workspace.memory().give(entries);
+        entries = larger;
+        capacity = keys;
+        index = new int[2 * Integer.highestOneBit(SLOTS_PER_KEY * keys - 1)];
         for (int at = stride; at < end; ) {
             at = reindexSome(at);
         }
@@ -311,7 +301,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     private int reindexSome(int from) {
         int at = from;
-        for (int i = 0; i < STEP_ENTRIES && at < end; i++, at += entryWords(entries[at + 1])) {
+        for (int i = 0; i < STEP_ENTRIES && at < end; i++, at += stride) {
             int hash = batch.hash(entries[at], entries[at + 1]);
             int slot = hash & (index.length - 1);
             while (index[slot] != NO_ENTRY) {
@@ -323,9 +313,14 @@ public final class TallyTable implements TallySink, AutoCloseable {
     }
 
     private void drainTable() {
-        for (int at = stride; at < end; at += entryWords(entries[at + 1])) {
-            passOn(entries, at, entries, at + stride);
+        for (int at = stride; at < end; at += stride) {
+            passOn(entries, at, longKeys);
+            if (TallyBatch.isLong(entries[at + 1])) {
+                // Whoever takes the pairs can then copy them into these very pages.
+                longKeys.releaseBefore(entries[at + 1]);
+            }
         }
+        longKeys.clear();
         Arrays.fill(index, NO_ENTRY);
         clear();
     }
@@ -337,21 +332,16 @@ public final class TallyTable implements TallySink, AutoCloseable {
         added = 0;
     }
 
-    private void passOn(long[] heads, int at, long[] tails, int tail) {
-        long second = heads[at + 1];
+    private void passOn(long[] words, int at, Pages owner) {
+        long second = words[at + 1];
         if (TallyBatch.isLong(second)) {
-            for (int i = 0; i < TallyBatch.tailWords((int) second); i++) {
-                Bytes.setLong(keyBytes, Long.BYTES * i, tails[tail + i]);
-            }
+            owner.read(second, key, nothing);
         } else {
-            Bytes.setLong(keyBytes, 0, heads[at]);
-            Bytes.setLong(keyBytes, Long.BYTES, second);
+            Bytes.setLong(shortKey, 0, words[at]);
+            Bytes.setLong(shortKey, Long.BYTES, second);
+            key.set(shortKey, 0, TallyBatch.shortLength(second));
         }
-        put(key.set(keyBytes, 0, TallyBatch.length(second)), heads, at + KEY_WORDS);
-    }
-
-    private void put(Text key, long[] words, int tallyAt) {
         passedAny = true;
-        out.put(key, codec.encode(words, tallyAt, encoded.clear()));
+        out.put(key, codec.encode(words, at + KEY_WORDS, encoded.clear()));
     }
 }
