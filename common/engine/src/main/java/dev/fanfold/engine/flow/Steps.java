@@ -22,12 +22,14 @@ import java.util.function.Predicate;
 
 /** A flow: the steps of one stage so far. */
 final class Steps<T> implements Flow<T> {
+    private static final BiConsumer<Object, TextBuilder> PLAINLY = Steps::formatPlainly;
+
     private final JobDefinition job;
     private final Origin origin;
-    private final BiConsumer<T, TextBuilder> formatter;
+    private final BiConsumer<? super T, TextBuilder> formatter;
     private final Feed<Emitter<T>> feed;
 
-    Steps(JobDefinition job, Origin origin, BiConsumer<T, TextBuilder> formatter, Feed<Emitter<T>> feed) {
+    Steps(JobDefinition job, Origin origin, BiConsumer<? super T, TextBuilder> formatter, Feed<Emitter<T>> feed) {
         this.job = job;
         this.origin = origin;
         this.formatter = formatter;
@@ -41,7 +43,8 @@ final class Steps<T> implements Flow<T> {
 
     @Override
     public <R> Flow<R> map(Codec<R> codec, Mapper<? super T, Emitter<R>> mapper) {
-        return new Steps<>(job, origin, codec::format, (io, out) -> run(io, mapper, out));
+        BiConsumer<? super R, TextBuilder> format = codec == Codec.TEXT ? PLAINLY : codec::format;
+        return new Steps<>(job, origin, format, (io, out) -> run(io, mapper, out));
     }
 
     @Override
@@ -100,8 +103,12 @@ final class Steps<T> implements Flow<T> {
         PairSink sink = Emitters.guarded(io, direct);
         Text nothing = new Text();
         feed.run(io, record -> {
-            formatter.accept(record, formatted.clear());
-            sink.put(formatted.text(), nothing);
+            if (formatter == PLAINLY && record instanceof Text text) {
+                sink.put(text, nothing);
+            } else {
+                formatter.accept(record, formatted.clear());
+                sink.put(formatted.text(), nothing);
+            }
         });
     }
 

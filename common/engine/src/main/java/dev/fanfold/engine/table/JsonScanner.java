@@ -30,6 +30,8 @@ final class JsonScanner {
     private static final byte OTHER_CASE = 1;
     private static final byte EXACT = 2;
 
+    private static final int KNOWN_KEYS = 128;
+
     private static final String ESCAPES = "\"\\/bfnrt";
     private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
@@ -38,6 +40,8 @@ final class JsonScanner {
     private final byte[] matches;
     private final boolean[] strings;
     private final TextBuilder keyScratch = new TextBuilder();
+    private final KnownKey[] knownKeys = new KnownKey[KNOWN_KEYS];
+    private int keysRead;
     private byte[] bytes = {};
     private boolean escaped;
 
@@ -46,6 +50,7 @@ final class JsonScanner {
         root = JsonPaths.of(row.names());
         matches = new byte[row.names().size()];
         strings = new boolean[matches.length];
+        Arrays.setAll(knownKeys, place -> new KnownKey());
     }
 
     /** Reads the line that starts at a place, and returns that of its line end. */
@@ -54,6 +59,7 @@ final class JsonScanner {
             bytes = line;
         }
         Arrays.fill(matches, ABSENT);
+        keysRead = 0;
         expect(from, '{', "'{', as JSON Lines has one object on each line");
         int end = skipSpace(object(from, root, EXACT, 1));
         if (!Dialect.isLineEnd(line[end])) {
@@ -82,27 +88,13 @@ final class JsonScanner {
             return at + 1;
         }
         while (true) {
-            expect(at, '"', "a key in double quotes");
-            int keyEnd = string(at);
-            JsonPaths.Key key = null;
-            byte keyMatch = match;
-            if (paths != null) {
-                byte[] name = bytes;
-                int start = at + 1;
-                int length = keyEnd - at - 2;
-                if (escaped) {
-                    unescape(start, keyEnd - 1, keyScratch.clear());
-                    Text decoded = keyScratch.text();
-                    name = decoded.array();
-                    start = 0;
-                    length = decoded.length();
-                }
-                key = paths.find(name, start, length);
-                keyMatch = key == null || key.is(name, start) ? match : OTHER_CASE;
+            KnownKey known = knownKeys[keysRead++ & (KNOWN_KEYS - 1)];
+            if (!known.isAt(bytes, at, paths)) {
+                readKey(at, paths, known);
             }
-            at = skipSpace(keyEnd);
-            expect(at, ':', "':'");
-            int valueStart = skipSpace(at + 1);
+            JsonPaths.Key key = known.wanted;
+            byte keyMatch = known.exact ? match : OTHER_CASE;
+            int valueStart = skipSpace(at + known.length);
             at = value(valueStart, key == null ? null : key.inner, keyMatch, depth);
             if (key != null) {
                 keep(key.cells, keyMatch, valueStart, at);
@@ -114,6 +106,26 @@ final class JsonScanner {
             }
             at = skipSpace(at + 1);
         }
+    }
+
+    private void readKey(int at, @Nullable JsonPaths paths, KnownKey into) throws MalformedException {
+        expect(at, '"', "a key in double quotes");
+        int keyEnd = string(at);
+        int colon = skipSpace(keyEnd);
+        expect(colon, ':', "':'");
+        into.learn(bytes, at, skipSpace(colon + 1), paths);
+        byte[] name = bytes;
+        int start = at + 1;
+        int length = keyEnd - at - 2;
+        if (escaped && paths != null) {
+            unescape(start, keyEnd - 1, keyScratch.clear());
+            name = keyScratch.text().array();
+            start = 0;
+            length = keyScratch.length();
+        }
+        JsonPaths.Key key = paths == null ? null : paths.find(name, start, length);
+        into.wanted = key;
+        into.exact = key == null || key.is(name, start);
     }
 
     private int array(int from, int depth) throws MalformedException {
