@@ -1,12 +1,15 @@
 """Runs one workload on Fanfold and its peers in alternation."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -27,6 +30,15 @@ class Comparison:
     input_bytes: int
     result_lines: int
     timings: dict[str, list[Timing]]
+
+
+@dataclass(frozen=True)
+class SerialParts:
+    plan_seconds: float
+    """Listing, splitting and sampling."""
+    commit_seconds: float
+    """From the last task's end to the process's, so with the deletion of the scratch data."""
+    cpu_seconds: float
 
 
 class Bench:
@@ -53,6 +65,19 @@ class Bench:
                     raise Failure(f"{workload.name}: {name} gave {result}, and Fanfold's first run {expected}.")
                 timings[name].append(timing)
         return Comparison(workload, size_of(folder), result.lines, timings)
+
+    def serial_parts(self, workload: Workload) -> SerialParts:
+        """Runs Fanfold once, and takes the times of the stages from its summary."""
+        folder = self.data.get(workload.data)
+        try:
+            command = [*self._command(workload, OURS, folder), "--json"]
+            timing = run_timed(command, folder, self.scratch / "stdout", self.scratch)
+            ended = time.time()
+        finally:
+            shutil.rmtree(self.output, ignore_errors=True)
+        stages = json.loads((self.scratch / "log").read_text().splitlines()[-1])["stages"]
+        plan = seconds_of(stages[0]["finishedAt"]) - seconds_of(stages[0]["startedAt"])
+        return SerialParts(plan, ended - seconds_of(stages[-1]["finishedAt"]), timing.cpu_seconds)
 
     def _run(self, workload: Workload, name: str, command: list[str], folder: Path) -> tuple[Timing, Result]:
         stdout = self.scratch / "stdout"
@@ -123,3 +148,7 @@ class Bench:
             url = f"{endpoint}/{bucket.removeprefix('s3://')}{folder.name}/{file.name}"
             subprocess.run([*curl, *signing, "--upload-file", file, url], input=keys.encode(), check=True)
         return bucket + folder.name
+
+
+def seconds_of(instant: str) -> float:
+    return datetime.fromisoformat(instant.replace("Z", "+00:00")).timestamp()

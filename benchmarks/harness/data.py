@@ -62,6 +62,8 @@ class Data:
             gather_text(self.real[name], target, self.mib << 20)
         elif name == "users":
             write_users(target / "users.csv")
+        elif name == "million":
+            write_million_files(target)
         elif shape == "tiny":
             for file in source.iterdir():
                 with file.open("rb") as start:
@@ -92,6 +94,14 @@ def write_users(file: Path) -> None:
     plans = ("free", "free", "free", "solo", "team", "enterprise", "trial")
     ids = (rank * 7_368_787 % 10_000_000 for rank in range(USERS))
     file.write_text("user,plan\n" + "".join(f"u{user},{plans[user % len(plans)]}\n" for user in ids))
+
+
+def write_million_files(target: Path) -> None:
+    for number in range(1000):
+        folder = target / str(number // 32) / str(number)
+        folder.mkdir(parents=True)
+        for file in range(1000):
+            (folder / f"{file}.txt").write_text(f"some words in file number {file}\n")
 
 
 def gather_text(folder: Path, target: Path, limit: int) -> None:

@@ -38,6 +38,7 @@ def parse() -> argparse.Namespace:
     add("--broker", choices=("rabbitmq", "embedded"), default="rabbitmq", help="of the cluster (rabbitmq)")
     add("--sources", type=Path, default=Path("/usr/include"), metavar="DIR", help="a source tree (/usr/include)")
     add("--dictionaries", type=Path, default=Path("/usr/share/dict"), metavar="DIR", help="word lists (/usr/share/dict)")
+    add("--serial", action="store_true", help="also time planning and commit, in one more run of each workload")
     add("--json", type=Path, metavar="FILE", help="also write every run's figures there")
     options = parser.parse_args()
     options.peers = options.peers or [peer for peer in PEERS if peer not in ON_REQUEST]
@@ -83,6 +84,9 @@ def run(options: argparse.Namespace, bench: Bench, figures: dict[str, object]) -
             agreed = False
             print(f"| {workload.name} | | | FAILED | | | | |", flush=True)
             print(failure, file=sys.stderr)
+    if options.serial:
+        local = (workload for workload in workloads if workload.place == "local")
+        print("\n" + report.serial_parts({workload.name: bench.serial_parts(workload) for workload in local}))
     if CONTROL in options.workloads:
         control = {OURS: bench.cluster.control_plane(options.runs)}
         bench.stops.close()

@@ -2,7 +2,7 @@
 
 import statistics
 
-from .bench import OURS, Comparison
+from .bench import OURS, Comparison, SerialParts
 from .measure import Timing
 
 HEADER = """\
@@ -38,6 +38,14 @@ def rows(comparison: Comparison) -> str:
             "" if name == OURS else f"{ratio(comparison, name):.2f}x",
         ]
         lines.append("| " + " | ".join(cells) + " |")
+    return "\n".join(lines)
+
+
+def serial_parts(figures: dict[str, SerialParts]) -> str:
+    lines = ["| workload | plan s | commit s | CPU s | serial share |", "| --- | ---: | ---: | ---: | ---: |"]
+    for name, parts in figures.items():
+        share = (parts.plan_seconds + parts.commit_seconds) / parts.cpu_seconds
+        lines.append(f"| {name} | {parts.plan_seconds:.2f} | {parts.commit_seconds:.2f} | {parts.cpu_seconds:.1f} | {share:.1%} |")
     return "\n".join(lines)
 
 

@@ -95,6 +95,7 @@ GROUPS: dict[str, list[Workload]] = {
         shape(WORDCOUNT, "dictionaries", "dictionaries"),
         shape(SORT, "dictionaries", "dictionaries"),
     ],
+    "files": [shape(WORDCOUNT, "million", "million", peers=())],
     "cluster": [shape(base, "cluster", base.data, peers=("local",), place="cluster") for base in (WORDCOUNT, SORT)],
     "s3": [shape(WORDCOUNT, "s3", "text", peers=("local",), place="s3")],
 }

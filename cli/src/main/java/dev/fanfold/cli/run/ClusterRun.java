@@ -15,6 +15,7 @@ import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.storage.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -156,7 +157,7 @@ final class ClusterRun extends Staging {
         Path file = Files.createTempFile(shell.temporaryDirectory(), "fanfold-input", null);
         // The name goes as the file is opened, so not even a kill leaves it behind.
         try (FileChannel copy = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE)) {
-            return client.upload(copy, copyAndHash(content, Channels.newOutputStream(copy)));
+            return client.upload(copy, Sha256.ofCopy(content, Channels.newOutputStream(copy)));
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Sha256;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,11 +15,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
@@ -68,17 +65,6 @@ abstract class Staging {
                 request.policy());
     }
 
-    /** Copies a stream, and returns the SHA-256 of what passed. */
-    static String copyAndHash(InputStream from, OutputStream to) throws IOException {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            from.transferTo(new DigestOutputStream(to, digest));
-            return HexFormat.of().formatHex(digest.digest());
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256.", e);
-        }
-    }
-
     static boolean isStandardInput(String path) {
         return path.equals("-") || path.equals("/dev/stdin");
     }
@@ -113,7 +99,7 @@ abstract class Staging {
             }
             String sha256;
             try (InputStream in = Files.newInputStream(file)) {
-                sha256 = copyAndHash(in, OutputStream.nullOutputStream());
+                sha256 = Sha256.ofCopy(in, OutputStream.nullOutputStream());
             } catch (IOException e) {
                 throw CommandException.usage("Cannot read " + entry.getValue() + ": " + LocalFiles.reason(e) + ".");
             }

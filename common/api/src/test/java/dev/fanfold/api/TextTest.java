@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class TextTest {
@@ -108,6 +110,30 @@ class TextTest {
             0, 9, 10, -1, -10, 999_999_999_999_999_999L, 1_000_000_000_000_000_000L, Long.MAX_VALUE, Long.MIN_VALUE
         }) {
             assertThat(new TextBuilder().append(number)).hasToString(Long.toString(number));
+        }
+        Random random = new Random(1);
+        LongStream.concat(
+                        LongStream.range(0, 10_000)
+                                .flatMap(four -> LongStream.of(four, four * 10_001, -four * 100_000_000)),
+                        random.longs(20_000).map(bits -> bits >> random.nextInt(Long.SIZE)))
+                .forEach(number ->
+                        assertThat(new TextBuilder().append(number).toString()).isEqualTo(Long.toString(number)));
+    }
+
+    @Test
+    void shortTextsAreCopiedAndComparedWhereverTheyLieInTheirArrays() {
+        Random random = new Random(1);
+        for (int round = 0; round < 2000; round++) {
+            byte[] bytes = new byte[random.nextInt(48)];
+            for (int i = 0; i < bytes.length; i++) {
+                bytes[i] = (byte) (random.nextInt(12) == 0 ? 1 : 0);
+            }
+            int length = random.nextInt(bytes.length + 1);
+            Text one = new Text().set(bytes, random.nextInt(bytes.length - length + 1), length);
+            Text other = new Text().set(bytes, random.nextInt(bytes.length - length + 1), length);
+
+            assertThat(one.equals(other)).isEqualTo(Arrays.equals(one.toByteArray(), other.toByteArray()));
+            assertThat(new TextBuilder().append(one).append(other).toString()).isEqualTo(one.toString() + other);
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.ObjectWriter;
+import dev.fanfold.storage.Sha256;
 import dev.fanfold.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -122,7 +122,7 @@ public class Uploads {
     }
 
     private String copy(InputStream from, OutputStream to) throws IOException {
-        MessageDigest digest = sha256();
+        MessageDigest digest = Sha256.newDigest();
         byte[] buffer = new byte[BUFFER_BYTES];
         long total = 0;
         for (int count; (count = from.readNBytes(buffer, 0, buffer.length)) > 0; ) {
@@ -143,13 +143,5 @@ public class Uploads {
             throw new RefusedException("An upload is named by its SHA-256 digest: 64 hexadecimal digits.");
         }
         return sha256.toLowerCase(Locale.ROOT);
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java runtime has SHA-256.", e);
-        }
     }
 }

@@ -6,15 +6,14 @@ import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.ObjectReader;
+import dev.fanfold.storage.Sha256;
 import dev.fanfold.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 
 /** An attachment on the local disk, under its own name in a directory of its own. */
 record LocalCopy(Path path) implements Closeable {
@@ -26,9 +25,9 @@ record LocalCopy(Path path) implements Closeable {
         LocalCopy copy = new LocalCopy(
                 LocalDirectories.createPrivate(scratch, "attachment-").resolve(name));
         try (ObjectReader reader = storage.open(attachment.location());
-                DigestInputStream in = new DigestInputStream(reader.read(0, reader.size()), sha256())) {
-            Files.copy(in, copy.path);
-            if (!HexFormat.of().formatHex(in.getMessageDigest().digest()).equals(attachment.sha256())) {
+                InputStream in = reader.read(0, reader.size());
+                OutputStream out = Files.newOutputStream(copy.path)) {
+            if (!Sha256.ofCopy(in, out).equals(attachment.sha256())) {
                 throw TaskFailure.badInput(name + " changed after the job was submitted. Submit the job again.");
             }
             return copy;
@@ -41,13 +40,5 @@ record LocalCopy(Path path) implements Closeable {
     @Override
     public void close() throws IOException {
         LocalFiles.deleteTree(LocalFiles.parent(path));
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java runtime has SHA-256.", e);
-        }
     }
 }

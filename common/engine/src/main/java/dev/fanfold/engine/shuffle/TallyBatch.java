@@ -26,8 +26,8 @@ final class TallyBatch {
 
     static {
         for (int length = 0; length <= MAX_SHORT_BYTES; length++) {
-            MASKS[2 * length] = length < Long.BYTES ? (1L << Byte.SIZE * length) - 1 : -1;
-            MASKS[2 * length + 1] = length < Long.BYTES ? 0 : (1L << Byte.SIZE * (length - Long.BYTES)) - 1;
+            MASKS[2 * length] = length < Long.BYTES ? (1L << (Byte.SIZE * length)) - 1 : -1;
+            MASKS[2 * length + 1] = length < Long.BYTES ? 0 : (1L << (Byte.SIZE * (length - Long.BYTES))) - 1;
         }
     }
 
@@ -96,7 +96,7 @@ final class TallyBatch {
     int hash(long first, long second) {
         // The second multiplication spreads keys that differ in a few bits, which an unlucky seed would bunch.
         long mixed = KeyHash.mix(first ^ seed, (second & ~(second >> 63)) ^ otherSeed);
-        return (int) (mixed * 0x9E3779B97F4A7C15L >>> Integer.SIZE);
+        return (int) ((mixed * 0x9E3779B97F4A7C15L) >>> Integer.SIZE);
     }
 
     private boolean addWithCare(Text key, int at) {
@@ -107,7 +107,8 @@ final class TallyBatch {
             entries[at + 1] = LONG_KEY | longKeys.append(key, nothing);
         } else {
             entries[at] = Bytes.getLong(key.array(), key.offset(), length);
-            entries[at + 1] = Bytes.getLong(key.array(), key.offset() + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
+            entries[at + 1] =
+                    Bytes.getLong(key.array(), key.offset() + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
         }
         return end == entries.length || longKeys.bytes() > MAX_LONG_KEY_BYTES;
     }

@@ -1,35 +1,23 @@
 package dev.fanfold.engine.shuffle;
 
 import static dev.fanfold.engine.shuffle.TallyBatch.KEY_WORDS;
+import static dev.fanfold.engine.shuffle.TallyIndex.NO_ENTRY;
 
 import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Tallies;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
-import java.util.Arrays;
 
 /**
  * Combines tallies by key, and passes them on encoded when it is full or drained. A key's tallies leave in the order in
  * which they came.
  *
- * <p>{@linkplain TallyBatch Entries} lie in the order in which their keys were
- * first seen, which keeps the frequent ones together in the cache, and are found through an open-addressed index:
- *
- * <pre>
- * slot:  some bits of the key's hash | the entry's place        or 0
- * </pre>
- *
- * Each step is taken for a whole batch of keys before the next, so that their cache misses overlap.
+ * <p>{@linkplain TallyBatch Entries} lie in the order in which their keys were first seen, which keeps the frequent ones
+ * together in the cache. The first is no key's, and equals none. Each step is taken for a whole batch of keys before
+ * the next, so that their cache misses overlap.
  */
 public final class TallyTable implements TallySink, AutoCloseable {
-    private static final int FIRST_SLOTS = 4 * TallyBatch.KEYS;
-    private static final int SLOTS_PER_KEY = 2;
-    private static final int STEP_ENTRIES = 256;
-
-    /** The place of a first entry that equals no key. */
-    private static final int NO_ENTRY = 0;
-
-    /** Leaves a slot some bits for the hash. */
+    /** Leaves the index some bits for the hash. */
     private static final long MAX_BUDGET_BYTES = 1 << 30;
 
     /** After a table of mostly unique keys, this many tables' worth go past uncombined before it is tried again. */
@@ -41,13 +29,10 @@ public final class TallyTable implements TallySink, AutoCloseable {
     private final PairSink out;
     private final int stride;
     private final TallyBatch batch;
-    private final int placeMask;
     private final int[] hashes = new int[TallyBatch.KEYS];
     private final int[] guesses = new int[TallyBatch.KEYS];
-
-    private int[] index = new int[FIRST_SLOTS];
-
     private final Pages longKeys;
+    private TallyIndex index;
     private long[] entries;
     private int end;
     private int size;
@@ -76,8 +61,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
         this.longKeys = new Pages(workspace.memory());
         this.capacity = TallyBatch.KEYS;
         this.entries = workspace.memory().takeLongs((1 + capacity) * stride);
-        long places = this.budgetBytes / Long.BYTES + (1L + capacity) * stride;
-        this.placeMask = (int) (2 * Long.highestOneBit(places) - 1);
+        this.index = new TallyIndex(capacity, capacity * stride);
         clear();
         this.codec = new TallyCodec(folding.width());
     }
@@ -137,44 +121,18 @@ public final class TallyTable implements TallySink, AutoCloseable {
             }
         } else {
             added += count;
-            hashAll(count);
-            readHomeSlots(index, hashes, guesses, count);
-            guessAll(count);
+            hash(batch.entries, 0, count);
+            index.guess(hashes, guesses, count);
             touched += touch(entries, guesses, count, stride - 1) + touchLongKeys();
             combineAll(count);
         }
         batch.clear();
     }
 
-    private void hashAll(int count) {
-        long[] incoming = batch.entries;
-        for (int i = 0, at = 0; i < count; i++, at += stride) {
-            hashes[i] = batch.hash(incoming[at], incoming[at + 1]);
+    private void hash(long[] words, int from, int count) {
+        for (int i = 0, at = from; i < count; i++, at += stride) {
+            hashes[i] = batch.hash(words[at], words[at + 1]);
         }
-    }
-
-    private static void readHomeSlots(int[] index, int[] hashes, int[] into, int count) {
-        for (int i = 0; i < count; i++) {
-            into[i] = index[hashes[i] & (index.length - 1)];
-        }
-    }
-
-    /** Turns each key's first slot into the first entry that agrees with its hash, which is nearly always its own. */
-    private void guessAll(int count) {
-        for (int i = 0; i < count; i++) {
-            int held = guesses[i];
-            int hash = hashes[i];
-            guesses[i] = (((held ^ hash) & ~placeMask) == 0 ? held : index[findSlot(hash, hash)]) & placeMask;
-        }
-    }
-
-    /** Returns the first slot from one on that is empty or agrees with a hash. */
-    private int findSlot(int from, int hash) {
-        int slot = from & (index.length - 1);
-        while (index[slot] != NO_ENTRY && ((index[slot] ^ hash) & ~placeMask) != 0) {
-            slot = after(slot);
-        }
-        return slot;
     }
 
     private static long touch(long[] words, int[] places, int count, int last) {
@@ -213,13 +171,13 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     /** Returns the entry of the key at {@code from} in the batch, or none after giving it and its tally a new one. */
     private int findOrInsert(int hash, int from) {
-        int slot = findSlot(hash, hash);
-        for (; index[slot] != NO_ENTRY; slot = findSlot(slot + 1, hash)) {
-            if (isSameKey(index[slot] & placeMask, from)) {
-                return index[slot] & placeMask;
+        int slot = index.find(hash, hash);
+        for (int at; (at = index.placeAt(slot)) != NO_ENTRY; slot = index.find(slot + 1, hash)) {
+            if (isSameKey(at, from)) {
+                return at;
             }
         }
-        index[slot] = (hash & ~placeMask) | end;
+        index.set(slot, hash, end);
         append(from);
         return NO_ENTRY;
     }
@@ -245,45 +203,36 @@ public final class TallyTable implements TallySink, AutoCloseable {
         size++;
     }
 
-    /** For the one to three longs that most tallies have, a loop or a call would cost more than the copying. */
+    /** For the few longs that most tallies have, a loop or a call would cost more than the copying. */
     private static void copy(long[] source, int from, long[] target, int to, int count) {
         if (count > 4) {
             System.arraycopy(source, from, target, to, count);
             return;
         }
-        int middle = count >> 1;
         target[to] = source[from];
         target[to + count - 1] = source[from + count - 1];
         if (count > 2) {
             target[to + 1] = source[from + 1];
-            target[to + middle] = source[from + middle];
+            target[to + count - 2] = source[from + count - 2];
         }
-    }
-
-    private int after(int slot) {
-        return (slot + 1) & (index.length - 1);
     }
 
     /** Grows, within the budget, until so many more keys fit. A batch always fits an empty table. */
     private boolean tryMakeRoom(int count) {
-        if (size > 0 && longKeys.bytes() > budgetBytes - bytesFor(capacity)) {
+        if (size > 0 && longKeys.bytes() > budgetBytes - index.bytes() - (long) Long.BYTES * stride * capacity) {
             return false;
         }
         if (size + count <= capacity) {
             return true;
         }
-        // Long keys will grow with the entries, and the index may be twice as large as it need be.
-        long bytesPerKey = (long) Long.BYTES * stride + longKeys.bytes() / size + 2 * SLOTS_PER_KEY * Integer.BYTES;
+        // Long keys will grow with the entries.
+        long bytesPerKey = (long) Long.BYTES * stride + longKeys.bytes() / size + TallyIndex.MAX_BYTES_PER_KEY;
         long larger = Math.min(budgetBytes / bytesPerKey, (capacity < 1 << 20 ? 4L : 2L) * capacity);
         if (larger < capacity + Math.max(TallyBatch.KEYS, capacity / 4)) {
             return false;
         }
         grow((int) larger);
         return true;
-    }
-
-    private long bytesFor(int keys) {
-        return (long) Long.BYTES * stride * keys + (long) Integer.BYTES * index.length;
     }
 
     /** Entries go back in the order in which they came, so the frequent ones get the first slots that they try. */
@@ -293,23 +242,17 @@ public final class TallyTable implements TallySink, AutoCloseable {
         workspace.memory().give(entries);
         entries = larger;
         capacity = keys;
-        index = new int[2 * Integer.highestOneBit(SLOTS_PER_KEY * keys - 1)];
-        for (int at = stride; at < end; ) {
-            at = reindexSome(at);
+        index = new TallyIndex(keys, keys * stride);
+        for (int at = stride; at < end; at += TallyBatch.KEYS * stride) {
+            reindex(at, Math.min(TallyBatch.KEYS, (end - at) / stride));
         }
     }
 
-    private int reindexSome(int from) {
-        int at = from;
-        for (int i = 0; i < STEP_ENTRIES && at < end; i++, at += stride) {
-            int hash = batch.hash(entries[at], entries[at + 1]);
-            int slot = hash & (index.length - 1);
-            while (index[slot] != NO_ENTRY) {
-                slot = after(slot);
-            }
-            index[slot] = (hash & ~placeMask) | at;
+    private void reindex(int from, int count) {
+        hash(entries, from, count);
+        for (int i = 0; i < count; i++) {
+            index.add(hashes[i], from + i * stride);
         }
-        return at;
     }
 
     private void drainTable() {
@@ -321,7 +264,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
             }
         }
         longKeys.clear();
-        Arrays.fill(index, NO_ENTRY);
+        index.clear();
         clear();
     }
 

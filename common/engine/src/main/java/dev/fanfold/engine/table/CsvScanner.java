@@ -6,6 +6,7 @@ import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.Utf8;
+import dev.fanfold.engine.input.DelimitedFormat;
 import dev.fanfold.engine.input.Source;
 import java.io.IOException;
 import java.io.InputStream;
@@ -291,7 +292,7 @@ final class CsvScanner {
     private @Nullable String findFlaw() {
         int invalid = Utf8.firstInvalid(buffer, rowStart(), rowEnd());
         if (invalid >= 0) {
-            return Messages.notUtf8(buffer[invalid]);
+            return DelimitedFormat.invalidUtf8(buffer[invalid]);
         }
         for (int field = firstField; field < endField; field++) {
             int to = fieldEnds[field + 1];

@@ -3,6 +3,7 @@ package dev.fanfold.engine.table;
 import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Utf8;
 import dev.fanfold.engine.input.BlockReader;
+import dev.fanfold.engine.input.DelimitedFormat;
 import dev.fanfold.engine.input.Delimiter;
 import dev.fanfold.engine.input.Records;
 import dev.fanfold.engine.input.Source;
@@ -43,7 +44,7 @@ final class JsonLines {
                     if (invalid < 0) {
                         at = lines.accept(bytes, at, limit, offset + at);
                     } else {
-                        records.reject(offset + at, Messages.notUtf8(bytes[invalid]));
+                        records.reject(offset + at, DelimitedFormat.invalidUtf8(bytes[invalid]));
                         at = lineEnd(bytes, at, limit);
                     }
                 }

@@ -4,7 +4,6 @@ import static dev.fanfold.api.Bytes.HIGH_BITS;
 import static dev.fanfold.api.Bytes.LOW_BITS;
 
 import dev.fanfold.api.Bytes;
-import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import java.util.Arrays;
 import java.util.HexFormat;

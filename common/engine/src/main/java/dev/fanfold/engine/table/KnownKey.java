@@ -42,7 +42,7 @@ final class KnownKey {
     void learn(byte[] line, int from, int to, @Nullable JsonPaths paths) {
         object = paths;
         length = to - from;
-        firstMask = length > MAX_BYTES ? 0 : -1L >>> Byte.SIZE * Math.max(0, Long.BYTES - length);
+        firstMask = length > MAX_BYTES ? 0 : -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length));
         firstWord = length > MAX_BYTES ? -1 : Bytes.getLong(line, from) & firstMask;
         for (int done = Long.BYTES; done < Math.min(length, MAX_BYTES); done += Long.BYTES) {
             laterWords[done / Long.BYTES] = Bytes.getLong(line, from + done, length - done);

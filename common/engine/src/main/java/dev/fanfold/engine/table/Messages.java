@@ -3,7 +3,6 @@ package dev.fanfold.engine.table;
 import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Text;
 import dev.fanfold.engine.input.Source;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -20,11 +19,6 @@ final class Messages {
 
     static BadInputException failure(Source source, String cause) {
         return new BadInputException(source.file().name() + ": " + cause);
-    }
-
-    static String notUtf8(byte value) {
-        return "the byte 0x" + HexFormat.of().withUpperCase().toHexDigits(value)
-                + " is not valid UTF-8. Name the file's encoding with --encoding, such as --encoding windows-1252.";
     }
 
     static String quote(Text value) {

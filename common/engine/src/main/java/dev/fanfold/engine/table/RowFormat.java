@@ -1,8 +1,8 @@
 package dev.fanfold.engine.table;
 
-import dev.fanfold.engine.input.Delimiter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Table;
+import dev.fanfold.engine.input.Delimiter;
 import dev.fanfold.engine.input.Format;
 import dev.fanfold.engine.input.Records;
 import dev.fanfold.engine.input.Source;

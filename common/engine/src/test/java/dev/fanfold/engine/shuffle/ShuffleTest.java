@@ -3,6 +3,7 @@ package dev.fanfold.engine.shuffle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fanfold.api.Codec;
 import dev.fanfold.api.Tallies;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -26,6 +28,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ShuffleTest {
     private static final int ROUNDS = 120 * Integer.getInteger("fanfold.fuzz", 1);
@@ -108,6 +112,31 @@ class ShuffleTest {
             assertThat(actual.values().toArray())
                     .as("seed %d", seed)
                     .isEqualTo(expected.values().toArray());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 67108864, true", "40, 67108864, true", "0, 1048576, false", "40, 2097152, false"})
+    void aTableGrowsOrEmptiesItselfAndSaysWhetherAKeyCameTwice(int padding, long budget, boolean fits) {
+        Random random = new Random(padding);
+        Map<String, Long> expected = new HashMap<>();
+        Map<String, Long> actual = new HashMap<>();
+        try (TaskResources workspace = workspace(budget);
+                Sorter sorter = new Sorter(workspace, budget, Partitioning.single(), Function.identity())) {
+            try (TallyTable table = new TallyTable(workspace, budget, TallyFolding.ofLongs(Long::sum), sorter)) {
+                for (long i = 0; i < 200_000; i++) {
+                    int number = random.nextInt(60_000);
+                    String key = "x".repeat(number % 3 * padding) + number;
+                    expected.merge(key, i, Long::sum);
+                    table.add(Text.of(key), i);
+                }
+                assertThat(table.drain()).isEqualTo(fits);
+            }
+            List<Item> pairs = read(sorter.open(0));
+            pairs.forEach(pair -> actual.merge(pair.key().toString(), Codec.LONG.decode(pair.value()), Long::sum));
+
+            assertThat(actual.equals(expected)).isTrue();
+            assertThat(pairs.size() == expected.size()).isEqualTo(fits);
         }
     }
 

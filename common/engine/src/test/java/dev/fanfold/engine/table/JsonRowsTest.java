@@ -22,7 +22,18 @@ class JsonRowsTest {
     private static final String[] SCALARS = {
         "0", "-1", "12345678901234", "1.50", "2E+3", "-0e-1", "true", "false", "null"
     };
-    private static final String[] KEYS = {"a", "b", "b", "c", "b.a", "\\u0061", "", "a long word", "a long worm"};
+    private static final String[] KEYS = {
+        "a",
+        "b",
+        "b",
+        "c",
+        "b.a",
+        "\\u0061",
+        "",
+        "a long word",
+        "a long worm",
+        "a key of so many bytes that it is never remembered"
+    };
     private static final String[] CHARACTERS = {
         "x",
         "some words",
@@ -76,6 +87,14 @@ class JsonRowsTest {
                 .containsExactly("1");
         assertThat(new TableFile("\n {\"K\":1}\n{\"k\":2,\"K\":3}\n{}\n").rows(K))
                 .containsExactly("1", "2", "");
+    }
+
+    @Test
+    void aKeyAtTheSamePlaceInAnotherObjectIsAnotherField() {
+        TableFile file =
+                new TableFile("{\"b\":{\"a\":1}}\n{\"b\":{},\"a\":2}\n{\"c\":{\"a\":3}}\n{\"b\":{\"a\": 4}}\n");
+
+        assertThat(file.rows(Table.of(List.of("a", "b.a")))).containsExactly("|1", "2|", "|", "|4");
     }
 
     @Test

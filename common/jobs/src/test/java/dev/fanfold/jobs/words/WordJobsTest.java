@@ -25,6 +25,7 @@ import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.RepeatedTest;
@@ -188,6 +189,12 @@ class WordJobsTest {
         LocalJob.Result result =
                 LocalJob.of("index").input(directory).threads(2).run();
 
+        assertThat(result.lines().get(0))
+                .isEqualTo(IntStream.range(0, 2000)
+                        .filter(i -> i != 1234)
+                        .mapToObj(i -> directory.resolve("f" + i).toString())
+                        .sorted()
+                        .collect(Collectors.joining(",", "common 1999 ", "")));
         assertThat(result.lines().get(1)).isEqualTo("rare 1 " + directory.resolve("f1234"));
         assertThat(result.status().stages().get(1).tasks()).isLessThan(5);
     }

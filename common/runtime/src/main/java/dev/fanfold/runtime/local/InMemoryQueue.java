@@ -2,7 +2,6 @@ package dev.fanfold.runtime.local;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.runtime.queue.ReportQueue;
 import dev.fanfold.runtime.queue.TaskQueue;
@@ -10,6 +9,7 @@ import dev.fanfold.runtime.worker.Worker;
 import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
 import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.storage.DaemonThreads;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;

@@ -15,18 +15,18 @@ import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Sha256;
 import dev.fanfold.storage.Storages;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -208,18 +208,13 @@ public final class LocalJob {
         }
         List<Attachment> files = new ArrayList<>();
         for (Path file : sideFiles) {
-            files.add(new Attachment(file.getFileName().toString(), file.toUri(), sha256(Files.readAllBytes(file))));
+            try (InputStream content = Files.newInputStream(file)) {
+                String sha256 = Sha256.ofCopy(content, OutputStream.nullOutputStream());
+                files.add(new Attachment(file.getFileName().toString(), file.toUri(), sha256));
+            }
         }
         return new JobSpec(
                 name, null, params, Path.of("").toUri(), inputs, List.of(), files, read, output, parallelism, policy);
-    }
-
-    private static String sha256(byte[] content) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
     }
 
     /** How a job ended, and what it wrote. */

@@ -5,7 +5,6 @@ import dev.fanfold.engine.TaskEngine;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.runtime.Reasons;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.manifest.StoredManifests;
@@ -15,6 +14,7 @@ import dev.fanfold.scheduler.message.Manifest;
 import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.message.Stop;
 import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import java.io.IOException;
@@ -127,7 +127,8 @@ public final class Worker {
         AttemptId attempt = message.attempt();
         // A task that may kill this process must get its input's name out first.
         Execution execution = new Execution(
-                message, message.alone() ? new TaskControl(place -> send(heartbeat(), Care.ON_DISK)) : new TaskControl());
+                message,
+                message.alone() ? new TaskControl(place -> send(heartbeat(), Care.ON_DISK)) : new TaskControl());
         try {
             if (redelivered) {
                 deliver(new Report.Redelivered(attempt, id), Care.ON_DISK);

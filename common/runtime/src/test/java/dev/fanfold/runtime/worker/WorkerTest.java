@@ -3,6 +3,7 @@ package dev.fanfold.runtime.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.engine.TaskControl;
+import dev.fanfold.engine.TaskEngine;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.JobSpec;
@@ -32,6 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,6 +49,7 @@ class WorkerTest implements ReportQueue {
 
     private final List<Report> reports = new CopyOnWriteArrayList<>();
     private final List<Report> confirmed = new CopyOnWriteArrayList<>();
+    private final List<Report> inMemory = new CopyOnWriteArrayList<>();
     private final Map<Integer, Running> running = new ConcurrentHashMap<>();
     private final List<Assignment> assignments = new CopyOnWriteArrayList<>();
     private final InMemoryManifests manifests = new InMemoryManifests();
@@ -88,6 +91,31 @@ class WorkerTest implements ReportQueue {
         assertThat(resultOf(0)).isEqualTo(DONE);
         assertThat(worker.running()).isZero();
         assertThat(worker.idleFor()).isPositive();
+    }
+
+    @Test
+    void onlyAShortRepeatableTaskIsReportedWithoutTheBrokersDisk() throws Exception {
+        assertThat(reportOfTask(false, 0)).isNotIn(inMemory);
+        assertThat(reportOfTask(true, 30)).isNotIn(inMemory);
+
+        // On a busy machine, any one task may turn out long.
+        while (inMemory.isEmpty()) {
+            Report.Finished report = reportOfTask(true, 0);
+            assertThat(inMemory.contains(report)).isEqualTo(report.runMillis() < 20);
+        }
+    }
+
+    private Report.Finished reportOfTask(boolean repeatable, long millis) {
+        TaskEngine engine = (assignment, control) -> {
+            control.reportRepeatable(repeatable);
+            for (long end = System.nanoTime() + millis * 1_000_000; System.nanoTime() < end; ) {
+                LockSupport.parkNanos(1_000_000);
+            }
+            return DONE;
+        };
+        new Worker("A", 1, engine, Storages.standard(), manifests, this, new WorkerListener() {})
+                .handle(task(0), false);
+        return (Report.Finished) confirmed.get(confirmed.size() - 1);
     }
 
     @Test
@@ -311,6 +339,12 @@ class WorkerTest implements ReportQueue {
     @Override
     public void send(Report report) {
         reports.add(report);
+    }
+
+    @Override
+    public void sendConfirmedInMemory(Report report) throws IOException {
+        sendConfirmed(report);
+        inMemory.add(report);
     }
 
     @Override

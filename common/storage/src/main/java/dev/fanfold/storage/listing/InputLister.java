@@ -1,13 +1,11 @@
 package dev.fanfold.storage.listing;
 
-import dev.fanfold.storage.DaemonThreads;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
@@ -17,6 +15,8 @@ import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
 /** Turns one job's input arguments into files. One thread uses it. */

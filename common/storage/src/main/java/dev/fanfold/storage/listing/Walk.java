@@ -1,6 +1,5 @@
 package dev.fanfold.storage.listing;
 
-import java.util.concurrent.Executor;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
@@ -17,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,13 @@ final class Walk {
 
     private final @Nullable String outputIdentity;
 
-    Walk(Storage storage, Executor helpers, JobSpec spec, InputLister.Options options, PassedOver passedOver, Consumer<ListedFile> files)
+    Walk(
+            Storage storage,
+            Executor helpers,
+            JobSpec spec,
+            InputLister.Options options,
+            PassedOver passedOver,
+            Consumer<ListedFile> files)
             throws IOException {
         this.storage = storage;
         this.helpers = helpers;

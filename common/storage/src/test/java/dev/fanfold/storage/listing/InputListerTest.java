@@ -177,6 +177,20 @@ class InputListerTest {
     }
 
     @Test
+    void directoriesThatAreListedAheadKeepTheirPlaces() throws IOException {
+        List<String> expected = new ArrayList<>();
+        for (int outer = 10; outer < 40; outer++) {
+            create("in/" + outer + "/.hidden/file");
+            for (int inner = 10; inner < 10 + outer % 12; inner++) {
+                expected.add("in/" + outer + "/" + inner + (inner % 3 == 0 ? "" : "/file"));
+            }
+        }
+        create(expected.toArray(new String[0]));
+
+        assertThat(names("in")).isEqualTo(expected);
+    }
+
+    @Test
     void aNamedPipeIsRefusedAndNotWaitedFor() throws Exception {
         fifo("pipe");
 

@@ -39,13 +39,13 @@ import org.openjdk.jmh.infra.Blackhole;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@OperationsPerInvocation(Kernels.WORDS)
+@OperationsPerInvocation(WordKernels.WORDS)
 @Fork(
         value = 1,
         jvmArgsAppend = {"-XX:+UseSerialGC", "-XX:+UseTransparentHugePages"})
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 5, time = 1)
-public class Kernels {
+public class WordKernels {
     static final int WORDS = 2_000_000;
 
     private static final long BUDGET_BYTES = 512 << 20;
