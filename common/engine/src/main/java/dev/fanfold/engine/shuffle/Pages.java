@@ -44,6 +44,11 @@ final class Pages {
         PairLayout.read(pageOf(pointer), (int) pointer & OFFSET_MASK, key, value);
     }
 
+    /** Returns whether a pair with an empty value has this key, of at least eight bytes. */
+    boolean hasKey(long pointer, byte[] key, int from, int length) {
+        return PairLayout.hasKey(pageOf(pointer), (int) pointer & OFFSET_MASK, key, from, length);
+    }
+
     /**
      * Starts fetching a pair of about so many bytes into the cache. The caller must use the result, or the compiler
      * drops the loads.

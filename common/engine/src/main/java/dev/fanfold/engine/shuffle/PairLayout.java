@@ -52,6 +52,25 @@ final class PairLayout {
         return position + keyLength + valueLength;
     }
 
+    /** Returns whether the pair at {@code at}, whose value is empty, has this key of at least eight bytes. */
+    static boolean hasKey(byte[] source, int at, byte[] key, int from, int length) {
+        int stored = source[at] & 0xFF;
+        int start = at + 2;
+        if (stored == ESCAPE) {
+            stored = (int) Bytes.getLong(source, at + 1);
+            start += Integer.BYTES;
+        }
+        if (stored != length) {
+            return false;
+        }
+        int last = length - Long.BYTES;
+        long differences = Bytes.getLong(source, start + last) ^ Bytes.getLong(key, from + last);
+        for (int i = 0; i < last && differences == 0; i += Long.BYTES) {
+            differences = Bytes.getLong(source, start + i) ^ Bytes.getLong(key, from + i);
+        }
+        return differences == 0;
+    }
+
     private static int writeLength(byte[] target, int at, int length) {
         if (length < ESCAPE) {
             target[at] = (byte) length;

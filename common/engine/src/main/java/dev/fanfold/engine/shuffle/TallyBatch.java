@@ -1,5 +1,6 @@
 package dev.fanfold.engine.shuffle;
 
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
 import java.util.concurrent.ThreadLocalRandom;
@@ -10,8 +11,10 @@ import java.util.concurrent.ThreadLocalRandom;
  *
  * <pre>
  * to 15 bytes:  bytes 0 to 7   | length + 1 (8 bits), bytes 8 to 14
- * longer:       the key's hash | 1 (1 bit), a pointer into the owner's pages
+ * longer:       the key's hash | 1 (1 bit), where its bytes are
  * </pre>
+ *
+ * Here that is their start (31 bits) and length (32 bits), and in the table a pointer into its pages.
  */
 final class TallyBatch {
     static final int KEYS = 1024;
@@ -33,21 +36,19 @@ final class TallyBatch {
 
     final long[] entries;
     final int stride;
-    final Pages longKeys;
 
     /** The numbers of the entries whose keys are long. */
     final int[] longNumbers = new int[KEYS];
 
     private final long seed = ThreadLocalRandom.current().nextLong();
     private final long otherSeed = ThreadLocalRandom.current().nextLong();
-    private final Text nothing = new Text();
+    private final TextBuilder longKeys = new TextBuilder();
     private int end;
     private int longCount;
 
-    TallyBatch(Memory memory, int width) {
+    TallyBatch(int width) {
         stride = KEY_WORDS + width;
         entries = new long[KEYS * stride];
-        longKeys = new Pages(memory);
     }
 
     static boolean isLong(long second) {
@@ -82,6 +83,20 @@ final class TallyBatch {
         return longCount;
     }
 
+    /** Returns the long keys, one after another. */
+    Text longKeys() {
+        return longKeys.text();
+    }
+
+    static int longStart(long second) {
+        return (int) (second >>> Integer.SIZE) & Integer.MAX_VALUE;
+    }
+
+    /** Points {@code key} at a long key, given its entry's second long. */
+    Text longKey(long second, Text key) {
+        return key.set(longKeys.text().array(), longStart(second), (int) second);
+    }
+
     int size() {
         return end / stride;
     }
@@ -102,14 +117,15 @@ final class TallyBatch {
     private boolean addWithCare(Text key, int at) {
         int length = key.length();
         if (length > MAX_SHORT_BYTES) {
-            longNumbers[longCount++] = size() - 1;
+            longNumbers[longCount++] = at / stride;
             entries[at] = KeyHash.of(key, seed);
-            entries[at + 1] = LONG_KEY | longKeys.append(key, nothing);
+            entries[at + 1] = LONG_KEY | (long) longKeys.length() << Integer.SIZE | length;
+            longKeys.append(key);
         } else {
             entries[at] = Bytes.getLong(key.array(), key.offset(), length);
             entries[at + 1] =
                     Bytes.getLong(key.array(), key.offset() + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
         }
-        return end == entries.length || longKeys.bytes() > MAX_LONG_KEY_BYTES;
+        return end == entries.length || longKeys.length() > MAX_LONG_KEY_BYTES;
     }
 }

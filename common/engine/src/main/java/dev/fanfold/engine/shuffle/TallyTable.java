@@ -48,7 +48,6 @@ public final class TallyTable implements TallySink, AutoCloseable {
     private final TextBuilder encoded = new TextBuilder();
     private final byte[] shortKey = new byte[KEY_WORDS * Long.BYTES];
     private final Text key = new Text();
-    private final Text otherKey = new Text();
     private final Text nothing = new Text();
 
     public TallyTable(Workspace workspace, long budgetBytes, TallyFolding folding, PairSink out) {
@@ -56,7 +55,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
         this.budgetBytes = Math.min(budgetBytes, MAX_BUDGET_BYTES);
         this.combiner = folding.combiner();
         this.out = out;
-        this.batch = new TallyBatch(workspace.memory(), folding.width());
+        this.batch = new TallyBatch(folding.width());
         this.stride = batch.stride;
         this.longKeys = new Pages(workspace.memory());
         this.capacity = TallyBatch.KEYS;
@@ -88,7 +87,6 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     @Override
     public void close() {
-        batch.clear();
         longKeys.clear();
         workspace.memory().give(entries);
     }
@@ -117,7 +115,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
         if (toBypass > 0) {
             toBypass -= count;
             for (int at = 0; at < count * stride; at += stride) {
-                passOn(batch.entries, at, batch.longKeys);
+                passOn(batch.entries, at);
             }
         } else {
             added += count;
@@ -145,7 +143,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     private long touchLongKeys() {
         long sum = 0;
-        int usualBytes = (int) (batch.longKeys.bytes() / Math.max(1, batch.longCount()));
+        int usualBytes = batch.longKeys().length() / Math.max(1, batch.longCount()) + 1;
         for (int i = 0; i < batch.longCount(); i++) {
             long second = entries[guesses[batch.longNumbers[i]] + 1];
             sum += TallyBatch.isLong(second) ? longKeys.touch(second, usualBytes) : 0;
@@ -160,10 +158,10 @@ public final class TallyTable implements TallySink, AutoCloseable {
             int at = guesses[i];
             long second = incoming[from + 1];
             if (((words[at] ^ incoming[from]) | (words[at + 1] ^ second) | second >>> 63) != 0) {
-                at = findOrInsert(hashes[i], from);
+                at = isSameKey(at, from) ? at : findOrInsert(hashes[i], from);
             }
             if (at != NO_ENTRY && !combiner.tryCombine(words, at + KEY_WORDS, incoming, from + KEY_WORDS)) {
-                passOn(words, at, longKeys);
+                passOn(words, at);
                 copy(incoming, from + KEY_WORDS, words, at + KEY_WORDS, stride - KEY_WORDS);
             }
         }
@@ -188,16 +186,13 @@ public final class TallyTable implements TallySink, AutoCloseable {
         if (entries[at] != batch.entries[from] || !TallyBatch.isLong(held & second)) {
             return entries[at] == batch.entries[from] && held == second;
         }
-        longKeys.read(held, key, nothing);
-        batch.longKeys.read(second, otherKey, nothing);
-        return key.equals(otherKey);
+        return longKeys.hasKey(held, batch.longKeys().array(), TallyBatch.longStart(second), (int) second);
     }
 
     private void append(int from) {
         copy(batch.entries, from, entries, end, stride);
         if (TallyBatch.isLong(entries[end + 1])) {
-            batch.longKeys.read(entries[end + 1], key, nothing);
-            entries[end + 1] = TallyBatch.LONG_KEY | longKeys.append(key, nothing);
+            entries[end + 1] = TallyBatch.LONG_KEY | longKeys.append(batch.longKey(entries[end + 1], key), nothing);
         }
         end += stride;
         size++;
@@ -257,7 +252,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     private void drainTable() {
         for (int at = stride; at < end; at += stride) {
-            passOn(entries, at, longKeys);
+            passOn(entries, at);
             if (TallyBatch.isLong(entries[at + 1])) {
                 // Whoever takes the pairs can then copy them into these very pages.
                 longKeys.releaseBefore(entries[at + 1]);
@@ -275,10 +270,12 @@ public final class TallyTable implements TallySink, AutoCloseable {
         added = 0;
     }
 
-    private void passOn(long[] words, int at, Pages owner) {
+    private void passOn(long[] words, int at) {
         long second = words[at + 1];
-        if (TallyBatch.isLong(second)) {
-            owner.read(second, key, nothing);
+        if (TallyBatch.isLong(second) && words == entries) {
+            longKeys.read(second, key, nothing);
+        } else if (TallyBatch.isLong(second)) {
+            batch.longKey(second, key);
         } else {
             Bytes.setLong(shortKey, 0, words[at]);
             Bytes.setLong(shortKey, Long.BYTES, second);
