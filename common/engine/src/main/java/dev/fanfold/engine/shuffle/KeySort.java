@@ -6,6 +6,7 @@ import java.util.Arrays;
 /** Sorts entries by their whole keys, stably: by prefix, and then each tie by the bytes that follow. */
 final class KeySort {
     private static final int STEP_ENTRIES = 256;
+    private static final int FEW_ENTRIES = 8;
 
     private final long[] entries;
     private final Pages pages;
@@ -73,12 +74,10 @@ final class KeySort {
             int depth = pending[--pendingSize];
             int to = pending[--pendingSize];
             int from = pending[--pendingSize];
-            if (!loadPrefixes(from, to, depth)) {
-                if (KeyPrefix.isWhole(entries[2 * from])) {
-                    continue;
-                }
-                depth = sharedLength(from, to, depth);
-                loadPrefixes(from, to, depth);
+            // A few keys that have tied once seldom share much more.
+            depth = to - from > FEW_ENTRIES || depth > KeyPrefix.BYTES ? sharedLength(from, to, depth) : depth;
+            for (int start = from; start < to; start += STEP_ENTRIES) {
+                loadPrefixes(start, Math.min(to, start + STEP_ENTRIES), depth);
             }
             radix.sort(from, to);
             for (int start = from, end; start < to; start = end) {
@@ -102,36 +101,23 @@ final class KeySort {
         return end - start > 1 && !KeyPrefix.isWhole(entries[2 * start]);
     }
 
-    /** Returns whether the new prefixes differ at all. */
-    private boolean loadPrefixes(int from, int to, int depth) {
-        long differences = 0;
-        for (int start = from; start < to; start += STEP_ENTRIES) {
-            differences |= loadSomePrefixes(start, Math.min(to, start + STEP_ENTRIES), depth, from);
-        }
-        return differences != 0;
-    }
-
-    /** Returns the bits in which the new prefixes differ from that of the entry numbered {@code first}. */
-    private long loadSomePrefixes(int from, int to, int depth, int first) {
+    private void loadPrefixes(int from, int to, int depth) {
         int sum = 0;
         for (int i = 2 * from; i < 2 * to; i += 2) {
             sum += pages.touch(entries[i + 1], depth + Long.BYTES);
         }
         touched += sum;
-        long differences = 0;
         for (int i = 2 * from; i < 2 * to; i += 2) {
             pages.read(entries[i + 1], key, value);
             entries[i] = KeyPrefix.of(key, depth);
-            differences |= entries[i] ^ entries[2 * first];
         }
-        return differences;
     }
 
     /** Returns how many bytes all the keys share, given that they share {@code depth}. */
     private int sharedLength(int from, int to, int depth) {
         pages.read(entries[2 * from + 1], key, value);
         int shared = key.length();
-        for (int i = 2 * from + 2; i < 2 * to; i += 2) {
+        for (int i = 2 * from + 2; i < 2 * to && shared > depth; i += 2) {
             pages.read(entries[i + 1], other, value);
             int mismatch = Arrays.mismatch(
                     key.array(),

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.table;
 
+import java.util.Arrays;
 import static dev.fanfold.api.Bytes.HIGH_BITS;
 import static dev.fanfold.engine.table.Dialect.QUOTE;
 
@@ -15,12 +16,19 @@ final class ByteMasks {
     /** Small enough for a window, its marks and its index to stay in the first-level cache. */
     static final int WINDOW_BYTES = 8 << 10;
 
+    private static final byte[] NO_MARKS = new byte[WINDOW_BYTES];
+
+    static {
+        Arrays.fill(NO_MARKS, (byte) 0x80);
+    }
+
+    private int blocksLength;
     private final byte[] window = new byte[WINDOW_BYTES];
     private final byte[] separators = new byte[WINDOW_BYTES];
     private final byte[] quotes = new byte[WINDOW_BYTES];
 
     void load(byte[] bytes, int from, int length, byte delimiter) {
-        int blocksLength = (length + Long.SIZE - 1) & -Long.SIZE;
+        blocksLength = (length + Long.SIZE - 1) & -Long.SIZE;
         System.arraycopy(bytes, from, window, 0, length);
         markSeparators(window, separators, blocksLength, delimiter);
         markQuotes(window, quotes, blocksLength);
@@ -35,13 +43,10 @@ final class ByteMasks {
         return pack(quotes, at);
     }
 
-    /** Is cheaper than {@link #quotes}. */
-    boolean hasQuotes(int at) {
-        long none = -1;
-        for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
-            none &= Bytes.getLong(quotes, at + i);
-        }
-        return (~none & HIGH_BITS) != 0;
+    /** Returns the place of the window's first quote from a block on, or one past the window's length. */
+    int nextQuote(int at) {
+        int found = Arrays.mismatch(quotes, at, blocksLength, NO_MARKS, at, blocksLength);
+        return found < 0 ? blocksLength : at + found;
     }
 
     /** A mark is a clear high bit. Adding 0x7F to an ASCII byte leaves that clear only if the byte was zero. */
@@ -55,7 +60,7 @@ final class ByteMasks {
     private static void markQuotes(byte[] bytes, byte[] marks, int length) {
         for (int i = 0; i < length; i++) {
             int next = bytes[i];
-            marks[i] = (byte) (((next ^ QUOTE) + 0x7F) | next);
+            marks[i] = (byte) ((((next ^ QUOTE) + 0x7F) | next) & 0x80);
         }
     }
 

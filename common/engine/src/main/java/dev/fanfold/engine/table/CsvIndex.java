@@ -33,6 +33,9 @@ final class CsvIndex {
 
     private boolean irregular;
 
+    /** The place in the window up to which blocks are known to have no quotes and to lie outside them. */
+    private int plainEnd;
+
     void use(Dialect dialect) {
         this.dialect = dialect;
     }
@@ -81,8 +84,10 @@ final class CsvIndex {
     private long separators(byte[] bytes, int window, int block, int length) {
         long inRange = -1L >>> (Long.SIZE - Math.min(length, Long.SIZE));
         long separators = masks.separators(block) & inRange;
-        if ((inQuotes | justClosed) != 0 || masks.hasQuotes(block)) {
-            separators &= ~quoted(bytes, window + block, inRange, separators, masks.quotes(block) & inRange);
+        if (block >= plainEnd) {
+            long quotes = masks.quotes(block) & inRange;
+            separators &= ~quoted(bytes, window + block, inRange, separators, quotes);
+            plainEnd = (quotes | inQuotes) != 0 ? 0 : masks.nextQuote(block) & -Long.SIZE;
         }
         return separators;
     }
@@ -90,6 +95,7 @@ final class CsvIndex {
     private void listFields(byte[] bytes, int window, int length) {
         int[] ends = fieldEnds;
         int count = fields;
+        plainEnd = 0;
         for (int block = 0; block < length; block += Long.SIZE) {
             long rest = separators(bytes, window, block, length - block);
             int total = count + Long.bitCount(rest);
