@@ -19,10 +19,7 @@ final class KeySort {
     private int[] pending = new int[96];
 
     private int pendingSize;
-    private final long[] tied = new long[2 * STEP_ENTRIES];
-
-    @SuppressWarnings("UnusedVariable") // Writing it keeps the prefetching loads alive.
-    private int touched;
+    private final long[] tied = new long[4 * STEP_ENTRIES];
 
     KeySort(long[] entries, Pages pages, RadixSort radix) {
         this.entries = entries;
@@ -57,15 +54,12 @@ final class KeySort {
         int count = 0;
         for (int i = 2 * from + 2; i < 2 * to; i += 2) {
             if (entries[i] == entries[i - 2] && !KeyPrefix.isWhole(entries[i])) {
-                tied[count++] = entries[i - 1];
-                tied[count++] = entries[i + 1];
+                tied[count] = entries[i - 1];
+                tied[count + 2] = entries[i + 1];
+                count += 4;
             }
         }
-        int sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += pages.touch(tied[i], 2 * Long.BYTES);
-        }
-        touched += sum;
+        pages.prefetch(tied, 0, count, 2 * Long.BYTES);
     }
 
     private void breakTie(int tieFrom, int tieTo) {
@@ -102,14 +96,17 @@ final class KeySort {
     }
 
     private void loadPrefixes(int from, int to, int depth) {
-        int sum = 0;
-        for (int i = 2 * from; i < 2 * to; i += 2) {
-            sum += pages.touch(entries[i + 1], depth + Long.BYTES);
-        }
-        touched += sum;
+        prefetch(from, to, depth);
         for (int i = 2 * from; i < 2 * to; i += 2) {
             pages.read(entries[i + 1], key, value);
             entries[i] = KeyPrefix.of(key, depth);
+        }
+    }
+
+    /** The keys of a small tie have been fetched with those of its neighbours, or with the larger tie that it was in. */
+    private void prefetch(int from, int to, int depth) {
+        if (to - from > FEW_ENTRIES) {
+            pages.prefetch(entries, 2 * from + 1, 2 * to, depth + 2 * Long.BYTES);
         }
     }
 
@@ -117,8 +114,11 @@ final class KeySort {
     private int sharedLength(int from, int to, int depth) {
         pages.read(entries[2 * from + 1], key, value);
         int shared = key.length();
-        for (int i = 2 * from + 2; i < 2 * to && shared > depth; i += 2) {
-            pages.read(entries[i + 1], other, value);
+        for (int i = from; i < to && shared > depth; i++) {
+            if ((i - from) % STEP_ENTRIES == 0) {
+                prefetch(i, Math.min(to, i + STEP_ENTRIES), depth);
+            }
+            pages.read(entries[2 * i + 1], other, value);
             int mismatch = Arrays.mismatch(
                     key.array(),
                     key.offset() + depth,

@@ -10,6 +10,10 @@ final class Pages {
     private static final int OFFSET_BITS = 20;
     private static final int OFFSET_MASK = (1 << OFFSET_BITS) - 1;
     private static final byte[] NO_PAGE = {};
+    private static final int CACHE_LINE_BYTES = 64;
+
+    /** The processor sees for itself when more is being read. */
+    private static final int MAX_PREFETCH_BYTES = 2 * CACHE_LINE_BYTES;
 
     private final Memory memory;
     private byte[][] pages = new byte[16][];
@@ -18,6 +22,9 @@ final class Pages {
     private byte[] page = NO_PAGE;
     private int position;
     private long closedBytes;
+
+    @SuppressWarnings("UnusedVariable") // Writing it keeps the prefetching loads alive.
+    private int touched;
 
     Pages(Memory memory) {
         this.memory = memory;
@@ -50,14 +57,16 @@ final class Pages {
     }
 
     /**
-     * Starts fetching a pair of about so many bytes into the cache. The caller must use the result, or the compiler
-     * drops the loads.
+     * Fetches the first bytes of some pairs into the cache, in loops so tight that the misses overlap.
+     *
+     * @param pointers has theirs in every second place from {@code from} up to {@code to}
      */
-    int touch(long pointer, int size) {
-        byte[] home = pageOf(pointer);
-        int first = (int) pointer & OFFSET_MASK;
-        int last = Math.min(first + size, home.length - 1);
-        return home[first] + home[(first + last) >>> 1] + home[last];
+    void prefetch(long[] pointers, int from, int to, int bytes) {
+        int wanted = Math.min(bytes, MAX_PREFETCH_BYTES);
+        for (int offset = 0; offset < wanted; offset += CACHE_LINE_BYTES) {
+            touch(pointers, from, to, offset);
+        }
+        touch(pointers, from, to, wanted);
     }
 
     /** Returns the pairs in the order in which they came. */
@@ -97,6 +106,15 @@ final class Pages {
         page = NO_PAGE;
         position = 0;
         closedBytes = 0;
+    }
+
+    private void touch(long[] pointers, int from, int to, int offset) {
+        int sum = 0;
+        for (int i = from; i < to; i += 2) {
+            byte[] home = pageOf(pointers[i]);
+            sum += home[Math.min(((int) pointers[i] & OFFSET_MASK) + offset, home.length - 1)];
+        }
+        touched += sum;
     }
 
     private byte[] pageOf(long pointer) {

@@ -15,10 +15,7 @@ final class SortBuffer {
     /** An entry, and its place in the sort's spare array. */
     private static final int BYTES_PER_ENTRY = 4 * Long.BYTES;
 
-    private static final int PREFETCH_ENTRIES = 64;
-
-    /** Three cache lines. The processor sees for itself that more will be read. */
-    private static final int MAX_PREFETCH_BYTES = 128;
+    private static final int PREFETCH_ENTRIES = 128;
 
     private final Memory memory;
     private final long budgetBytes;
@@ -126,12 +123,9 @@ final class SortBuffer {
 
     private final class SortedRun extends Run {
         private final int end;
-        private final int usualBytes = (int) Math.min(MAX_PREFETCH_BYTES, pages.bytes() / Math.max(1, count));
+        private final int usualBytes = (int) (pages.bytes() / Math.max(1, count));
         private int next;
         private int fetchedTo;
-
-        @SuppressWarnings("UnusedVariable") // Writing it keeps the prefetching loads alive.
-        private int touched;
 
         SortedRun(int from, int to) {
             next = from;
@@ -148,14 +142,10 @@ final class SortBuffer {
             return true;
         }
 
-        /** Sorted pairs lie all over the pages; a tight loop lets their cache misses overlap. */
+        /** Sorted pairs lie all over the pages. */
         private boolean prefetch() {
             fetchedTo = Math.min(end, next + PREFETCH_ENTRIES);
-            int sum = 0;
-            for (int i = next; i < fetchedTo; i++) {
-                sum += pages.touch(entries[2 * i + 1], usualBytes);
-            }
-            touched += sum;
+            pages.prefetch(entries, 2 * next + 1, 2 * fetchedTo, usualBytes);
             return next < end;
         }
     }

@@ -30,6 +30,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
     private final int stride;
     private final TallyBatch batch;
     private final int[] hashes = new int[TallyBatch.KEYS];
+    private final long[] pointers = new long[2 * TallyBatch.KEYS];
     private final int[] guesses = new int[TallyBatch.KEYS];
     private final Pages longKeys;
     private TallyIndex index;
@@ -121,7 +122,8 @@ public final class TallyTable implements TallySink, AutoCloseable {
             added += count;
             hash(batch.entries, 0, count);
             index.guess(hashes, guesses, count);
-            touched += touch(entries, guesses, count, stride - 1) + touchLongKeys();
+            touched += touch(entries, guesses, count, stride - 1);
+            prefetchLongKeys();
             combineAll(count);
         }
         batch.clear();
@@ -141,14 +143,14 @@ public final class TallyTable implements TallySink, AutoCloseable {
         return sum;
     }
 
-    private long touchLongKeys() {
-        long sum = 0;
-        int usualBytes = batch.longKeys().length() / Math.max(1, batch.longCount()) + 1;
+    private void prefetchLongKeys() {
+        int count = 0;
         for (int i = 0; i < batch.longCount(); i++) {
             long second = entries[guesses[batch.longNumbers[i]] + 1];
-            sum += TallyBatch.isLong(second) ? longKeys.touch(second, usualBytes) : 0;
+            pointers[count] = second;
+            count += 2 & (int) (second >> 63);
         }
-        return sum;
+        longKeys.prefetch(pointers, 0, count, batch.longKeys().length() / Math.max(1, batch.longCount()) + 1);
     }
 
     private void combineAll(int count) {

@@ -1,10 +1,10 @@
 package dev.fanfold.engine.table;
 
-import java.util.Arrays;
 import static dev.fanfold.api.Bytes.HIGH_BITS;
 import static dev.fanfold.engine.table.Dialect.QUOTE;
 
 import dev.fanfold.api.Bytes;
+import java.util.Arrays;
 
 /**
  * Says which bytes of a window of CSV are separators and which are quotes, as one bit for each byte.
