@@ -27,7 +27,7 @@ public final class OrderedLongs {
         }
         int count = Math.max(1, (71 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) / 8);
         out.appendByte(value < 0 ? ZERO - count : LARGEST_SHORT + count);
-        return out.appendWord(Long.reverseBytes(value << Byte.SIZE * (Long.BYTES - count)), count);
+        return out.appendWord(Long.reverseBytes(value << (Byte.SIZE * (Long.BYTES - count))), count);
     }
 
     /** Returns how many bytes the number at {@code index} takes. */

@@ -70,7 +70,7 @@ public final class TextBuilder {
         if (number >= 0 && number < EIGHT_DIGITS) {
             long digits = digitsOf(number);
             int zeros = Math.min(Long.numberOfTrailingZeros(digits) >>> 3, Long.BYTES - 1);
-            return appendWord((digits | ZEROS) >>> Byte.SIZE * zeros, Long.BYTES - zeros);
+            return appendWord((digits | ZEROS) >>> (Byte.SIZE * zeros), Long.BYTES - zeros);
         }
         long upper = number / EIGHT_DIGITS;
         if (upper == 0) {
@@ -89,10 +89,10 @@ public final class TextBuilder {
 
     /** Returns eight digits as the bytes of a long. Each step halves every lane, and divides by multiplying. */
     private static long digitsOf(long number) {
-        long fours = number / 10_000 | number % 10_000 << 32;
-        long hundreds = (fours * 10_486 >>> 20) & 0x0000007F0000007FL;
+        long fours = (number / 10_000) | ((number % 10_000) << 32);
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
         long pairs = hundreds | (fours - 100 * hundreds) << 16;
-        long tens = (pairs * 103 >>> 10) & 0x000F000F000F000FL;
+        long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
         return tens | (pairs - 10 * tens) << 8;
     }
 
