@@ -72,6 +72,7 @@ public final class Rehearsal {
                 text.resolve("a.txt"), "The quick brown fox 1\njumps över the extraordinarily lazy dog 2\n".repeat(50));
         Files.writeString(Files.createDirectory(text.resolve("more")).resolve("b.txt"), "and sleeps\n");
         Files.createDirectory(text.resolve("none"));
+        Files.createDirectory(text.resolve("nothing"));
         Files.writeString(directory.resolve("rows.csv"), "k,v\na,1\n\"b\",2.5\na,3\n");
         Files.writeString(directory.resolve("rows.jsonl"), "{\"k\":\"a\"}\n");
         COMMANDS.forEach(this::run);

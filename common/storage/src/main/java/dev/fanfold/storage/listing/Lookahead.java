@@ -16,10 +16,14 @@ import java.util.concurrent.FutureTask;
 final class Lookahead {
     static final int DIRECTORIES = 8;
 
+    /** After a directory with more entries, none is listed ahead, since its neighbours may be as large. */
+    private static final int MAX_ENTRIES = 10_000;
+
     private final Storage storage;
     private final Executor helpers;
     private final Iterator<URI> waiting;
     private final Deque<FutureTask<List<Entry>>> started = new ArrayDeque<>();
+    private int reach = 1;
 
     Lookahead(Storage storage, Executor helpers, List<URI> directories) {
         this.storage = storage;
@@ -29,7 +33,7 @@ final class Lookahead {
 
     /** Returns the next directory's entries, or throws what listing that one threw. */
     List<Entry> next() throws IOException {
-        while (started.size() < DIRECTORIES && waiting.hasNext()) {
+        while (started.size() < reach && waiting.hasNext()) {
             URI directory = waiting.next();
             FutureTask<List<Entry>> listing = new FutureTask<>(() -> storage.list(directory));
             if (!started.isEmpty()) {
@@ -40,6 +44,8 @@ final class Lookahead {
         FutureTask<List<Entry>> first = started.remove();
         // This does nothing if a helper has begun it.
         first.run();
-        return Background.await(first);
+        List<Entry> entries = Background.await(first);
+        reach = entries.size() > MAX_ENTRIES ? 1 : DIRECTORIES;
+        return entries;
     }
 }
