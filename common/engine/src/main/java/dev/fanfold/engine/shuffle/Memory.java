@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * collected again. Arrays come back with whatever was in them.
  */
 public final class Memory {
-    private static final int MAX_PAGE_BYTES = 1 << 20;
+    /** The launcher has arrays of this size made in the old generation, so that no collection copies them. */
+    private static final int MAX_PAGE_BYTES = 4 << 20;
 
     /** Keeps every index within an int. */
     private static final long MAX_BUDGET_BYTES = 4L << 30;

@@ -7,7 +7,7 @@ import java.util.Arrays;
 final class Pages {
     static final int POINTER_BITS = 44;
 
-    private static final int OFFSET_BITS = 20;
+    private static final int OFFSET_BITS = 22;
     private static final int OFFSET_MASK = (1 << OFFSET_BITS) - 1;
     private static final byte[] NO_PAGE = {};
     private static final int CACHE_LINE_BYTES = 64;
