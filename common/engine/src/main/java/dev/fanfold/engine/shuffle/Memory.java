@@ -2,10 +2,8 @@ package dev.fanfold.engine.shuffle;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One task's budget, and the large arrays that it passes on to the next task so that they are neither zeroed nor
@@ -53,27 +51,12 @@ public final class Memory {
 
     /** Returns an array of at least this length. */
     long[] takeLongs(int length) {
-        long[] kept = takeKept(length);
-        return kept != null ? kept : new long[length];
-    }
-
-    /** Returns an array that starts with this many zeros. */
-    long[] takeZeroedLongs(int length) {
-        long[] kept = takeKept(length);
-        if (kept == null) {
-            return new long[length];
-        }
-        Arrays.fill(kept, 0, length, 0);
-        return kept;
-    }
-
-    private long @Nullable [] takeKept(int length) {
         for (int i = 0; i < longArrays.size(); i++) {
             if (longArrays.get(i).length >= length) {
                 return longArrays.remove(i);
             }
         }
-        return null;
+        return new long[length];
     }
 
     void give(long[] array) {

@@ -36,7 +36,6 @@ public final class TallyTable implements TallySink, AutoCloseable {
     private TallyIndex index;
     private long[] entries;
     private int end;
-    private int size;
     private int capacity;
     private long added;
     private long toBypass;
@@ -92,6 +91,10 @@ public final class TallyTable implements TallySink, AutoCloseable {
         workspace.memory().give(entries);
     }
 
+    private int size() {
+        return end / stride - 1;
+    }
+
     private void addKey(Text key) {
         if (batch.add(key)) {
             flushBatch();
@@ -110,7 +113,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
         workspace.pulse();
         int count = batch.size();
         if (!tryMakeRoom(count)) {
-            toBypass = size > 0.8 * added ? BYPASSED_TABLES * added : 0;
+            toBypass = size() > 0.8 * added ? BYPASSED_TABLES * added : 0;
             drainTable();
         }
         if (toBypass > 0) {
@@ -197,7 +200,6 @@ public final class TallyTable implements TallySink, AutoCloseable {
             entries[end + 1] = TallyBatch.LONG_KEY | longKeys.append(batch.longKey(entries[end + 1], key), nothing);
         }
         end += stride;
-        size++;
     }
 
     /** For the few longs that most tallies have, a loop or a call would cost more than the copying. */
@@ -216,6 +218,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     /** Grows, within the budget, until so many more keys fit. A batch always fits an empty table. */
     private boolean tryMakeRoom(int count) {
+        int size = size();
         if (size > 0 && longKeys.bytes() > budgetBytes - index.bytes() - (long) Long.BYTES * stride * capacity) {
             return false;
         }
@@ -268,7 +271,6 @@ public final class TallyTable implements TallySink, AutoCloseable {
     private void clear() {
         entries[NO_ENTRY + 1] = 0;
         end = stride;
-        size = 0;
         added = 0;
     }
 
