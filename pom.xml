@@ -12,6 +12,7 @@
 
   <modules>
     <module>common/api</module>
+    <module>common/table</module>
     <module>common/protocol</module>
     <module>common/storage</module>
     <module>common/engine</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.fanfold</groupId>
         <artifactId>fanfold-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fanfold</groupId>
+        <artifactId>fanfold-table</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

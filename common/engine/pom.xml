@@ -25,8 +25,8 @@
       <artifactId>fanfold-storage</artifactId>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-table</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -17,6 +17,10 @@
       <artifactId>fanfold-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-table</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
     </dependency>

@@ -2,8 +2,7 @@ package dev.fanfold.kernels;
 
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Utf8;
-import dev.fanfold.engine.TaskControl;
+import dev.fanfold.api.unstable.bytes.Utf8;
 import dev.fanfold.engine.shuffle.Memory;
 import dev.fanfold.engine.shuffle.Merger;
 import dev.fanfold.engine.shuffle.Partitioning;
@@ -12,6 +11,7 @@ import dev.fanfold.engine.shuffle.Sorter;
 import dev.fanfold.engine.shuffle.TallyFolding;
 import dev.fanfold.engine.shuffle.TallyTable;
 import dev.fanfold.engine.shuffle.Workspace;
+import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.storage.Storages;
 import java.nio.file.Path;

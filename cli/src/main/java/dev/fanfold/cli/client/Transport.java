@@ -3,7 +3,7 @@ package dev.fanfold.cli.client;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.report.Json;
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -5,7 +5,7 @@ import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.cli.report.TextTable;
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import java.io.IOException;
 import java.time.Duration;

@@ -12,7 +12,7 @@ import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
 import dev.fanfold.cli.report.Json;
 import dev.fanfold.cli.run.MemoryBudget;
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package dev.fanfold.cli.command;
 
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.fanfold.cli.report;
 import dev.fanfold.cli.command.Printable;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.AttemptTotals;
 import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobState;

@@ -15,7 +15,7 @@ import dev.fanfold.cli.command.Signals.Signal;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.cli.report.Summary;
 import dev.fanfold.protocol.JobSpec;
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.storage.Locations;

@@ -1,7 +1,7 @@
 package dev.fanfold.cli.run;
 
 import dev.fanfold.cli.command.CommandException;
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.runtime.local.LocalSettings;
 
 /** How much memory the engine's buffers and tables may take. */

@@ -1,7 +1,7 @@
 package dev.fanfold.cluster.amqp;
 
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.runtime.queue.ReportQueue;
-import dev.fanfold.scheduler.message.Report;
 import java.io.IOException;
 import java.util.List;
 

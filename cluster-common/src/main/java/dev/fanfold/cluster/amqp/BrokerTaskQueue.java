@@ -2,11 +2,11 @@ package dev.fanfold.cluster.amqp;
 
 import com.rabbitmq.client.BasicProperties;
 import com.rabbitmq.client.GetResponse;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import dev.fanfold.runtime.queue.TaskQueue;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

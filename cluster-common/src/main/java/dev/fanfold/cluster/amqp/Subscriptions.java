@@ -3,9 +3,9 @@ package dev.fanfold.cluster.amqp;
 import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.Channel;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;

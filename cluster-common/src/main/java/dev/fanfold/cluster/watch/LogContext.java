@@ -1,6 +1,6 @@
 package dev.fanfold.cluster.watch;
 
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import org.slf4j.MDC;
 
 /** Names the job, task and version in the current thread's log lines. */

@@ -1,5 +1,6 @@
 package dev.fanfold.api;
 
+import dev.fanfold.api.unstable.bytes.Bytes;
 import java.util.Objects;
 
 /**

@@ -2,6 +2,7 @@ package dev.fanfold.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanfold.api.unstable.bytes.Bytes;
 import java.util.Arrays;
 import java.util.Objects;
 

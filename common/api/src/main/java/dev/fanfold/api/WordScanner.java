@@ -1,5 +1,7 @@
 package dev.fanfold.api;
 
+import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.api.unstable.bytes.Utf8;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 

@@ -6,6 +6,7 @@ import dev.fanfold.engine.code.JobClassLoader;
 import dev.fanfold.engine.code.JobCode;
 import dev.fanfold.engine.code.Loan;
 import dev.fanfold.engine.shuffle.Memory;
+import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.TaskResult;

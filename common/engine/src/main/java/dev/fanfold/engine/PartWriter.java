@@ -1,7 +1,7 @@
 package dev.fanfold.engine;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.engine.flow.Output;
 import dev.fanfold.engine.task.TaskResources;

@@ -1,5 +1,6 @@
 package dev.fanfold.engine;
 
+import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.TaskResult;
 import java.io.IOException;

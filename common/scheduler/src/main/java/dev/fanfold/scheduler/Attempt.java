@@ -1,7 +1,7 @@
 package dev.fanfold.scheduler;
 
 import dev.fanfold.protocol.TaskOutput;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import java.net.URI;

@@ -2,7 +2,7 @@ package dev.fanfold.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.protocol.message.TaskMessage;
 import java.net.URI;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.fanfold.scheduler;
 
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.TaskOutput;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

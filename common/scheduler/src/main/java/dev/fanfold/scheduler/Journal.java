@@ -1,8 +1,8 @@
 package dev.fanfold.scheduler;
 
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import dev.fanfold.scheduler.row.Changes;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.fanfold.scheduler;
 
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.Failure;
 import java.util.List;

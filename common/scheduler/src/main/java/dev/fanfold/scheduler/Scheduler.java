@@ -2,8 +2,8 @@ package dev.fanfold.scheduler;
 
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.JobSpec;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.row.StoredJob;
 import dev.fanfold.scheduler.status.Failure;

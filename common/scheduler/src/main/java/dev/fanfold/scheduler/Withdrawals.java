@@ -1,6 +1,6 @@
 package dev.fanfold.scheduler;
 
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptState;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.fanfold.scheduler;
 
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import java.time.Instant;
 import java.util.Comparator;

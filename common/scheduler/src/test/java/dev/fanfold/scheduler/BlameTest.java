@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.Blame;
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.Blame;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobState;

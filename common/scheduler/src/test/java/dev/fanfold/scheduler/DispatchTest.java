@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import java.time.Duration;

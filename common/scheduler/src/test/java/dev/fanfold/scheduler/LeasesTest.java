@@ -2,7 +2,7 @@ package dev.fanfold.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.row.TaskRow;
 import dev.fanfold.scheduler.row.TaskState;
 import dev.fanfold.scheduler.status.AttemptState;

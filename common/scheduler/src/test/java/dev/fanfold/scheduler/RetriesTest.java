@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.row.TaskRow;
 import dev.fanfold.scheduler.row.TaskState;
 import dev.fanfold.scheduler.status.Failure;

@@ -8,7 +8,7 @@ import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.row.TaskRow;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.JobState;

@@ -5,7 +5,7 @@ import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.storage.Locations;
 import java.util.ArrayList;
 import java.util.List;

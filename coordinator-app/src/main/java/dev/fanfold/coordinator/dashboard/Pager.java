@@ -1,6 +1,6 @@
 package dev.fanfold.coordinator.dashboard;
 
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.Page;
 import java.util.List;
 import java.util.function.LongFunction;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.runtime.store.AttemptFilter;
 import dev.fanfold.runtime.store.StateStore;
-import dev.fanfold.scheduler.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.StageStatus;
 import dev.fanfold.storage.LocalFiles;

@@ -1,7 +1,7 @@
 package dev.fanfold.coordinator.store;
 
 import dev.fanfold.cluster.json.Json;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EmbeddedId;

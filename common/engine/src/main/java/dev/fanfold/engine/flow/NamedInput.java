@@ -9,12 +9,12 @@ import dev.fanfold.api.Split;
 import dev.fanfold.api.Table;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextFile;
+import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.engine.input.DelimitedFormat;
-import dev.fanfold.engine.input.Format;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.input.SplitFormat;
 import dev.fanfold.engine.input.WholeFileFormat;
-import dev.fanfold.engine.table.TableFormats;
+import dev.fanfold.table.TableFormats;
 import java.util.List;
 
 /** The ways to read one of a job's inputs. */

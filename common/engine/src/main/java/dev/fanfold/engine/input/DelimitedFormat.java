@@ -1,10 +1,14 @@
 package dev.fanfold.engine.input;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
-import dev.fanfold.api.Utf8;
+import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.api.unstable.bytes.Utf8;
+import dev.fanfold.api.unstable.read.BlockReader;
+import dev.fanfold.api.unstable.read.Delimiter;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.unstable.read.Records;
+import dev.fanfold.api.unstable.read.Source;
 import java.io.IOException;
-import java.util.HexFormat;
 
 /** A format whose records end at a {@link Delimiter}, lent as texts one by one or a block at a time. */
 public final class DelimitedFormat implements Format<Text> {
@@ -37,12 +41,6 @@ public final class DelimitedFormat implements Format<Text> {
         return new DelimitedFormat(Delimiter.LF, Content.BYTES, true);
     }
 
-    /** Returns the cause to give for a byte that is not valid UTF-8. */
-    public static String invalidUtf8(byte value) {
-        return "the byte 0x" + HexFormat.of().withUpperCase().toHexDigits(value)
-                + " is not valid UTF-8. Name the file's encoding, as in --encoding windows-1252.";
-    }
-
     @Override
     public Content content() {
         return content;
@@ -65,7 +63,7 @@ public final class DelimitedFormat implements Format<Text> {
             for (int bad; content == Content.CHARACTERS && (bad = Utf8.firstInvalid(bytes, start, length)) >= 0; ) {
                 // Seeing the bad byte too tells a lone CR before it from half of a CRLF.
                 pass(bytes, start, Math.max(start, delimiter.lastEnd(bytes, start, bad + 1)), offset, records);
-                records.reject(offset + bad, invalidUtf8(bytes[bad]));
+                records.reject(offset + bad, Utf8.describeInvalid(bytes[bad]));
                 int next = delimiter.firstEnd(bytes, bad, length);
                 start = next < 0 ? length : next;
             }

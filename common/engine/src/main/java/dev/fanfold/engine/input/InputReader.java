@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.InputFile;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.engine.failure.Failures;
 import dev.fanfold.engine.input.OpenSource.Purpose;
 import dev.fanfold.engine.shuffle.PairSink;

@@ -1,6 +1,7 @@
 package dev.fanfold.engine.input;
 
-import dev.fanfold.api.Bytes;
+import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.engine.failure.TaskFailure;
 import java.io.IOException;
 import java.io.InputStream;

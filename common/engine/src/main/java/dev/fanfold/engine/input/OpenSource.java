@@ -3,8 +3,10 @@ package dev.fanfold.engine.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.read.Delimiter;
+import dev.fanfold.api.unstable.read.Format.Content;
+import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.engine.failure.TaskFailure;
-import dev.fanfold.engine.input.Format.Content;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.ReadOptions;
 import dev.fanfold.storage.ObjectReader;

@@ -1,6 +1,7 @@
 package dev.fanfold.engine.input;
 
 import dev.fanfold.api.InputFile;
+import dev.fanfold.api.unstable.read.Format;
 import java.util.function.Function;
 
 /** What a stage makes of its input files. */

@@ -2,6 +2,10 @@ package dev.fanfold.engine.input;
 
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Split;
+import dev.fanfold.api.unstable.read.Delimiter;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.unstable.read.Records;
+import dev.fanfold.api.unstable.read.Source;
 import java.io.IOException;
 import java.io.InputStream;
 

@@ -3,7 +3,10 @@ package dev.fanfold.engine.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.api.TextFile;
-import dev.fanfold.api.Utf8;
+import dev.fanfold.api.unstable.bytes.Utf8;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.unstable.read.Records;
+import dev.fanfold.api.unstable.read.Source;
 import java.io.InputStream;
 
 /** Reads each file as one string. */
@@ -34,7 +37,7 @@ public final class WholeFileFormat implements Format<TextFile> {
         }
         int bad = Utf8.firstInvalid(bytes, 0, bytes.length);
         if (bad >= 0) {
-            records.reject(from + bad, DelimitedFormat.invalidUtf8(bytes[bad]));
+            records.reject(from + bad, Utf8.describeInvalid(bytes[bad]));
         } else {
             records.accept(new TextFile(source.file().name().toString(), new String(bytes, UTF_8)), Records.NO_OFFSET);
         }

@@ -1,7 +1,7 @@
 package dev.fanfold.engine.plan;
 
+import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.engine.failure.TaskFailure;
-import dev.fanfold.engine.input.Format;
 import dev.fanfold.engine.input.OpenSource;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.input.Slice;

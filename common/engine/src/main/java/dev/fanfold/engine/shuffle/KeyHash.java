@@ -1,7 +1,7 @@
 package dev.fanfold.engine.shuffle;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
 
 /** Hashes keys by folded multiplication. With a secret seed, nobody can make keys that collide. */
 final class KeyHash {

@@ -1,7 +1,7 @@
 package dev.fanfold.engine.shuffle;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
 
 /**
  * Seven bytes of a key as a non-negative long that sorts as they do.

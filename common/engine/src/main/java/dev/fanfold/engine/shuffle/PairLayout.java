@@ -1,7 +1,7 @@
 package dev.fanfold.engine.shuffle;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
 
 /**
  * A pair's bytes, the same in memory and in files.

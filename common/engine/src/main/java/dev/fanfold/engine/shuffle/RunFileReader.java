@@ -1,6 +1,6 @@
 package dev.fanfold.engine.shuffle;
 
-import dev.fanfold.api.Bytes;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.storage.ObjectReader;

@@ -1,7 +1,7 @@
 package dev.fanfold.engine.shuffle;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.storage.ObjectWriter;
 import java.io.IOException;

@@ -3,10 +3,10 @@ package dev.fanfold.engine.shuffle;
 import static dev.fanfold.engine.shuffle.TallyBatch.KEY_WORDS;
 import static dev.fanfold.engine.shuffle.TallyIndex.NO_ENTRY;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Tallies;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 
 /**
  * Combines tallies by key, and passes them on encoded when it is full or drained. A key's tallies leave in the order in

@@ -1,6 +1,5 @@
 package dev.fanfold.engine.task;
 
-import dev.fanfold.engine.TaskControl;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.engine.shuffle.Memory;
 import dev.fanfold.engine.shuffle.Workspace;

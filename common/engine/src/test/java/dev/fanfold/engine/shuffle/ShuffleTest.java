@@ -7,7 +7,7 @@ import dev.fanfold.api.Codec;
 import dev.fanfold.api.Tallies;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
-import dev.fanfold.engine.TaskControl;
+import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.storage.Storages;

@@ -1,6 +1,6 @@
 package dev.fanfold.jobs.grep;
 
-import dev.fanfold.api.Utf8;
+import dev.fanfold.api.unstable.bytes.Utf8;
 import dev.fanfold.jobs.grep.Node.Neighbour;
 import java.util.ArrayList;
 import java.util.Arrays;

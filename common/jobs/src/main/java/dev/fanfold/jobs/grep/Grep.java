@@ -1,6 +1,5 @@
 package dev.fanfold.jobs.grep;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Job;
@@ -9,6 +8,7 @@ import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.jobs.grep.LineSearch.Extent;
 import java.util.List;
 

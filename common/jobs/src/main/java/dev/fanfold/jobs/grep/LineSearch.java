@@ -1,8 +1,8 @@
 package dev.fanfold.jobs.grep;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Plan;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.jobs.grep.Node.Anchor;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.fanfold.jobs.grep;
 
-import dev.fanfold.api.Bytes;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 

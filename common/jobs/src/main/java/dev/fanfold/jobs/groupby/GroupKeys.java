@@ -1,12 +1,12 @@
 package dev.fanfold.jobs.groupby;
 
-import static dev.fanfold.api.Bytes.HIGH_BITS;
-import static dev.fanfold.api.Bytes.LOW_BITS;
+import static dev.fanfold.api.unstable.bytes.Bytes.HIGH_BITS;
+import static dev.fanfold.api.unstable.bytes.Bytes.LOW_BITS;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 
 /**
  * The shuffle's keys, which sort by each column in turn.

@@ -1,9 +1,9 @@
 package dev.fanfold.jobs.groupby;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

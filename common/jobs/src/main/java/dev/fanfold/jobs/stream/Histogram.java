@@ -1,8 +1,8 @@
 package dev.fanfold.jobs.stream;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;

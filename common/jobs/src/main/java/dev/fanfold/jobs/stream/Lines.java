@@ -1,7 +1,7 @@
 package dev.fanfold.jobs.stream;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.fanfold.jobs.stream;
 
-import dev.fanfold.api.Bytes;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
 
 /**
  * Shuffles a short pair once for all the times that it comes in a row under its key, as the lines of a mapper that

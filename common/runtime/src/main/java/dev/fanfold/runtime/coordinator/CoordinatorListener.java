@@ -1,6 +1,6 @@
 package dev.fanfold.runtime.coordinator;
 
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.JobStatus;

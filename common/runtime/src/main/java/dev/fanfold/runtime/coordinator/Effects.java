@@ -1,12 +1,12 @@
 package dev.fanfold.runtime.coordinator;
 
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.runtime.Reasons;
 import dev.fanfold.runtime.queue.TaskQueue;
 import dev.fanfold.scheduler.CommitOutcome;
 import dev.fanfold.scheduler.Effect;
 import dev.fanfold.scheduler.Scheduler;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Report;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;

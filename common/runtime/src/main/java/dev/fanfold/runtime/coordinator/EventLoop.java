@@ -1,5 +1,6 @@
 package dev.fanfold.runtime.coordinator;
 
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.runtime.queue.TaskQueue;
 import dev.fanfold.runtime.store.FencedException;
 import dev.fanfold.runtime.store.StateStore;
@@ -8,7 +9,6 @@ import dev.fanfold.scheduler.Effect;
 import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.scheduler.Scheduler;
 import dev.fanfold.scheduler.SchedulerSettings;
-import dev.fanfold.scheduler.message.Report;
 import dev.fanfold.scheduler.row.Changes;
 import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.row.StoredJob;

@@ -2,13 +2,13 @@ package dev.fanfold.runtime.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.runtime.queue.ReportQueue;
 import dev.fanfold.runtime.queue.TaskQueue;
 import dev.fanfold.runtime.worker.Worker;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
 import dev.fanfold.storage.DaemonThreads;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;

@@ -1,6 +1,6 @@
 package dev.fanfold.runtime.manifest;
 
-import dev.fanfold.scheduler.message.Manifest;
+import dev.fanfold.protocol.message.Manifest;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;

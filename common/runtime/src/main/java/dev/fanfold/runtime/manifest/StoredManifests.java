@@ -1,6 +1,6 @@
 package dev.fanfold.runtime.manifest;
 
-import dev.fanfold.scheduler.message.Manifest;
+import dev.fanfold.protocol.message.Manifest;
 import dev.fanfold.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,6 +1,6 @@
 package dev.fanfold.runtime.queue;
 
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.Report;
 import java.io.IOException;
 
 /** A worker's end of the broker. Any number of threads call it at once. */

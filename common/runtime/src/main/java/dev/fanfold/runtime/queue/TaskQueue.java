@@ -1,9 +1,9 @@
 package dev.fanfold.runtime.queue;
 
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import java.io.IOException;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.fanfold.runtime.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.row.Changes;
 import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.row.StoredJob;

@@ -1,10 +1,10 @@
 package dev.fanfold.runtime.worker;
 
-import dev.fanfold.engine.TaskControl;
+import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.TaskMessage;
 import dev.fanfold.storage.Locations;
 import java.net.URI;
 import java.time.Duration;

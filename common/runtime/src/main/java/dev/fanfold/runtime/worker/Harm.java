@@ -2,7 +2,7 @@ package dev.fanfold.runtime.worker;
 
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import org.jspecify.annotations.Nullable;
 
 /** Something after which no thread of the process can be relied on. */

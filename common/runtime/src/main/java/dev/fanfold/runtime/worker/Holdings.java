@@ -1,6 +1,6 @@
 package dev.fanfold.runtime.worker;
 
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

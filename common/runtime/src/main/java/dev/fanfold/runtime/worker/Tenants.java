@@ -1,7 +1,7 @@
 package dev.fanfold.runtime.worker;
 
 import dev.fanfold.engine.code.JobClassLoader;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.storage.DaemonThreads;
 import java.util.ArrayList;
 import java.util.HashMap;

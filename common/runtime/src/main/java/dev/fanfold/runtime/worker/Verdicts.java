@@ -1,9 +1,9 @@
 package dev.fanfold.runtime.worker;
 
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Blame;
-import dev.fanfold.scheduler.message.Report;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Blame;
+import dev.fanfold.protocol.message.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,19 +1,19 @@
 package dev.fanfold.runtime.worker;
 
-import dev.fanfold.engine.TaskControl;
 import dev.fanfold.engine.TaskEngine;
+import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.TaskResult;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Blame;
+import dev.fanfold.protocol.message.Manifest;
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import dev.fanfold.runtime.Reasons;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.manifest.StoredManifests;
 import dev.fanfold.runtime.queue.ReportQueue;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Blame;
-import dev.fanfold.scheduler.message.Manifest;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
 import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;

@@ -1,7 +1,7 @@
 package dev.fanfold.runtime.worker;
 
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import java.time.Duration;
 
 /** Hears what a worker does, for metrics and logs. Its methods must be quick and thread-safe. */

@@ -2,7 +2,7 @@ package dev.fanfold.runtime.coordinator;
 
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.PlanSummary;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.row.Changes;
 import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.row.TaskRow;

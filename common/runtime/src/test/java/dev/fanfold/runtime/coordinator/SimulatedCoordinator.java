@@ -1,13 +1,13 @@
 package dev.fanfold.runtime.coordinator;
 
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import dev.fanfold.runtime.queue.TaskQueue;
 import dev.fanfold.runtime.store.FencedException;
 import dev.fanfold.runtime.store.StateStore;
 import dev.fanfold.scheduler.SchedulerSettings;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
 import dev.fanfold.scheduler.row.Changes;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package dev.fanfold.runtime.coordinator;
 
 import dev.fanfold.protocol.TaskResult;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Manifest;
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.Stop;
+import dev.fanfold.protocol.message.TaskMessage;
 import dev.fanfold.runtime.worker.Worker;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Manifest;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.Stop;
-import dev.fanfold.scheduler.message.TaskMessage;
 import java.util.ArrayList;
 import java.util.List;
 

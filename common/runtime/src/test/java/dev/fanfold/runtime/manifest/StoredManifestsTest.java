@@ -10,7 +10,7 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.ReadOptions;
-import dev.fanfold.scheduler.message.Manifest;
+import dev.fanfold.protocol.message.Manifest;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Storages;
 import java.io.IOException;

@@ -13,7 +13,7 @@ import dev.fanfold.protocol.PlanSummary;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.ReadOptions;
 import dev.fanfold.protocol.TaskOutput;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.row.Changes;
 import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.row.StoredJob;

@@ -3,10 +3,10 @@ package dev.fanfold.runtime.worker;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanfold.engine.TaskControl;
+import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.TaskMessage;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;

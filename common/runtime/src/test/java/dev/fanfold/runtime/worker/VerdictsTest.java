@@ -2,10 +2,10 @@ package dev.fanfold.runtime.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanfold.engine.TaskControl;
-import dev.fanfold.scheduler.message.AttemptId;
-import dev.fanfold.scheduler.message.Report;
-import dev.fanfold.scheduler.message.TaskMessage;
+import dev.fanfold.engine.task.TaskControl;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
+import dev.fanfold.protocol.message.TaskMessage;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.fanfold.scheduler.row;
 
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.fanfold.scheduler.status;
 
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import java.net.URI;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.fanfold.scheduler.status;
 
 import dev.fanfold.protocol.FailureKind;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.fanfold.coordinator.dashboard.chart;
 
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.StageStatus;
 import java.time.Duration;

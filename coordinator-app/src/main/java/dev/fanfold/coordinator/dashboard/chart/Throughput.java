@@ -1,6 +1,6 @@
 package dev.fanfold.coordinator.dashboard.chart;
 
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.AttemptState;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.fanfold.coordinator.dashboard.chart;
 
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

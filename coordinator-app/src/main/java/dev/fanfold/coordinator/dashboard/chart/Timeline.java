@@ -3,7 +3,7 @@ package dev.fanfold.coordinator.dashboard.chart;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import dev.fanfold.protocol.Units;
+import dev.fanfold.runtime.Units;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.fanfold.coordinator.dashboard.chart;
 
 import dev.fanfold.protocol.Counters;
-import dev.fanfold.scheduler.message.AttemptId;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.AttemptTotals;

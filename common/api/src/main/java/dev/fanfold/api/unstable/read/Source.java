@@ -1,0 +1,33 @@
+package dev.fanfold.api.unstable.read;
+
+import dev.fanfold.api.InputFile;
+import java.io.IOException;
+import java.io.InputStream;
+
+/**
+ * One open input file, after what its {@link Format.Content} asks for. A compressed or re-encoded file is never split;
+ * its offsets count the decoded bytes, and its {@link #end} is {@link Long#MAX_VALUE}.
+ */
+public interface Source {
+    InputFile file();
+
+    /** Returns the offset of the first byte of content, which is past a byte order mark. */
+    long start();
+
+    long end();
+
+    /** Returns the size over which a record fails the job; see {@link #tooLong}. */
+    int maxRecordBytes();
+
+    /**
+     * Returns an unbuffered stream of the bytes from {@code from} up to {@code to} or the end. It may be called any
+     * number of times. Reading checks for a cancel and reports activity.
+     */
+    InputStream open(long from, long to) throws IOException;
+
+    /** Returns the file and line of an offset, for a message. It reads the file up to there. */
+    String place(long offset);
+
+    /** Returns the failure to throw for a record that starts at {@code offset} and passes the limit. */
+    RuntimeException tooLong(long offset);
+}

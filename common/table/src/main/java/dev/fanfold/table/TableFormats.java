@@ -1,0 +1,35 @@
+package dev.fanfold.table;
+
+import dev.fanfold.api.Counter;
+import dev.fanfold.api.Row;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.table.read.RowFormat;
+import dev.fanfold.table.record.CsvRecords;
+import dev.fanfold.table.record.JsonRecords;
+import java.util.function.Function;
+
+/**
+ * The formats behind the table inputs of {@link dev.fanfold.api.Input}. Each call gives one for a single task, which
+ * counts what it passes over in the counters that it is given.
+ */
+public final class TableFormats {
+    private TableFormats() {}
+
+    /** Counts nothing, for a caller that runs no job. */
+    public static Format<Row> rows(Table table) {
+        return rows(table, name -> amount -> {});
+    }
+
+    public static Format<Row> rows(Table table, Function<String, Counter> counters) {
+        return new RowFormat(table, counters);
+    }
+
+    public static <R extends Record> Format<R> csv(Class<R> type, Table options, Function<String, Counter> counters) {
+        return new CsvRecords<>(type, options, counters);
+    }
+
+    public static <R extends Record> Format<R> jsonLines(Class<R> type, Function<String, Counter> counters) {
+        return JsonRecords.of(type, counters);
+    }
+}

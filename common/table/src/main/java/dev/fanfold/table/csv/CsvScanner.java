@@ -1,0 +1,390 @@
+package dev.fanfold.table.csv;
+
+import static dev.fanfold.table.csv.Dialect.QUOTE;
+
+import dev.fanfold.api.BadInputException;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.api.unstable.bytes.Utf8;
+import dev.fanfold.api.unstable.read.Source;
+import dev.fanfold.table.value.Cell;
+import dev.fanfold.table.value.Messages;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Steps through the rows of a stream of CSV, counting blank ones. It can be started any number of times. */
+public final class CsvScanner {
+    private static final int BLOCK_BYTES = 128 << 10;
+
+    /** Room for the line end that a last row may lack, and for reading a value a long at a time. */
+    private static final int SLACK_BYTES = 32;
+
+    private final CsvIndex index = new CsvIndex();
+    private final CsvFields values = new CsvFields();
+    private final Cell probe = new Cell();
+    private byte[] buffer = new byte[BLOCK_BYTES + SLACK_BYTES];
+    private @Nullable Source source;
+    private InputStream in = InputStream.nullInputStream();
+    private Dialect dialect = Dialect.COMMAS;
+    private int multiLineLimit;
+    private boolean oneColumn;
+    private Labels labels = (bytes, from, to) -> false;
+    private long labelsBefore;
+    private long labelsFrom;
+    private int tailBytes;
+    private int tailIndex;
+    private boolean watchesQuotedSeparators;
+    private boolean watchesEveryRow;
+
+    private long bufferOffset;
+    private int capacity;
+    private int filled;
+    private int indexed;
+    private boolean drained;
+
+    private int[] fieldEnds = index.fieldEnds();
+    private int rows;
+    private int nextRow;
+    private int firstField;
+    private int endField;
+    private boolean suspect;
+    private boolean watched;
+    private boolean trims;
+    private boolean unclosed;
+    private byte beforeBuffer;
+    private long markedOffset;
+    private long blankRows;
+
+    /** A quick test for some texts, which may say yes wrongly. */
+    @FunctionalInterface
+    public interface Labels {
+        boolean mayBeIn(byte[] bytes, int from, int to);
+    }
+
+    /**
+     * Returns the size over which a row may not hold line breaks. It is below the limit for other rows because it is
+     * also how far {@link CsvBoundary} must look back in a file without quotes.
+     */
+    static int multiLineLimit(Source source) {
+        return Math.max(Math.min(source.maxRecordBytes(), 64 << 10), source.maxRecordBytes() / 8);
+    }
+
+    /** Starts on a stream that begins with a row, at {@code offset} in the source. The caller closes the stream. */
+    public void start(Source source, InputStream in, long offset, Dialect dialect) {
+        this.source = source;
+        this.in = in;
+        this.dialect = dialect;
+        index.use(dialect);
+        multiLineLimit = multiLineLimit(source);
+        bufferOffset = offset;
+        capacity = BLOCK_BYTES;
+        filled = 0;
+        indexed = 0;
+        rows = 0;
+        nextRow = 0;
+        drained = false;
+        unclosed = false;
+        oneColumn = false;
+        labelsBefore = 0;
+        labelsFrom = Long.MAX_VALUE;
+        watchesQuotedSeparators = false;
+        watchesEveryRow = false;
+        tailBytes = 0;
+        beforeBuffer = 0;
+        markedOffset = -1;
+        blankRows = 0;
+    }
+
+    /** As the other start, below the header. In a table of one column, {@code ""} is a value and no blank row. */
+    public void start(Source source, InputStream in, long offset, Dialect dialect, int columns) {
+        start(source, in, offset, dialect);
+        oneColumn = columns == 1;
+    }
+
+    /** Asks that {@link #isWatched} say yes for rows that may hold a label, except between two offsets. */
+    public void watchLabelsOutside(Labels wanted, long from, long to) {
+        labels = wanted;
+        labelsBefore = from;
+        labelsFrom = to;
+    }
+
+    /** Asks that it say yes for rows that end in the source's last bytes, which {@link #isInTail} then tells. */
+    public void watchTail(int bytes) {
+        tailBytes = bytes;
+    }
+
+    public boolean isInTail() {
+        return rowEnd() >= tailIndex;
+    }
+
+    /** Asks that it say yes for rows with a delimiter or a line break inside quotes. */
+    public void watchQuotedSeparators() {
+        watchesQuotedSeparators = true;
+    }
+
+    public void watchEveryRow() {
+        watchesEveryRow = true;
+        watched = true;
+    }
+
+    public boolean watchesEveryRow() {
+        return watchesEveryRow;
+    }
+
+    /** Returns whether the current row, or one near it, has a flaw or is of a kind that is watched for. */
+    public boolean isWatched() {
+        return watched;
+    }
+
+    /** Moves to the next row that is not blank, and returns whether there is one. */
+    public boolean next() throws IOException {
+        while (nextRow < rows || nextBatch()) {
+            firstField = endField;
+            endField = index.rowEnd(nextRow++);
+            int from = rowStart();
+            int length = rowEnd() - from;
+            if (length > multiLineLimit) {
+                checkSize(from, from + length);
+            }
+            if (length == 0) {
+                boolean endsCrLf = buffer[from] == '\n' && (from == 0 ? beforeBuffer : buffer[from - 1]) == '\r';
+                blankRows += endsCrLf ? 0 : 1;
+            } else if (startsWithText(from) || hasValue()) {
+                watched |= from + length >= tailIndex;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns how many blank rows have been passed since the start. */
+    public long blankRows() {
+        return blankRows;
+    }
+
+    /** Returns the offset in the source of the current row. */
+    public long offset() {
+        return bufferOffset + rowStart();
+    }
+
+    /** Returns the offset in the source of the current row's line end. */
+    public long endOffset() {
+        return bufferOffset + rowEnd();
+    }
+
+    /** After the last row, returns the offset of one that the stream ended in while inside quotes, or -1. */
+    public long unclosedOffset() {
+        return unclosed ? bufferOffset + indexed : -1;
+    }
+
+    public int fieldCount() {
+        return endField - firstField;
+    }
+
+    /** Points a cell at the value of one of the current row's fields. */
+    public void read(int field, Cell cell) {
+        int from = fieldEnds[firstField + field] + 1;
+        int to = fieldEnds[firstField + field + 1];
+        if (buffer[from] == QUOTE || trims) {
+            values.read(from, to, cell);
+        } else {
+            cell.set(buffer, from, to);
+        }
+    }
+
+    /** Returns whether a field has a space before or after it. */
+    public boolean isPadded(int field) {
+        int from = fieldEnds[firstField + field] + 1;
+        int to = fieldEnds[firstField + field + 1];
+        return from < to && (buffer[from] == ' ' || buffer[to - 1] == ' ');
+    }
+
+    /** Returns whether the current row holds nothing but white space from a field on. */
+    public boolean isBlankFrom(int first) {
+        for (int field = first; field < fieldCount(); field++) {
+            read(field, probe);
+            Text value = probe.text();
+            for (int i = 0; i < value.length(); i++) {
+                if ((value.byteAt(i) & 0xFF) > ' ') {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Returns the eight bytes from the current row's start, for a quick test of whether it may be a special one. */
+    public long firstBytes() {
+        return Bytes.getLong(buffer, rowStart());
+    }
+
+    /** Returns why the current row cannot be read, or null. */
+    @Nullable
+    public String flaw() {
+        return suspect ? findFlaw() : null;
+    }
+
+    /** Returns whether the current row had a byte order mark before it. */
+    public boolean isMarked() {
+        return offset() == markedOffset;
+    }
+
+    /** Returns whether the current row is written just so. */
+    public boolean is(Text text) {
+        return Arrays.equals(buffer, rowStart(), rowEnd(), text.array(), text.offset(), text.offset() + text.length());
+    }
+
+    public boolean spansLines() {
+        return index.hasQuotedSeparators() && values.hasLineBreak(rowStart(), rowEnd());
+    }
+
+    public boolean mayHold(Labels wanted, int field) {
+        return wanted.mayBeIn(buffer, fieldEnds[firstField + field] + 1, fieldEnds[firstField + field + 1]);
+    }
+
+    /** Returns whether a field is a value on one line with quotes around it. */
+    public boolean hasWrappedValue() {
+        for (int field = firstField; field < endField; field++) {
+            if (values.isWrapped(fieldEnds[field] + 1, fieldEnds[field + 1])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether text follows a closing quote that a backslash may have been meant to escape. */
+    public boolean hasStrayEscape() {
+        for (int field = firstField; suspect && field < endField; field++) {
+            if (values.hasStrayEscape(fieldEnds[field] + 1, fieldEnds[field + 1])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns a sentence on the option that would read the current row's quotes in another way, or nothing. */
+    public String quoteAdvice() {
+        return values.quoteAdvice(rowStart(), rowEnd());
+    }
+
+    private int rowStart() {
+        return fieldEnds[firstField] + 1;
+    }
+
+    private int rowEnd() {
+        return fieldEnds[endField];
+    }
+
+    private boolean startsWithText(int from) {
+        int first = buffer[buffer[from] == QUOTE ? from + 1 : from] & 0xFF;
+        return first > QUOTE && first != dialect.delimiter() && first != 0xEF;
+    }
+
+    /** Takes a byte order mark off the current row, and counts the row if it is blank. */
+    private boolean hasValue() {
+        if (Dialect.startsWithMark(buffer, rowStart())) {
+            fieldEnds[firstField] += Dialect.MARK_BYTES;
+            markedOffset = offset();
+        }
+        boolean blank = isBlankFrom(0) && !(oneColumn && fieldCount() == 1 && buffer[rowStart()] == QUOTE);
+        blankRows += blank ? 1 : 0;
+        return !blank;
+    }
+
+    private boolean nextBatch() throws IOException {
+        nextRow = 0;
+        endField = 0;
+        while ((rows = index.scan(buffer, indexed, filled)) == 0) {
+            if (index.fields() > CsvIndex.MAX_FIELDS) {
+                throw failure(indexed, "the row has more than " + CsvIndex.MAX_FIELDS + " fields.");
+            }
+            checkSize(indexed, drained ? filled - 1 : filled);
+            if (drained) {
+                unclosed = indexed < filled;
+                return false;
+            }
+            refill();
+        }
+        fieldEnds = index.fieldEnds();
+        int end = fieldEnds[index.rowEnd(rows - 1)] + 1;
+        suspect = index.isIrregular() || Utf8.firstInvalid(buffer, indexed, end) >= 0;
+        boolean mayHaveLabel = (bufferOffset + indexed < labelsBefore || bufferOffset + end > labelsFrom)
+                && labels.mayBeIn(buffer, indexed, end);
+        watched =
+                suspect || watchesEveryRow || (watchesQuotedSeparators && index.hasQuotedSeparators()) || mayHaveLabel;
+        long sourceEnd = source().end() == Long.MAX_VALUE && drained ? bufferOffset + filled : source().end();
+        tailIndex = tailBytes == 0
+                ? Integer.MAX_VALUE
+                : (int) Math.min(Integer.MAX_VALUE, sourceEnd - tailBytes - bufferOffset);
+        trims = dialect.padded() || index.hasLeadIn();
+        indexed = end;
+        return true;
+    }
+
+    private void refill() throws IOException {
+        beforeBuffer = indexed > 0 ? buffer[indexed - 1] : beforeBuffer;
+        filled -= indexed;
+        bufferOffset += indexed;
+        System.arraycopy(buffer, indexed, buffer, 0, filled);
+        indexed = 0;
+        if (filled > capacity / 2) {
+            long mostNeeded = Math.min(source().maxRecordBytes() + 1L, Integer.MAX_VALUE - 2L * SLACK_BYTES);
+            capacity = (int) Math.max(capacity, Math.min(2L * capacity, mostNeeded));
+            if (filled == capacity) {
+                throw source().tooLong(bufferOffset);
+            }
+            if (buffer.length < capacity + SLACK_BYTES) {
+                buffer = Arrays.copyOf(buffer, capacity + SLACK_BYTES);
+            }
+        }
+        filled += in.readNBytes(buffer, filled, capacity - filled);
+        values.use(buffer, dialect);
+        drained = filled < capacity;
+        if (drained && filled > 0 && !Dialect.isLineEnd(buffer[filled - 1])) {
+            buffer[filled++] = '\n';
+        }
+    }
+
+    private void checkSize(int from, int to) {
+        if (to - from > multiLineLimit && values.hasLineBreak(from, to)) {
+            throw failure(
+                    from,
+                    "a quote in this row is still open at the end of the line, and the row then passes the limit of "
+                            + multiLineLimit + " bytes for rows with line breaks. Close the quote, or raise"
+                            + " --max-record-size, of which that limit is an eighth." + values.quoteAdvice(from, to));
+        }
+        if (to - from > source().maxRecordBytes()) {
+            throw source().tooLong(bufferOffset + from);
+        }
+    }
+
+    private BadInputException failure(int position, String cause) {
+        return Messages.failure(source(), bufferOffset + position, cause);
+    }
+
+    private Source source() {
+        return Objects.requireNonNull(source);
+    }
+
+    private @Nullable String findFlaw() {
+        int invalid = Utf8.firstInvalid(buffer, rowStart(), rowEnd());
+        if (invalid >= 0) {
+            return Utf8.describeInvalid(buffer[invalid]);
+        }
+        for (int field = firstField; field < endField; field++) {
+            if (values.runsAway(fieldEnds[field] + 1, fieldEnds[field + 1])) {
+                return "a quote is not closed, and takes in the lines after it: " + Messages.quote(rowText()) + "."
+                        + quoteAdvice();
+            }
+        }
+        return null;
+    }
+
+    /** Returns the current row as the file has it. */
+    public Text rowText() {
+        return new Text().set(buffer, rowStart(), rowEnd() - rowStart());
+    }
+}

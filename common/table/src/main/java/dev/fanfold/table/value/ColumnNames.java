@@ -1,0 +1,50 @@
+package dev.fanfold.table.value;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+
+/** Finds a column in a header: as it is spelled, or else in another letter case, or else spaced in another way. */
+public final class ColumnNames {
+    private static final List<UnaryOperator<String>> SPELLINGS =
+            List.of(String::strip, ColumnNames::withoutCase, ColumnNames::withoutSpacing);
+
+    private ColumnNames() {}
+
+    /** Returns the places of the names that match best, of which there should be one. */
+    public static List<Integer> find(String wanted, List<String> header) {
+        List<Integer> places = new ArrayList<>();
+        for (int i = 0; i < SPELLINGS.size() && places.isEmpty(); i++) {
+            UnaryOperator<String> spelling = SPELLINGS.get(i);
+            String spelled = spelling.apply(wanted);
+            for (int place = 0; place < header.size() && !spelled.isEmpty(); place++) {
+                if (spelled.equals(spelling.apply(header.get(place)))) {
+                    places.add(place);
+                }
+            }
+        }
+        return places;
+    }
+
+    private static String withoutCase(String name) {
+        boolean ascii = true;
+        for (int i = 0; i < name.length(); i++) {
+            ascii &= name.charAt(i) < 0x80;
+        }
+        // The normalizer takes milliseconds to load, and leaves ASCII as it is.
+        String composed = ascii ? name : Normalizer.normalize(name, Normalizer.Form.NFKC);
+        return composed.strip().toUpperCase(Locale.ROOT);
+    }
+
+    private static String withoutSpacing(String name) {
+        StringBuilder kept = new StringBuilder();
+        for (char character : withoutCase(name).toCharArray()) {
+            if (character > ' ' && "_-#\uFEFF".indexOf(character) < 0) {
+                kept.append(character);
+            }
+        }
+        return kept.toString();
+    }
+}

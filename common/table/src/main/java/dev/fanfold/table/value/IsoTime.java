@@ -1,0 +1,220 @@
+package dev.fanfold.table.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanfold.api.TextBuilder;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.Year;
+import java.time.ZoneOffset;
+
+/** Reads and writes the dates and times of ISO 8601. An instance holds the last one that it read. */
+public final class IsoTime {
+    public static final int SECONDS_PER_DAY = 86_400;
+    public static final int NANO_DIGITS = 9;
+
+    private static final int DATE_BYTES = 10;
+
+    /** How much a text says. */
+    public enum Form {
+        DATE,
+        LOCAL,
+        /** It ends in {@code Z} or an offset of zero. */
+        UTC,
+        OFFSET
+    }
+
+    private Form form = Form.DATE;
+    private long second;
+    private int nano;
+    private int lastDate = -1;
+    private long lastDay;
+
+    public IsoTime() {}
+
+    public Form form() {
+        return form;
+    }
+
+    /** Returns the seconds from 1970, in UTC if there was an offset. */
+    public long second() {
+        return second;
+    }
+
+    public int nano() {
+        return nano;
+    }
+
+    /** Returns the time in units of a second's {@code scale}th decimal, without any finer digits. */
+    public long units(int scale) {
+        return second * Decimals.powerOfTen(scale) + nano / Decimals.powerOfTen(NANO_DIGITS - scale);
+    }
+
+    /** Takes the value of a column, of a type that is a date or a timestamp or else of text. Returns whether it is a time. */
+    public boolean read(Column column, int index) {
+        Type type = column.type();
+        if (!type.isInstantOrDate()) {
+            return !type.isFixed() && read(column.bytes(), column.starts()[index], column.ends()[index]);
+        }
+        long value = column.longs()[index];
+        long perSecond = Decimals.powerOfTen(type.scale());
+        boolean date = type.kind() == Type.Kind.DATE;
+        form = date ? Form.DATE : type.utc() ? Form.UTC : Form.LOCAL;
+        second = date ? value * SECONDS_PER_DAY : Math.floorDiv(value, perSecond);
+        nano = (int) (Math.floorMod(value, perSecond) * Decimals.powerOfTen(NANO_DIGITS - type.scale()));
+        return true;
+    }
+
+    /** Reads a date, which {@code T} or a space and then a time may follow. Returns whether that is all there is. */
+    public boolean read(byte[] bytes, int from, int to) {
+        if (to - from < DATE_BYTES || bytes[from + 4] != '-' || bytes[from + 7] != '-' || !readDate(bytes, from)) {
+            return false;
+        }
+        form = Form.DATE;
+        second = lastDay * SECONDS_PER_DAY;
+        nano = 0;
+        int at = from + DATE_BYTES;
+        return at == to || ((bytes[at] == 'T' || bytes[at] == ' ') && readTime(bytes, at + 1, to));
+    }
+
+    private boolean readDate(byte[] bytes, int at) {
+        int century = pair(bytes, at);
+        int year = pair(bytes, at + 2);
+        int month = pair(bytes, at + 5);
+        int day = pair(bytes, at + 8);
+        if ((century | year | month | day) < 0) {
+            return false;
+        }
+        int date = ((century * 100 + year) * 100 + month) * 100 + day;
+        if (date != lastDate) {
+            year += 100 * century;
+            if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
+                return false;
+            }
+            lastDay = LocalDate.of(year, month, day).toEpochDay();
+            lastDate = date;
+        }
+        return true;
+    }
+
+    private boolean readTime(byte[] bytes, int from, int to) {
+        if (to - from < 5 || bytes[from + 2] != ':') {
+            return false;
+        }
+        int hours = pair(bytes, from);
+        int minutes = pair(bytes, from + 3);
+        int seconds = 0;
+        int at = from + 5;
+        if (to - at >= 3 && bytes[at] == ':') {
+            seconds = pair(bytes, at + 1);
+            at += 3;
+            if (to - at >= 2 && (bytes[at] == '.' || bytes[at] == ',')) {
+                at = readFraction(bytes, at + 1, to);
+            }
+        }
+        if ((hours | minutes | seconds | at) < 0 || hours > 23 || minutes > 59 || seconds > 59) {
+            return false;
+        }
+        second += (hours * 60L + minutes) * 60 + seconds;
+        form = Form.LOCAL;
+        return at == to || readOffset(bytes, at, to);
+    }
+
+    /** Returns the place after the digits, or -1 if there are none. */
+    private int readFraction(byte[] bytes, int from, int to) {
+        int at = from;
+        int digits = 0;
+        for (; at < to && at - from < NANO_DIGITS && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+            digits = 10 * digits + bytes[at] - '0';
+        }
+        nano = digits * (int) Decimals.powerOfTen(NANO_DIGITS - (at - from));
+        return at == from ? -1 : at;
+    }
+
+    private boolean readOffset(byte[] bytes, int at, int to) {
+        int length = to - at;
+        form = Form.UTC;
+        if (length == 1) {
+            return bytes[at] == 'Z';
+        }
+        boolean signed = bytes[at] == '+' || bytes[at] == '-';
+        if (!signed || !(length == 3 || length == 5 || (length == 6 && bytes[at + 3] == ':'))) {
+            return false;
+        }
+        int hours = pair(bytes, at + 1);
+        int minutes = length == 3 ? 0 : pair(bytes, to - 2);
+        second -= (bytes[at] == '-' ? -60L : 60L) * (hours * 60L + minutes);
+        form = (hours | minutes) == 0 ? Form.UTC : Form.OFFSET;
+        return (hours | minutes) >= 0 && hours <= 18 && minutes <= 59;
+    }
+
+    /** Returns the number that two digits spell, or -1. */
+    private static int pair(byte[] bytes, int at) {
+        int tens = bytes[at] - '0';
+        int ones = bytes[at + 1] - '0';
+        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1 : 10 * tens + ones;
+    }
+
+    public static void appendDate(long day, TextBuilder out) {
+        LocalDate date = LocalDate.ofEpochDay(day);
+        if (date.getYear() < 1000 || date.getYear() > 9999) {
+            out.append(date.toString());
+            return;
+        }
+        appendPair(date.getMonthValue(), out.append((long) date.getYear()).appendByte('-'));
+        appendPair(date.getDayOfMonth(), out.appendByte('-'));
+    }
+
+    static void appendTimestamp(long value, Type type, TextBuilder out) {
+        long perDay = SECONDS_PER_DAY * Decimals.powerOfTen(type.scale());
+        appendDate(Math.floorDiv(value, perDay), out);
+        appendTime(Math.floorMod(value, perDay), type, out.appendByte('T'));
+    }
+
+    /** Writes as many groups of three decimals as the value needs. */
+    static void appendTime(long value, Type type, TextBuilder out) {
+        int decimals = type.scale();
+        int seconds = (int) (value / Decimals.powerOfTen(decimals));
+        long fraction = value - seconds * Decimals.powerOfTen(decimals);
+        appendPair(seconds / 3600, out);
+        appendPair(seconds / 60 % 60, out.appendByte(':'));
+        appendPair(seconds % 60, out.appendByte(':'));
+        if (fraction != 0) {
+            for (; fraction % 1000 == 0; decimals -= 3) {
+                fraction /= 1000;
+            }
+            Decimals.appendPadded(fraction, decimals, out.appendByte('.'));
+        }
+        if (type.utc()) {
+            out.appendByte('Z');
+        }
+    }
+
+    public static void appendPair(int number, TextBuilder out) {
+        out.appendByte('0' + number / 10).appendByte('0' + number % 10);
+    }
+
+    /** Reads a value of a type of time, in any year. */
+    static long parse(Type type, String text) {
+        long perSecond = Decimals.powerOfTen(type.scale());
+        long nanosPerUnit = Decimals.powerOfTen(NANO_DIGITS - type.scale());
+        String local = text.endsWith("Z") ? text.substring(0, text.length() - 1) : text;
+        if (type.kind() == Type.Kind.DATE) {
+            return LocalDate.parse(text).toEpochDay();
+        }
+        if (type.kind() == Type.Kind.TIME) {
+            return local.equals("24:00:00")
+                    ? SECONDS_PER_DAY * perSecond
+                    : LocalTime.parse(local).toNanoOfDay() / nanosPerUnit;
+        }
+        IsoTime usual = new IsoTime();
+        byte[] bytes = text.getBytes(UTF_8);
+        if (usual.read(bytes, 0, bytes.length)) {
+            return usual.units(type.scale());
+        }
+        LocalDateTime time = LocalDateTime.parse(local);
+        return time.toEpochSecond(ZoneOffset.UTC) * perSecond + time.getNano() / nanosPerUnit;
+    }
+}
