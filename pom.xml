@@ -38,6 +38,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <!-- Qpid 9 does not start on Java 25. -->
     <qpid.version>10.1.0</qpid.version>
+    <parquet.version>1.18.2</parquet.version>
     <jmh.version>1.37</jmh.version>
     <!-- For modules that test against the broker: its jar's manifest brings a second provider onto their class path. -->
     <test.slf4j.provider/>
@@ -171,6 +172,43 @@
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.6.0-1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-column</artifactId>
+        <version>${parquet.version}</version>
+        <exclusions>
+          <!-- Only the statistics of geometries need it, and none are written. -->
+          <exclusion>
+            <groupId>org.locationtech.jts</groupId>
+            <artifactId>jts-core</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-format-structures</artifactId>
+        <version>${parquet.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.12</version>
+      </dependency>
+      <dependency>
+        <groupId>at.yawk.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>1.14.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.brotli</groupId>
+        <artifactId>dec</artifactId>
+        <version>0.1.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>1.5.6.0</version>
       </dependency>
       <!-- After a kill, 2.5.252 reopens without its last commits, even synced ones. H2StateStoreTest shows it. -->
       <dependency>
