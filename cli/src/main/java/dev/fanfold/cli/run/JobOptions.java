@@ -25,6 +25,7 @@ final class JobOptions {
     private final Option<Boolean> overwrite;
     private final Option<Boolean> allowEmpty;
     private final Option<Compression> compress;
+    private final Option<Long> partSize;
     private final Option<Boolean> hidden;
     private final Option<Boolean> followLinks;
     private final Option<String> encoding;
@@ -50,6 +51,8 @@ final class JobOptions {
                 "--compress FORMAT",
                 Values.oneOf(List.of(Compression.GZIP, Compression.ZSTD)),
                 "Compress the output's parts with gzip or zstd.");
+        partSize = syntax.option(
+                "--part-size SIZE", Values.size(1, Long.MAX_VALUE), "Cut the output's parts to about this size.");
         hidden = syntax.flag("--hidden", "In directories, also read what starts with a dot.");
         followLinks = syntax.flag("--follow-links", "In directories, follow symbolic links.");
         encoding = syntax.option("--encoding NAME", Values::encoding, "Of the input; the result is UTF-8 (UTF-8).");
@@ -97,7 +100,7 @@ final class JobOptions {
     @Nullable
     OutputSpec output(@Nullable String directory, Compression usualCompression) {
         if (directory == null) {
-            for (Option<?> option : List.of(overwrite, allowEmpty, compress)) {
+            for (Option<?> option : List.of(overwrite, allowEmpty, compress, partSize)) {
                 if (option.isGiven()) {
                     throw syntax.refuse(option.name() + " needs an output directory. Add -o DIR.");
                 }
@@ -109,7 +112,8 @@ final class JobOptions {
                 Locations.asDirectory(location),
                 overwrite.isGiven(),
                 allowEmpty.isGiven(),
-                compress.or(usualCompression));
+                compress.or(usualCompression),
+                partSize.orNull());
     }
 
     Parallelism parallelism(Parallelism usual) {

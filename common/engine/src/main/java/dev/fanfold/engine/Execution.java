@@ -7,6 +7,7 @@ import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.Shuffle;
 import dev.fanfold.engine.flow.Stage;
+import dev.fanfold.engine.output.TaskResultFiles;
 import dev.fanfold.engine.plan.Planner;
 import dev.fanfold.engine.plan.StageLayout;
 import dev.fanfold.engine.plan.StoredPlan;
@@ -16,19 +17,15 @@ import dev.fanfold.engine.task.TaskLog;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.Counters;
-import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.PlanSummary;
 import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.protocol.TaskResult;
-import dev.fanfold.storage.output.TaskFiles;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of one task, from defining the job to its result. */
@@ -37,7 +34,7 @@ final class Execution {
     private final TaskResources resources;
     private final boolean clustered;
     private final URI data;
-    private final URI files;
+    private final TaskResultFiles result;
     private final TaskLog log = new TaskLog();
     private @Nullable RunningTask task;
 
@@ -47,18 +44,12 @@ final class Execution {
         Job newJob() throws Throwable;
     }
 
-    private record Stored(
-            long bytes,
-            long checksum,
-            long records,
-            @Nullable Long filesChecksum) {}
-
     Execution(Assignment assignment, TaskResources resources, boolean clustered) {
         this.clustered = clustered;
         this.assignment = assignment;
         this.resources = resources;
         this.data = URI.create(assignment.prefix() + ".data");
-        this.files = URI.create(assignment.prefix() + ".files/");
+        this.result = new TaskResultFiles(assignment, resources, data);
     }
 
     /** Runs the task. The plan task reads no input from the {@code excluded} directories. */
@@ -79,8 +70,8 @@ final class Execution {
         Stage stage = job.stages().get(assignment.stage() - 1);
         TaskIo io = new TaskIo(assignment, resources, plan, stage, running.reader());
         Shuffle<?, ?> shuffle = stage.shuffle();
-        Stored stored = shuffle == null
-                ? writePart(job, io, running)
+        TaskOutput stored = shuffle == null
+                ? result.write(job, io, running.parts(), running::extraFiles)
                 : writeShuffle(job, io, shuffle, stage.readerAmong(job.stages()), plan);
         return new TaskResult.Completed(
                 output(stored, resources.counters().all(), running.reader().skipped()));
@@ -93,7 +84,7 @@ final class Execution {
         URI storedLog = null;
         try {
             resources.storage().delete(data);
-            resources.storage().delete(files);
+            result.delete();
             storedLog = storeLog();
         } catch (IOException | RuntimeException e) {
             thrown.addSuppressed(e);
@@ -118,7 +109,7 @@ final class Execution {
         }
     }
 
-    private Stored writeShuffle(JobDefinition job, TaskIo io, Shuffle<?, ?> shuffle, Stage reader, StoredPlan plan)
+    private TaskOutput writeShuffle(JobDefinition job, TaskIo io, Shuffle<?, ?> shuffle, Stage reader, StoredPlan plan)
             throws Exception {
         StageLayout layout = plan.stage(reader.number());
         Partitioning partitioning = reader.upstream().get(0).partitioning(layout.tasks(), layout.boundaries());
@@ -132,52 +123,19 @@ final class Execution {
         }
     }
 
-    private Stored writePart(JobDefinition job, TaskIo io, RunningTask running) throws Exception {
-        OutputSpec directory = assignment.spec().output();
-        String header =
-                directory != null || assignment.task() == 0 ? job.settings().headerLine() : null;
-        try (PartWriter part = onStorage(() -> new PartWriter(resources, data, directory, header))) {
-            job.around(() -> job.writer().run(io, part));
-            resources.throwIfFailed();
-            return onStorage(() -> {
-                Path extra = running.extraFiles();
-                Long filesChecksum = extra == null ? null : TaskFiles.store(resources.storage(), extra, files);
-                part.commit();
-                resources.counters().add(Counters.OUTPUT_RECORDS, part.records());
-                resources.counters().add(Counters.OUTPUT_BYTES, part.bytes());
-                return new Stored(part.bytes(), part.checksum(), part.records(), filesChecksum);
-            });
+    private TaskOutput stored(RunFileWriter file) {
+        return new TaskOutput(data, file.bytes(), file.checksum(), file.records(), null, Map.of(), List.of(), null);
+    }
+
+    private TaskOutput output(TaskOutput stored, Map<String, Long> counters, List<String> skipped) {
+        try {
+            return stored.with(counters, skipped, storeLog());
+        } catch (IOException e) {
+            throw TaskFailure.storage(e);
         }
-    }
-
-    private static Stored stored(RunFileWriter file) {
-        return new Stored(file.bytes(), file.checksum(), file.records(), null);
-    }
-
-    private TaskOutput output(Stored stored, Map<String, Long> counters, List<String> skipped) throws Exception {
-        URI storedLog = onStorage(() -> Optional.ofNullable(storeLog())).orElse(null);
-        return new TaskOutput(
-                data,
-                stored.bytes(),
-                stored.checksum(),
-                stored.records(),
-                stored.filesChecksum() == null ? null : files,
-                stored.filesChecksum(),
-                counters,
-                skipped,
-                storedLog);
     }
 
     private @Nullable URI storeLog() throws IOException {
         return log.store(resources.storage(), assignment.log()) ? assignment.log() : null;
-    }
-
-    /** Keeps an error of the storage from being taken for one of the job's code. */
-    private static <T> T onStorage(Callable<T> work) throws Exception {
-        try {
-            return work.call();
-        } catch (IOException e) {
-            throw TaskFailure.storage(e);
-        }
     }
 }

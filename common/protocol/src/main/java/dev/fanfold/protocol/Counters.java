@@ -12,6 +12,9 @@ public final class Counters {
     public static final String OUTPUT_RECORDS = "fanfold.output_records";
     public static final String OUTPUT_BYTES = "fanfold.output_bytes";
 
+    /** Files that tasks added to the output beside the parts. */
+    public static final String ADDED_FILES = "fanfold.added_files";
+
     /** Records that were skipped. A job fails once the sum over its winners passes its limit. */
     public static final String BAD_RECORDS = "fanfold.bad_records";
 

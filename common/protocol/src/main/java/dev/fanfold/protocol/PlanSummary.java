@@ -4,7 +4,7 @@ import java.util.List;
 
 /**
  * What the scheduler needs to know of a plan. Stage 0 is the plan task itself, so {@code stages.get(0)} is stage 1.
- * Stages run one after another, and each task of the last one writes one part of the result.
+ * Stages run one after another, and the tasks of the last one write the parts of the result.
  *
  * @param sideEffects whether tasks run external commands, and so get no backups and no timeout by default
  * @param hadoopNames whether parts are named {@code part-00000} and not {@code mr-out-0}

@@ -90,7 +90,7 @@ final class Attempt {
                 state.live() ? null : Instant.ofEpochMilli(finishedAt),
                 null,
                 output == null ? 0 : output.records(),
-                output == null ? 0 : output.bytes(),
+                output == null ? 0 : output.totalBytes(),
                 message == null ? null : shortened(message),
                 log);
     }

@@ -149,7 +149,7 @@ final class Job {
                 tally.attempts(),
                 plan == null ? List.of() : plan.notes(),
                 tally.skipped(),
-                state == JobState.SUCCEEDED ? lastStage().tasks.length : 0,
+                state == JobState.SUCCEEDED ? lastStage().parts : 0,
                 failure);
     }
 }

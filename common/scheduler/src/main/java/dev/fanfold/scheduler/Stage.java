@@ -33,6 +33,9 @@ final class Stage {
     long outputBytes;
     long largestOutputBytes;
 
+    /** How many parts its winners wrote, if it is the last. */
+    int parts;
+
     @Nullable
     Instant startedAt;
 

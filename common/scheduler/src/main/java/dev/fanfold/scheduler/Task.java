@@ -54,8 +54,9 @@ final class Task implements Comparable<Task> {
         stage.idle.remove(this);
         stage.completed++;
         stage.outputRecords += won.records();
-        stage.outputBytes += won.bytes();
-        stage.largestOutputBytes = Math.max(stage.largestOutputBytes, won.bytes());
+        stage.outputBytes += won.totalBytes();
+        stage.parts += won.partCount();
+        stage.largestOutputBytes = Math.max(stage.largestOutputBytes, won.totalBytes());
         stage.runTimes.add(millis);
         stage.job.tally.add(this, won);
     }
@@ -65,7 +66,8 @@ final class Task implements Comparable<Task> {
         TaskOutput lost = requireOutput();
         stage.job.tally.subtract(this, lost);
         stage.outputRecords -= lost.records();
-        stage.outputBytes -= lost.bytes();
+        stage.outputBytes -= lost.totalBytes();
+        stage.parts -= lost.partCount();
         stage.completed--;
         stage.finishedAt = null;
         stage.idle.add(this);

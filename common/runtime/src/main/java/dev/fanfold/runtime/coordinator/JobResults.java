@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.PlanSummary;
-import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.runtime.store.StateStore;
 import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.scheduler.row.JobRow;
@@ -15,10 +14,12 @@ import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.output.OutputNames;
+import dev.fanfold.storage.output.PartLists;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class JobResults {
         this.clock = clock;
     }
 
-    /** Returns the parts in order. */
+    /** Returns the parts in order: by task, and then as each task wrote them. */
     public List<ResultPart> parts(String jobId) {
         return parts(jobId, 0, Integer.MAX_VALUE);
     }
@@ -48,22 +49,62 @@ public final class JobResults {
     /** Returns at most {@code limit} parts in order, from the one with index {@code first}. */
     public List<ResultPart> parts(String jobId, int first, int limit) {
         JobRow job = succeeded(jobId);
-        PlanSummary plan = requireNonNull(job.plan());
-        OutputSpec output = job.spec().output();
-        OutputSpec.Compression compression = output == null ? OutputSpec.Compression.NONE : output.compression();
-        int count = job.status().parts();
-        int end = (int) Math.min(count, (long) first + limit);
+        List<PlanSummary.Stage> stages = requireNonNull(job.plan()).stages();
+        int tasks = stages.get(stages.size() - 1).tasks();
+        int end = (int) Math.min(job.status().parts(), (long) first + limit);
         List<ResultPart> parts = new ArrayList<>();
-        for (int from = first; from < end; from += ROWS_PER_QUERY) {
-            for (TaskRow task : store.tasks(jobId, plan.stages().size(), from, Math.min(ROWS_PER_QUERY, end - from))) {
-                TaskOutput part = requireNonNull(task.output());
-                String name = OutputNames.part(task.task(), count, plan.hadoopNames(), compression);
-                URI location = output == null ? part.location() : Locations.child(output.directory(), name);
-                parts.add(new ResultPart(name, location, part.bytes(), part.records(), part.checksum()));
+        // Each task of a stream has one part, so the rows before the first need not be counted.
+        int from = job.spec().output() == null ? first : 0;
+        for (int seen = from; seen < end && from < tasks; from += ROWS_PER_QUERY) {
+            for (TaskRow task : store.tasks(jobId, stages.size(), from, ROWS_PER_QUERY)) {
+                int count = requireNonNull(task.output()).partCount();
+                if (Math.max(seen, first) < Math.min(seen + count, end)) {
+                    parts.addAll(partsOf(job, task, tasks)
+                            .subList(Math.max(0, first - seen), Math.min(count, end - seen)));
+                }
+                seen += count;
             }
         }
         if (parts.size() < end - first) {
             throw Requests.noSuchJob(jobId);
+        }
+        return parts;
+    }
+
+    private List<ResultPart> partsOf(JobRow job, TaskRow task, int tasks) {
+        OutputSpec output = job.spec().output();
+        OutputSpec.Compression compression = output == null ? OutputSpec.Compression.NONE : output.compression();
+        String usualName =
+                OutputNames.part(task.task(), tasks, requireNonNull(job.plan()).hadoopNames(), compression);
+        try {
+            return PartLists.read(storage, requireNonNull(task.output()), usualName).stream()
+                    .map(part -> new ResultPart(
+                            Locations.display(part.name()),
+                            output == null ? part.source() : Locations.child(output.directory(), part.name()),
+                            part.bytes(),
+                            part.records(),
+                            part.checksum()))
+                    .toList();
+        } catch (NoSuchFileException lost) {
+            throw new RequestException(
+                    RequestException.Reason.NOT_FOUND,
+                    "The list of the result's parts, " + lost.getFile() + ", is gone from the scratch directory."
+                            + " Read the job's output directory itself.");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns the parts in order, if they make sense joined into one stream. */
+    public List<ResultPart> joinable(String jobId) {
+        List<ResultPart> parts = parts(jobId);
+        boolean inFolders = parts.stream().anyMatch(part -> part.name().contains("/"));
+        if (inFolders || (parts.size() > 1 && parts.get(0).name().endsWith(".parquet"))) {
+            throw new RequestException(
+                    RequestException.Reason.CONFLICT,
+                    "The result of job " + jobId + (inFolders ? " lies in folders" : " is several Parquet files")
+                            + ", and cannot be joined into one stream. Read its output directory, or download its"
+                            + " parts one by one.");
         }
         return parts;
     }
@@ -85,10 +126,10 @@ public final class JobResults {
         return job;
     }
 
-    /** Copies all parts in order. */
+    /** Copies all {@link #joinable} parts in order. */
     public void copy(String jobId, OutputStream out) throws IOException {
         byte[] block = new byte[BLOCK_BYTES];
-        for (ResultPart part : parts(jobId)) {
+        for (ResultPart part : joinable(jobId)) {
             copy(part, out, block);
         }
     }

@@ -22,6 +22,7 @@ import dev.fanfold.storage.Privacy;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.output.MissingPartException;
 import dev.fanfold.storage.output.OutputDirectory;
+import dev.fanfold.storage.output.PartLists;
 import dev.fanfold.storage.output.TaskFiles;
 import dev.fanfold.storage.output.UnfinishedCommitException;
 import java.io.IOException;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * SCRATCH/jobs/ID-RUN/      manifests, the plan and shuffle files
  *         results/ID-RUN/   the parts of a job without an output directory
- *         logs/ID/          tasks' logs, which stay as long as the job is remembered
+ *         logs/ID/          tasks' logs and lists of parts, which stay as long as the job is remembered
  * </pre>
  */
 final class StoredJobFiles implements JobFiles {
@@ -133,6 +134,7 @@ final class StoredJobFiles implements JobFiles {
                 storage.list(URI.create(parent)).forEach(entry -> sizes.put(parent + entry.name(), entry.size()));
             }
             if (sizes.getOrDefault(location, -1L) != winner.getValue().bytes()
+                    || !PartLists.areStaged(storage, winner.getValue())
                     || !TaskFiles.areStaged(storage, winner.getValue())) {
                 missing.put(winner.getKey(), winner.getValue().location());
             }

@@ -31,7 +31,7 @@ public final class Compressions {
 
     /**
      * Returns a stream that compresses into {@code out}. Closing it writes the last bytes and leaves {@code out} open,
-     * so that an object can then be committed.
+     * so that an object can then be committed. Flushing it passes on all that it has taken.
      */
     public static OutputStream compress(OutputStream out, OutputSpec.Compression compression) throws IOException {
         OutputStream kept = new KeptOpen(out);

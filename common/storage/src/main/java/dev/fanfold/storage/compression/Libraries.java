@@ -39,7 +39,7 @@ final class Libraries {
     }
 
     static OutputStream gzip(OutputStream out) throws IOException {
-        return new GZIPOutputStream(out, BUFFER_BYTES);
+        return new GZIPOutputStream(out, BUFFER_BYTES, true);
     }
 
     static OutputStream zstd(OutputStream out) throws IOException {

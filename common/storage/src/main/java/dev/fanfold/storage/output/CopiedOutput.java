@@ -75,7 +75,7 @@ final class CopiedOutput extends OutputDirectory {
     }
 
     @Override
-    boolean isPublished(List<TaskOutput> winners, List<StagedFile> parts) throws IOException {
+    boolean isPublished(List<TaskOutput> winners, List<StagedPart> parts) throws IOException {
         return own.isDone() || super.isPublished(winners, parts);
     }
 

@@ -10,8 +10,8 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**
- * The paths of the files that tasks add to the output beside the parts. An output that has any lists them in
- * {@link OutputNames#EXTRA_FILES}, so that a later {@code --overwrite} can tell them from a user's own.
+ * The paths that do not show by themselves that a job wrote them: of parts in folders, and of the files that tasks
+ * add. An output that has any lists them in {@link OutputNames#EXTRA_FILES}, so that a later {@code --overwrite} can tell them from a user's own.
  */
 final class ExtraFiles {
     private static final String VERSION_LINE = "fanfold-files 1";
@@ -19,8 +19,9 @@ final class ExtraFiles {
     private ExtraFiles() {}
 
     /** Refuses a file that would take another's place. */
-    static void checkNames(List<StagedFile> extras) {
+    static void checkNames(List<StagedPart> parts, List<StagedFile> extras) {
         NavigableSet<String> taken = new TreeSet<>();
+        parts.forEach(part -> take(part.name(), taken));
         for (StagedFile extra : extras) {
             String path = extra.name();
             String top = path.substring(0, (path + '/').indexOf('/'));
@@ -28,10 +29,14 @@ final class ExtraFiles {
                 throw new RefusedException("A task wrote an output file named " + Locations.display(path)
                         + ", and Fanfold needs that name itself. Choose another.");
             }
-            if (isAboveOrBelow(path, taken) || !taken.add(path)) {
-                throw new RefusedException("Two tasks wrote the output file " + Locations.display(path)
-                        + ". Give each file a name of its own, such as its input's.");
-            }
+            take(path, taken);
+        }
+    }
+
+    private static void take(String path, NavigableSet<String> taken) {
+        if (isAboveOrBelow(path, taken) || !taken.add(path)) {
+            throw new RefusedException("Two tasks wrote the output file " + Locations.display(path)
+                    + ". Give each file a name of its own, such as its input's.");
         }
     }
 

@@ -99,13 +99,8 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
      * @throws UnfinishedCommitException if storage failed, and {@link #abort} may be unable to undo the commit
      */
     public final void commit(List<TaskOutput> winners, boolean hadoopNames) throws IOException {
-        List<StagedFile> parts = new ArrayList<>();
-        for (TaskOutput winner : winners) {
-            String name = OutputNames.part(parts.size(), winners.size(), hadoopNames, spec.compression());
-            parts.add(new StagedFile(name, winner.location(), winner.bytes()));
-        }
         try {
-            publishOnce(winners, parts);
+            publishOnce(winners, partsOf(winners, hadoopNames));
         } catch (MissingPartException lost) {
             throw lost;
         } catch (IOException e) {
@@ -138,33 +133,55 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
 
     abstract void deleteStaging() throws IOException;
 
-    private void publishOnce(List<TaskOutput> winners, List<StagedFile> parts) throws IOException {
+    /** Returns each winner's parts. If there is none, the first winner's empty object stands in for them. */
+    private List<List<StagedPart>> partsOf(List<TaskOutput> winners, boolean hadoopNames) throws IOException {
+        List<List<StagedPart>> parts = new ArrayList<>();
+        for (TaskOutput winner : winners) {
+            String usualName = OutputNames.part(parts.size(), winners.size(), hadoopNames, spec.compression());
+            try {
+                parts.add(PartLists.read(storage, winner, usualName));
+            } catch (NoSuchFileException lost) {
+                throw new MissingPartException(parts.size(), String.valueOf(lost.getFile()));
+            }
+        }
+        if (parts.stream().allMatch(List::isEmpty)) {
+            parts.set(0, List.of(new StagedPart(OutputNames.NO_PARTS, winners.get(0).location(), 0, 0, 0)));
+        }
+        return parts;
+    }
+
+    private void publishOnce(List<TaskOutput> winners, List<List<StagedPart>> partsByTask) throws IOException {
+        List<StagedPart> parts = partsByTask.stream().flatMap(List::stream).toList();
         List<StagedFile> extras;
         try {
-            extras = requireStaged(winners, parts);
+            extras = requireStaged(winners, partsByTask);
         } catch (MissingPartException lost) {
             if (isPublished(winners, parts)) {
                 return;
             }
             throw lost;
         }
-        ExtraFiles.checkNames(extras);
+        ExtraFiles.checkNames(parts, extras);
         boolean empty = extras.isEmpty() && winners.stream().allMatch(winner -> winner.records() == 0);
-        publish(Stream.concat(parts.stream(), extras.stream()).toList(), empty);
+        publish(Stream.concat(parts.stream().map(StagedPart::file), extras.stream()).toList(), empty);
     }
 
     /** Returns the added files. */
-    private List<StagedFile> requireStaged(List<TaskOutput> winners, List<StagedFile> parts) throws IOException {
+    private List<StagedFile> requireStaged(List<TaskOutput> winners, List<List<StagedPart>> partsByTask)
+            throws IOException {
         Map<String, Long> gathered = gathered();
         List<StagedFile> extras = new ArrayList<>();
-        for (int task = 0; task < parts.size(); task++) {
-            StagedFile part = parts.get(task);
-            long size = storage.stat(part.source()).map(Entry::size).orElse(gathered.getOrDefault(part.name(), -1L));
-            if (size != part.bytes()) {
-                throw new MissingPartException(task, Locations.display(part.source()));
+        for (int task = 0; task < winners.size(); task++) {
+            TaskOutput winner = winners.get(task);
+            Map<URI, Long> sizes = PartLists.laterSizes(storage, winner);
+            storage.stat(winner.location()).ifPresent(first -> sizes.put(winner.location(), first.size()));
+            for (StagedPart part : partsByTask.get(task)) {
+                if (sizes.getOrDefault(part.source(), gathered.getOrDefault(part.name(), -1L)) != part.bytes()) {
+                    throw new MissingPartException(task, Locations.display(part.source()));
+                }
             }
             try {
-                extras.addAll(TaskFiles.find(storage, winners.get(task), gathered));
+                extras.addAll(TaskFiles.find(storage, winner, gathered));
             } catch (NoSuchFileException lost) {
                 throw new MissingPartException(task, String.valueOf(lost.getFile()));
             }
@@ -173,36 +190,34 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
     }
 
     /** Returns whether the output is this very result. Nothing in it names its job, so only its bytes can tell. */
-    boolean isPublished(List<TaskOutput> winners, List<StagedFile> parts) throws IOException {
+    boolean isPublished(List<TaskOutput> winners, List<StagedPart> parts) throws IOException {
         if (storage.stat(inOutput(OutputNames.SUCCESS)).isEmpty()) {
             return false;
         }
-        for (int task = 0; task < parts.size(); task++) {
-            URI published = inOutput(parts.get(task).name());
-            if (!hasSizeOf(parts.get(task), published)
-                    || crc32c(published) != winners.get(task).checksum()) {
+        Set<String> others = ExtraFiles.readList(storage, directory);
+        contents().stream().map(Entry::name).filter(OutputNames::isPart).forEach(others::add);
+        for (StagedPart part : parts) {
+            URI published = inOutput(part.name());
+            if (!hasSizeOf(part.file(), published) || crc32c(published) != part.checksum()) {
                 return false;
             }
+            others.remove(part.name());
         }
-        long partsThere = contents().stream()
-                .filter(entry -> OutputNames.isPart(entry.name()))
-                .count();
-        return partsThere == parts.size() && hasExtrasOf(winners);
+        return others.stream().noneMatch(OutputNames::isReserved) && areAddedBy(winners, others);
     }
 
-    private boolean hasExtrasOf(List<TaskOutput> winners) throws IOException {
-        Set<String> listed = ExtraFiles.readList(storage, directory);
+    private boolean areAddedBy(List<TaskOutput> winners, Set<String> files) throws IOException {
         long reported = 0;
         for (TaskOutput winner : winners) {
             Long checksum = winner.filesChecksum();
             if (checksum == null && winner.files() != null) {
                 // A report of release 0.1.0 does not say what its files were.
-                return !listed.isEmpty() && storage.stat(winner.location()).isEmpty();
+                return !files.isEmpty() && storage.stat(winner.location()).isEmpty();
             }
             reported += checksum == null ? 0 : checksum;
         }
         List<String> lines = new ArrayList<>();
-        for (String name : listed) {
+        for (String name : files) {
             Optional<Entry> found = storage.stat(inOutput(name)).filter(entry -> !entry.isDirectory());
             if (found.isEmpty()) {
                 return false;
@@ -250,7 +265,8 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         for (Entry entry : contents) {
             if (entry.isDirectory()) {
                 checkListed(entry, listed);
-            } else if (!OutputNames.isReserved(entry.name()) && !listed.contains(entry.name())) {
+            } else if (!OutputNames.isReserved(entry.name())
+&& !OutputNames.isPart(entry.name()) && !listed.contains(entry.name())) {
                 throw foreign(entry.name());
             }
         }

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +94,7 @@ final class RenamedOutput extends OutputDirectory {
     }
 
     @Override
-    boolean isPublished(List<TaskOutput> winners, List<StagedFile> parts) throws IOException {
+    boolean isPublished(List<TaskOutput> winners, List<StagedPart> parts) throws IOException {
         return !Files.exists(Locations.toPath(assembled)) && super.isPublished(winners, parts);
     }
 
@@ -133,11 +135,10 @@ final class RenamedOutput extends OutputDirectory {
         keepOnly(names, "");
         LocalFiles.createDirectories(whole, true);
         Set<Path> changed = new HashSet<>(List.of(whole));
+        Map<Object, Path> identities = new HashMap<>();
         for (StagedFile file : files) {
             Path place = Locations.toPath(Locations.child(assembled, file.name()));
-            if (changed.add(LocalFiles.parent(place))) {
-                LocalFiles.createDirectories(LocalFiles.parent(place), true);
-            }
+            makeFolder(LocalFiles.parent(place), changed, identities);
             // One that an earlier try has moved counts as renamed.
             LocalFiles.rename(Locations.toPath(file.source()), place);
         }
@@ -150,6 +151,21 @@ final class RenamedOutput extends OutputDirectory {
             LocalFiles.syncDirectory(each);
         }
         return whole;
+    }
+
+    /** Makes a folder and those above it, and notes each, to be synced once when all are filled. */
+    private void makeFolder(Path folder, Set<Path> made, Map<Object, Path> identities) throws IOException {
+        if (!made.add(folder)) {
+            return;
+        }
+        makeFolder(LocalFiles.parent(folder), made, identities);
+        LocalFiles.createDirectories(folder, false);
+        Path same = identities.put(
+                Files.readAttributes(folder, BasicFileAttributes.class).fileKey(), folder);
+        if (same != null) {
+            throw refusal("cannot hold both the folders " + same.getFileName() + " and " + folder.getFileName()
+                    + ", which its file system takes for one. Choose a file system that tells them apart.");
+        }
     }
 
     /** An earlier try may have gathered files of a task that has run again since. Returns whether anything is kept. */

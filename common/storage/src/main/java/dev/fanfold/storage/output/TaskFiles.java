@@ -30,8 +30,12 @@ public final class TaskFiles {
 
     private TaskFiles() {}
 
-    /** Stores each regular file below a local directory. Returns {@link TaskOutput#filesChecksum}, or null for none. */
-    public static @Nullable Long store(Storage storage, Path directory, URI target) throws IOException {
+    /** How many files a task added, their size, and {@link TaskOutput#filesChecksum}. */
+    public record Stored(int count, long bytes, long checksum) {}
+
+    /** Stores each regular file below a local directory. Returns null if there is none. */
+    public static @Nullable Stored store(Storage storage, Path directory, URI target) throws IOException {
+        long total = 0;
         List<String> lines = new ArrayList<>();
         URI local = directory.toUri();
         for (Entry entry : Storages.standard().listTree(local)) {
@@ -41,6 +45,7 @@ public final class TaskFiles {
                     CRC32C crc = new CRC32C();
                     long bytes = Files.copy(file, new CheckedOutputStream(writer, crc));
                     writer.commit();
+                    total += bytes;
                     lines.add(line(bytes, crc.getValue(), entry.name()));
                 }
             }
@@ -49,7 +54,7 @@ public final class TaskFiles {
             return null;
         }
         Lines.write(storage, listOf(target), VERSION_LINE, lines);
-        return checksum(lines);
+        return new Stored(lines.size(), total, checksum(lines));
     }
 
     /** Returns whether all that a winner added is still where it stored it. */

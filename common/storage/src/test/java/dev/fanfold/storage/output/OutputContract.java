@@ -66,7 +66,7 @@ abstract class OutputContract {
                 Files.createDirectories(written.resolve(file).getParent());
                 Files.writeString(written.resolve(file), file);
             }
-            Long filesChecksum = TaskFiles.store(storage(), written, Locations.child(prefix, "files/"));
+            TaskFiles.Stored added = TaskFiles.store(storage(), written, Locations.child(prefix, "files/"));
             CRC32C crc = new CRC32C();
             crc.update(bytes);
             URI files = extraFiles.length == 0 ? null : Locations.child(prefix, "files/");
@@ -77,7 +77,8 @@ abstract class OutputContract {
                     crc.getValue(),
                     lines,
                     files,
-                    filesChecksum,
+                    added == null ? null : added.checksum(),
+                    null,
                     Map.of(),
                     List.of(),
                     null);
