@@ -16,12 +16,15 @@ from pathlib import Path
 from . import CHECKOUT, FANFOLD, RUN_PEER, Failure
 from .cluster import Cluster
 from .data import Data, size_of
-from .measure import Result, Timing, result_of, run_timed
+from .measure import Result, Timing, median_wall, result_of, run_timed
+from .tables import result_of_table
 from .workloads import WORDCOUNT, Workload
 
 OURS = "fanfold"
 OUR_VARIANTS = ("built-in", "local", "one-core")
 """Peers that are Fanfold itself, run another way."""
+CONTENDER = 1.25
+"""Up to how many times the fastest peer's time a peer is repeated in a quick comparison."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,17 @@ class Comparison:
     input_bytes: int
     result_lines: int
     timings: dict[str, list[Timing]]
+
+
+def fastest_peer(timings: dict[str, list[Timing]]) -> str | None:
+    peers = (name for name in timings if name != OURS and name not in OUR_VARIANTS)
+    return min(peers, key=lambda name: median_wall(timings[name]), default=None)
+
+
+def contenders(timings: dict[str, list[Timing]]) -> list[str]:
+    """Returns Fanfold in all its forms, and the peers that more runs could show to be the fastest."""
+    limit = CONTENDER * median_wall(timings[fastest_peer(timings) or OURS])
+    return [name for name in timings if name in (OURS, *OUR_VARIANTS) or median_wall(timings[name]) <= limit]
 
 
 @dataclass(frozen=True)
@@ -49,7 +63,7 @@ class Bench:
         self.stops = stops
         self.output = scratch / "output"
 
-    def compare(self, workload: Workload, peers: list[str], runs: int) -> Comparison:
+    def compare(self, workload: Workload, peers: list[str], runs: int, quick: bool) -> Comparison:
         folder = self.data.get(workload.data)
         commands = {name: self._command(workload, name, folder) for name in (OURS, *peers)}
         # The launcher builds and archives classes on first use, which is not what is measured.
@@ -57,8 +71,8 @@ class Bench:
         timings: dict[str, list[Timing]] = {name: [] for name in commands}
         expected = None
         for number in range(1, runs + 1):
-            for name, command in commands.items():
-                timing, result = self._run(workload, name, command, folder)
+            for name in contenders(timings) if quick and number > 1 else commands:
+                timing, result = self._run(workload, name, commands[name])
                 print(f"{workload.name} {number}/{runs} {name}: {timing.wall_seconds:.2f} s", file=sys.stderr)
                 expected = expected or result
                 if result != expected or result.lines == 0:
@@ -71,7 +85,7 @@ class Bench:
         folder = self.data.get(workload.data)
         try:
             command = [*self._command(workload, OURS, folder), "--json"]
-            timing = run_timed(command, folder, self.scratch / "stdout", self.scratch)
+            timing = run_timed(command, self._inputs(workload), self.scratch / "stdout", self.scratch)
             ended = time.time()
         finally:
             shutil.rmtree(self.output, ignore_errors=True)
@@ -79,10 +93,15 @@ class Bench:
         plan = seconds_of(stages[0]["finishedAt"]) - seconds_of(stages[0]["startedAt"])
         return SerialParts(plan, ended - seconds_of(stages[-1]["finishedAt"]), timing.cpu_seconds)
 
-    def _run(self, workload: Workload, name: str, command: list[str], folder: Path) -> tuple[Timing, Result]:
+    def _inputs(self, workload: Workload) -> list[Path]:
+        return [self.data.get(name) for name in (workload.data, workload.other) if name]
+
+    def _run(self, workload: Workload, name: str, command: list[str]) -> tuple[Timing, Result]:
         stdout = self.scratch / "stdout"
         try:
-            timing = run_timed(command, folder, stdout, self.scratch)
+            timing = run_timed(command, self._inputs(workload), stdout, self.scratch)
+            if workload.table:
+                return timing, result_of_table(self.output, workload.table, workload.ordered)
             if name != OURS and name not in OUR_VARIANTS:
                 return timing, result_of(self.output, workload.ordered)
             if workload.place == "stdout":
@@ -93,14 +112,12 @@ class Bench:
             shutil.rmtree(self.output, ignore_errors=True)
 
     def _command(self, workload: Workload, name: str, folder: Path) -> list[str]:
-        if workload.peer_workload == "join":
-            self.data.get("users")
         if name != OURS and name not in OUR_VARIANTS:
-            subprocess.run([RUN_PEER, "--prepare", name], check=True)
+            subprocess.run([RUN_PEER, "--prepare", name], stdout=subprocess.DEVNULL, check=True)
             return [RUN_PEER, name, workload.peer_workload, str(folder), str(self.output)]
         place = "local" if name == "local" else workload.place
         arguments = WORDCOUNT.arguments if name == "built-in" else workload.arguments
-        values = {"{input}": self._upload(folder) if place == "s3" else ".", "{users}": str(self.data.folder / "users")}
+        values = {"{input}": self._upload(folder) if place == "s3" else ".", "{other}": str(self.data.folder / workload.other)}
         if "{examples}" in arguments:
             values["{examples}"] = str(self.examples)
         filled = [re.sub(r"\{\w+\}", lambda found: values[found[0]], argument) for argument in arguments]

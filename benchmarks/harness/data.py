@@ -3,12 +3,15 @@
 import shutil
 import subprocess
 import sys
+import tempfile
 import unicodedata
 from pathlib import Path
 
 from . import BENCHMARKS, Failure
+from .tables import rewrite
 
 BASE_SETS = ("text", "text-small", "records", "events", "tree")
+LOG_SETS = ("log", "packages", "accounts")
 TINY_BYTES = 3 << 20
 USERS = 1_000_000
 FILES = 8
@@ -60,6 +63,10 @@ class Data:
         source = self.folder / base
         if name in self.real:
             gather_text(self.real[name], target, self.mib << 20)
+        elif name in LOG_SETS:
+            write_log_set(name, target, self.mib)
+        elif base in LOG_SETS:
+            rewrite(self.get(base), target, shape)
         elif name == "users":
             write_users(target / "users.csv")
         elif name == "million":
@@ -87,6 +94,13 @@ def concatenate(files: list[Path], target: Path) -> None:
                 if file.suffix == ".csv" and file != files[0]:
                     part.readline()
                 shutil.copyfileobj(part, out)
+
+
+def write_log_set(name: str, target: Path, mib: int) -> None:
+    sources = [BENCHMARKS / "data" / source for source in ("MakeData.java", "MakeLog.java")]
+    with tempfile.TemporaryDirectory() as classes:
+        subprocess.run(["javac", "-encoding", "UTF-8", "-d", classes, *sources], check=True)
+        subprocess.run(["java", "-XX:+UseParallelGC", "-cp", classes, "MakeLog", name, target, str(mib)], check=True)
 
 
 def write_users(file: Path) -> None:

@@ -12,7 +12,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from . import Failure, report
-from .bench import OURS, Bench, Comparison
+from .bench import OURS, Bench, Comparison, fastest_peer
 from .data import Data
 from .workloads import BY_NAME, GROUPS, Workload
 
@@ -33,6 +33,7 @@ def parse() -> argparse.Namespace:
     add("workloads", nargs="*", default=["jobs"], metavar="WORKLOAD", help="workloads or groups (jobs)")
     add("--peers", type=lambda text: text.split(","), help=f"of {','.join(PEERS)}, or none (all but {', '.join(ON_REQUEST)})")
     add("--runs", type=int, default=5, help="of each engine on each workload (5)")
+    add("--quick", action="store_true", help="repeat only the peers that are within a quarter of the fastest one's time")
     add("--size", type=int, default=1024, metavar="MIB", help="of each input (1024)")
     add("--data", type=Path, metavar="DIR", help="where inputs are kept and outputs are written (~/.cache/fanfold/data-MIB)")
     add("--broker", choices=("rabbitmq", "embedded"), default="rabbitmq", help="of the cluster (rabbitmq)")
@@ -63,6 +64,7 @@ def as_json(comparison: Comparison) -> dict[str, object]:
     return {
         "input_bytes": comparison.input_bytes,
         "result_lines": comparison.result_lines,
+        "fastest_peer": fastest_peer(comparison.timings),
         "ratios": {name: report.ratio(comparison, name) for name in comparison.timings if name != OURS},
         "runs": {name: [asdict(timing) for timing in timings] for name, timings in comparison.timings.items()},
     }
@@ -71,19 +73,23 @@ def as_json(comparison: Comparison) -> dict[str, object]:
 def run(options: argparse.Namespace, bench: Bench, figures: dict[str, object]) -> bool:
     """Prints each workload's rows as it ends, and returns whether all agreed."""
     agreed = True
+    comparisons = []
     workloads = chosen(options.workloads)
     if workloads:
         print(report.HEADER, flush=True)
     for workload in workloads:
         try:
             peers = [peer for peer in workload.peers if peer in options.peers]
-            comparison = bench.compare(workload, peers, options.runs)
+            comparison = bench.compare(workload, peers, options.runs, options.quick)
+            comparisons.append(comparison)
             print(report.rows(comparison), flush=True)
             figures[workload.name] = as_json(comparison)
         except (Failure, subprocess.CalledProcessError) as failure:
             agreed = False
             print(f"| {workload.name} | | | FAILED | | | | |", flush=True)
             print(failure, file=sys.stderr)
+    if summary := report.against_the_fastest(comparisons):
+        print("\n" + summary, flush=True)
     if options.serial:
         local = (workload for workload in workloads if workload.place == "local")
         print("\n" + report.serial_parts({workload.name: bench.serial_parts(workload) for workload in local}))

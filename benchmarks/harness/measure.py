@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import statistics
 import subprocess
 import time
 from dataclasses import dataclass
@@ -23,15 +24,19 @@ class Result:
     fingerprint: str
 
 
-def run_timed(command: list[str], folder: Path, stdout: Path, scratch: Path) -> Timing:
-    """Runs a command in a folder, after reading that into the page cache and letting earlier writes end."""
-    subprocess.run(["find", folder, "-type", "f", "-exec", "cat", "{}", "+"], stdout=subprocess.DEVNULL, check=True)
+def median_wall(timings: list[Timing]) -> float:
+    return statistics.median(timing.wall_seconds for timing in timings)
+
+
+def run_timed(command: list[str], inputs: list[Path], stdout: Path, scratch: Path) -> Timing:
+    """Runs a command in the first input folder, after reading all into the page cache and letting earlier writes end."""
+    subprocess.run(["find", *inputs, "-type", "f", "-exec", "cat", "{}", "+"], stdout=subprocess.DEVNULL, check=True)
     os.sync()
     usage, log = scratch / "usage", scratch / "log"
     with stdout.open("wb") as out, log.open("wb") as errors:
         start = time.perf_counter()
         timed = ["/usr/bin/time", "-o", str(usage), "-f", "%U %S %M", *command]
-        status = subprocess.run(timed, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=errors).returncode
+        status = subprocess.run(timed, cwd=inputs[0], stdin=subprocess.DEVNULL, stdout=out, stderr=errors).returncode
         wall = time.perf_counter() - start
     if status != 0:
         raise Failure(f"{' '.join(command)} exited with {status}:\n{log.read_text(errors='replace')[-2000:]}")

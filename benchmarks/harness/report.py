@@ -2,16 +2,12 @@
 
 import statistics
 
-from .bench import OURS, Comparison, SerialParts
-from .measure import Timing
+from .bench import OURS, Comparison, SerialParts, fastest_peer
+from .measure import median_wall
 
 HEADER = """\
 | workload | input MiB | lines | engine | wall s (range) | CPU s | peak MiB | ratio |
 | --- | ---: | ---: | --- | ---: | ---: | ---: | ---: |"""
-
-
-def median_wall(timings: list[Timing]) -> float:
-    return statistics.median(timing.wall_seconds for timing in timings)
 
 
 def ratio(comparison: Comparison, peer: str) -> float:
@@ -23,6 +19,7 @@ def rows(comparison: Comparison) -> str:
     lines = []
     for name, timings in comparison.timings.items():
         walls = [timing.wall_seconds for timing in timings]
+        spread = f"{min(walls):.2f}-{max(walls):.2f}" if len(walls) > 1 else "one run"
         workload = [comparison.workload.name, f"{comparison.input_bytes / 2**20:,.0f}", f"{comparison.result_lines:,}"]
         usage = [
             f"{statistics.median(timing.cpu_seconds for timing in timings):.1f}",
@@ -33,12 +30,23 @@ def rows(comparison: Comparison) -> str:
         cells = [
             *(workload if name == OURS else ["", "", ""]),
             name,
-            f"{median_wall(timings):.2f} ({min(walls):.2f}-{max(walls):.2f})",
+            f"{median_wall(timings):.2f} ({spread})",
             *(["", ""] if only_client else usage),
             "" if name == OURS else f"{ratio(comparison, name):.2f}x",
         ]
         lines.append("| " + " | ".join(cells) + " |")
     return "\n".join(lines)
+
+
+def against_the_fastest(comparisons: list[Comparison]) -> str:
+    """Returns a row for each workload that another engine ran, or nothing if there is none."""
+    lines = []
+    for comparison in comparisons:
+        if peer := fastest_peer(comparison.timings):
+            ours, theirs = (median_wall(comparison.timings[name]) for name in (OURS, peer))
+            lines.append(f"| {comparison.workload.name} | {ours:.2f} | {peer} | {theirs:.2f} | {ratio(comparison, peer):.2f}x |")
+    header = ["| workload | Fanfold s | fastest peer | peer s | ratio |", "| --- | ---: | --- | ---: | ---: |"]
+    return "\n".join(header + lines) if lines else ""
 
 
 def serial_parts(figures: dict[str, SerialParts]) -> str:

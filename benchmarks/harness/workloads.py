@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from . import BENCHMARKS
+from .tables import Table
 
 
 @dataclass(frozen=True)
@@ -11,7 +12,7 @@ class Workload:
     data: str
     """The set under the data folder."""
     arguments: tuple[str, ...]
-    """What follows `fanfold run`, in the set's folder. {input}, {users} and {examples} are filled in."""
+    """What follows `fanfold run`, in the set's folder. {input}, {other} and {examples} are filled in."""
     peer_workload: str
     peers: tuple[str, ...]
     ordered: bool = False
@@ -22,19 +23,24 @@ class Workload:
     """Whether each of Fanfold's parts starts with a header, which the peers leave out."""
     place: str = "local"
     """Where Fanfold works: local, stdout, cluster or s3."""
+    other: str = ""
+    """A second set, for a join."""
+    table: Table | None = None
+    """What every engine writes, where results are compared by their values and not as lines."""
 
 
+FASTEST = ("clickhouse", "polars", "duckdb-cli")
 ENGINES = ("duckdb", "unix", "spark", "hadoop")
 SCRIPTS = BENCHMARKS / "peers" / "streaming"
 
-WORDCOUNT = Workload("wordcount", "text", ("wordcount", "{input}"), "wordcount", (*ENGINES, "flink", "one-core"))
-SORT = Workload("sort", "records", ("sort", "{input}"), "sort", (*ENGINES, "one-core"), ordered=True)
+WORDCOUNT = Workload("wordcount", "text", ("wordcount", "{input}"), "wordcount", (*FASTEST, *ENGINES, "flink", "one-core"))
+SORT = Workload("sort", "records", ("sort", "{input}"), "sort", (*FASTEST, *ENGINES, "one-core"), ordered=True)
 GROUPBY = Workload(
     "groupby",
     "events",
     ("groupby", "--by", "user", "--count", "--sum", "bytes", "{input}"),
     "aggregate",
-    (*ENGINES, "one-core"),
+    (*FASTEST, *ENGINES, "one-core"),
     separator=b",",
     header=True,
 )
@@ -50,10 +56,17 @@ def example(name: str, job: str, peer: str) -> Workload:
     return shape(WORDCOUNT, name, "text", arguments=(job, "--jar", "{examples}", "{input}"), peers=(peer,))
 
 
+def table_job(name: str, data: str, command: str, table: Table, ordered: bool = False, other: str = "") -> Workload:
+    arguments = (*command.split(), "{input}")
+    return Workload(name, data, arguments, name, (*FASTEST, "duckdb"), ordered, other=other, table=table)
+
+
+LOG = ("ts", "host", "user", "country", "url", "pkg", "status", "bytes", "ms", "note")
+
 GROUPS: dict[str, list[Workload]] = {
     "jobs": [
         WORDCOUNT,
-        Workload("index", "text", ("index", "{input}"), "index", (*ENGINES, "one-core")),
+        Workload("index", "text", ("index", "{input}"), "index", (*FASTEST, *ENGINES, "one-core")),
         SORT,
         GROUPBY,
         Workload("grep", "text", ("grep", "-e", "[A-Z][a-z]+ing [0-9]+", "{input}"), "grep", ENGINES),
@@ -70,15 +83,61 @@ GROUPS: dict[str, list[Workload]] = {
         Workload("each", "text", ("each", "--command", "md5sum < {}", "{input}"), "each", ("unix",), ordered=True),
         shape(WORDCOUNT, "tiny", peers=ENGINES),
     ],
+    "tables": [
+        table_job("convert-to-parquet", "log", "convert --output-format parquet", Table("parquet", LOG), ordered=True),
+        table_job("convert-to-csv", "log-parquet", "convert --output-format csv", Table("csv", LOG), ordered=True),
+        table_job(
+            "convert-partitioned",
+            "log-jsonl",
+            "convert --where status>=500 --select ts,url --output-format parquet --partition-by country",
+            Table("parquet", ("ts", "url"), partition="country"),
+        ),
+        table_job(
+            "groupby-percentiles",
+            "log",
+            "groupby --by hour(ts) --where url~^/api/ --count --median ms --percentile 95:ms",
+            Table("csv", ("hour(ts)", "count", "median_ms", "p95_ms")),
+        ),
+        table_job(
+            "groupby-parquet",
+            "log-parquet",
+            "groupby --by user --count --sum bytes",
+            Table("csv", ("user", "count", "sum_bytes")),
+        ),
+        table_job(
+            "groupby-few-keys",
+            "log",
+            "groupby --by host --min ms --mean ms --max ms",
+            Table("csv", ("host", "min_ms", "mean_ms", "max_ms")),
+        ),
+        table_job("sort-by", "log", "sort --by bytes:desc,user", Table("csv", LOG), ordered=True),
+        table_job(
+            "join-small",
+            "log",
+            "join --on pkg=Package --with {other}/packages.parquet --kind left",
+            Table("csv", (*LOG, "Version", "Section", "Size")),
+            ordered=True,
+            other="packages-parquet",
+        ),
+        table_job(
+            "join-large",
+            "log",
+            "join --on user --with {other}/accounts.csv --kind inner",
+            Table("csv", (*LOG, "plan", "email", "company", "token")),
+            ordered=True,
+            other="accounts",
+        ),
+    ],
     "api": [
         example("text-api", "example.TextWordCount", "built-in"),
         example("strings", "example.StringWordCount", "spark"),
         Workload(
             "join",
             "events",
-            ("example.BytesByPlan", "--jar", "{examples}", "--input", "events={input}", "--input", "users={users}"),
+            ("example.BytesByPlan", "--jar", "{examples}", "--input", "events={input}", "--input", "users={other}"),
             "join",
             ("spark",),
+            other="users",
         ),
     ],
     "shapes": [
