@@ -1,10 +1,11 @@
 package dev.fanfold.cli;
 
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
-import dev.fanfold.cli.run.BuiltIn;
 import dev.fanfold.cli.run.RunBuiltInCommand;
 import java.io.IOException;
 import java.util.List;
@@ -29,9 +30,9 @@ final class CompletionCommand extends Command {
         for (Verb verb : Verb.values()) {
             CommandSpec command = verb.command(shell, List.of()).syntax().spec();
             if (verb == Verb.RUN) {
-                for (BuiltIn job : BuiltIn.values()) {
+                for (JobDescription job : InstalledJobs.all()) {
                     command.addSubcommand(
-                            job.jobName(),
+                            job.name(),
                             new RunBuiltInCommand(shell, job).syntax().spec());
                 }
             }

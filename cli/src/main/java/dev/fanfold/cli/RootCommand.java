@@ -1,5 +1,6 @@
 package dev.fanfold.cli;
 
+import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Option;
@@ -7,7 +8,6 @@ import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Suggestions;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.report.TextTable;
-import dev.fanfold.cli.run.BuiltIn;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -62,7 +62,7 @@ final class RootCommand extends Command {
         if (word.startsWith("-")) {
             return syntax.refuse("Unknown option '" + word + "'. A command's options come after its name.");
         }
-        String suggestion = BuiltIn.named(word) != null
+        String suggestion = InstalledJobs.names().contains(word)
                 ? " Did you mean 'run " + word + "'?"
                 : Suggestions.among(Arrays.stream(Verb.values()).map(Verb::word).toList(), word);
         return syntax.refuse("Unknown command '" + word + "'." + suggestion);

@@ -3,7 +3,6 @@ package dev.fanfold.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.cli.FakeShell.Result;
-import dev.fanfold.cli.run.BuiltIn;
 import dev.fanfold.jobs.BuiltInJobs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -62,9 +61,9 @@ class UsageTest {
             run wordcount in.txt --coordinator ftp://a   | is not a coordinator's URL
             run grep in.txt                              | grep needs a pattern and an input
             run checksum --check list in.txt             | 'in.txt' is one too many
-            run stream --file a/x --file b/x in.txt      | a/x and b/x have one name
-            run stream --file . in.txt                   | . is not a regular file
-            run each --max-failed some in.txt            | 'some' is not a whole number from 0 up.
+            run each --command : --file a/x --file b/x - | a/x and b/x have one name
+            run stream --mapper cat --file . in.txt      | . is not a regular file
+            run each --command : --max-failed some in    | 'some' is not a whole number from 0 up.
             hadoop-streaming -input in.txt -frobnicate   | -frobnicate
             jobs                                         | No coordinator is named
             status                                       | ID
@@ -105,12 +104,6 @@ class UsageTest {
                 .startsWith("Usage: fanfold " + command + " ")
                 .containsPattern("Examples?:\n  fanfold " + command);
         assertThat(shell.run("help " + command)).isEqualTo(result);
-    }
-
-    @Test
-    void offersExactlyTheJobsOfTheCatalog() {
-        assertThat(Arrays.stream(BuiltIn.values()).map(BuiltIn::jobName))
-                .containsExactlyInAnyOrderElementsOf(new BuiltInJobs().names());
     }
 
     @Test

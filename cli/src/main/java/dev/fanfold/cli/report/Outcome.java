@@ -1,5 +1,10 @@
 package dev.fanfold.cli.report;
 
+import dev.fanfold.protocol.JobSpec;
+import org.jspecify.annotations.Nullable;
+import dev.fanfold.api.unstable.describe.JobDescription.Verdict;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.scheduler.status.Failure;
@@ -8,8 +13,6 @@ import dev.fanfold.scheduler.status.JobStatus;
 
 /** What a job's end means to a script. */
 public final class Outcome {
-    private static final String DIFFERENCES = "checksum.differences";
-
     private Outcome() {}
 
     public static ExitStatus of(JobStatus job) {
@@ -20,8 +23,20 @@ public final class Outcome {
         return job.state() == JobState.SUCCEEDED && differences(job) == 0 ? ExitStatus.SUCCESS : ExitStatus.FAILURE;
     }
 
-    /** Returns how many differences a check of checksums found. The job itself succeeds, so that its report is whole. */
+    /** Returns whether a job is a check, whose exit status says what it found. */
+    public static boolean isVerdict(JobSpec spec) {
+        Verdict verdict = verdictOf(spec.job());
+        return verdict != null && spec.params().containsKey(verdict.option().name());
+    }
+
+    /** Returns how many differences a check found. */
     static long differences(JobStatus job) {
-        return job.job().equals("checksum") ? job.counters().getOrDefault(DIFFERENCES, 0L) : 0;
+        Verdict verdict = verdictOf(job.job());
+        return verdict == null ? 0 : job.counters().getOrDefault(verdict.counter(), 0L);
+    }
+
+    private static @Nullable Verdict verdictOf(String job) {
+        JobDescription description = InstalledJobs.find(job);
+        return description == null ? null : description.verdict();
     }
 }

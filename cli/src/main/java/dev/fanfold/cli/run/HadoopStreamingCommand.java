@@ -1,5 +1,6 @@
 package dev.fanfold.cli.run;
 
+import dev.fanfold.jobs.stream.StreamOptions;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.hadoop.HadoopStreaming;
@@ -46,7 +47,7 @@ public final class HadoopStreamingCommand extends SubmitCommand {
     JobRequest request() {
         StreamingJob job = HadoopStreaming.translate(hadoopArguments, shell.workingDirectory());
         return new JobRequest(
-                BuiltIn.STREAM.jobName(),
+                StreamOptions.JOB,
                 options.name(),
                 job.params(),
                 RunCommand.mainInputs(job.inputs()),

@@ -1,5 +1,6 @@
 package dev.fanfold.cli.run;
 
+import dev.fanfold.cli.report.Outcome;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;
@@ -102,7 +103,7 @@ final class LocalRun extends Staging {
         private final boolean outlastsReader;
 
         Result(JobSpec spec) {
-            outlastsReader = spec.params().containsKey("check");
+            outlastsReader = Outcome.isVerdict(spec);
         }
 
         @Override

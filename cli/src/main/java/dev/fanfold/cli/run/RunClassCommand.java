@@ -1,5 +1,9 @@
 package dev.fanfold.cli.run;
 
+import dev.fanfold.cli.report.TextTable;
+import dev.fanfold.runtime.JobArguments;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
@@ -22,30 +26,28 @@ public final class RunClassCommand extends RunCommand {
     private final Option<String> files;
 
     public RunClassCommand(Shell shell) {
-        super(shell, new Syntax("run", "JOB [options] INPUT... [-o DIR]", description()));
+        super(shell, new Syntax("run", "JOB [options] INPUT... [-o DIR]", "Run a job, on this machine or on a cluster."));
         syntax.listNextFirst();
         jars = syntax.repeated(
                 "--jar FILE", Values::path, "A jar with the class, or with a library it needs. Repeatable.");
         params = syntax.repeated("--param K=V", Values::assignment, "A parameter of the class. Repeatable.");
         namedInputs = syntax.repeated(
                 "--input NAME=PATH", Values::assignment, "An input that it asks for by name. Repeatable.");
-        files = syntax.repeated("--file PATH", Values::path, JobParams.FILE_HELP);
+        files = declareSideFiles();
         syntax.examples(
                 "run wordcount books",
                 "run sort records -o sorted --coordinator http://127.0.0.1:7420",
                 "run com.example.Join --jar jobs.jar --input users=users.csv orders -o joined");
     }
 
-    private static String description() {
-        StringBuilder text = new StringBuilder("Run a job, on this machine or on a cluster.%n%n");
-        text.append("Built-in jobs, each with its own --help:");
-        for (BuiltIn job : BuiltIn.values()) {
-            text.append("%n  ")
-                    .append(job.jobName())
-                    .append(" ".repeat(11 - job.jobName().length()));
-            text.append(job.summary());
+    @Override
+    public String help() {
+        TextTable jobs = new TextTable();
+        for (JobDescription builtIn : InstalledJobs.all()) {
+            jobs.row(builtIn.name(), builtIn.summary());
         }
-        return text.toString();
+        syntax.explain("Built-in jobs, each with its own --help:\n" + jobs.render("  "));
+        return super.help();
     }
 
     /** Returns the command for the arguments after {@code run}, and takes a built-in job's name out of them. */
@@ -57,7 +59,7 @@ public final class RunClassCommand extends RunCommand {
                 at += Math.max(1, syntax.width(arguments.get(at)));
             }
         }
-        BuiltIn job = at < arguments.size() ? BuiltIn.named(arguments.get(at)) : null;
+        JobDescription job = at < arguments.size() ? InstalledJobs.find(arguments.get(at)) : null;
         if (job == null) {
             return new RunClassCommand(shell);
         }
@@ -73,8 +75,8 @@ public final class RunClassCommand extends RunCommand {
             return false;
         }
         if (!jars.isGiven()) {
-            throw syntax.refuse("Unknown job '" + job.get() + "'." + Suggestions.among(BuiltIn.names(), job.get())
-                    + "\nThe built-in jobs are " + String.join(", ", BuiltIn.names()) + ". A class needs --jar FILE.");
+            throw syntax.refuse("Unknown job '" + job.get() + "'." + Suggestions.among(InstalledJobs.names(), job.get())
+                    + "\nThe built-in jobs are " + String.join(", ", InstalledJobs.names()) + ". A class needs --jar FILE.");
         }
         if (!syntax.unknownArguments().isEmpty()) {
             throw syntax.refuseOption(syntax.unknownArguments().get(0));
@@ -92,6 +94,6 @@ public final class RunClassCommand extends RunCommand {
         for (Map.Entry<String, String> input : namedInputs.all()) {
             all.add(new InputSpec(input.getKey(), input.getValue(), null));
         }
-        return request(job.get(), values, all, jars.all(), files.all(), 0);
+        return request(job.get(), new JobArguments(values, all, options.read(0)), jars.all(), files.all());
     }
 }

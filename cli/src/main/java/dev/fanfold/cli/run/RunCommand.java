@@ -1,5 +1,6 @@
 package dev.fanfold.cli.run;
 
+import dev.fanfold.runtime.JobArguments;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
@@ -35,22 +36,20 @@ abstract class RunCommand extends SubmitCommand {
         return inputs;
     }
 
-    final JobRequest request(
-            String job,
-            Map<String, List<String>> params,
-            List<InputSpec> inputs,
-            List<String> jars,
-            List<String> files,
-            long usualMaxBadRecords) {
-        checkInputs(inputs);
+    final Option<String> declareSideFiles() {
+        return syntax.repeated("--file PATH", Values::path, "A file that every task gets under its name. Repeatable.");
+    }
+
+    final JobRequest request(String job, JobArguments arguments, List<String> jars, List<String> files) {
+        checkInputs(arguments.inputs());
         return new JobRequest(
                 job,
                 options.name(),
-                params,
-                inputs,
+                arguments.params(),
+                arguments.inputs(),
                 byName("--jar", jars),
                 byName("--file", files),
-                options.read(usualMaxBadRecords),
+                arguments.read(),
                 options.output("-".equals(output.orNull()) ? null : output.orNull(), Compression.NONE),
                 options.parallelism(Parallelism.DEFAULT),
                 options.policy(Policy.DEFAULT));

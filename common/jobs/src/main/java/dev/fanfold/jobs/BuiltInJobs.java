@@ -1,36 +1,45 @@
 package dev.fanfold.jobs;
 
-import dev.fanfold.api.Job;
-import dev.fanfold.api.JobCatalog;
+import dev.fanfold.api.unstable.describe.JobCatalog;
+import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.jobs.checksum.Checksum;
 import dev.fanfold.jobs.each.Each;
 import dev.fanfold.jobs.grep.Grep;
-import dev.fanfold.jobs.groupby.GroupBy;
-import dev.fanfold.jobs.sort.Sort;
-import dev.fanfold.jobs.stream.Stream;
+import dev.fanfold.jobs.groupby.GroupByOptions;
+import dev.fanfold.jobs.sort.SortOptions;
+import dev.fanfold.jobs.stream.StreamOptions;
 import dev.fanfold.jobs.words.Index;
 import dev.fanfold.jobs.words.WordCount;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The built-in jobs by name. A run loads only the one that it asks for. */
 public final class BuiltInJobs implements JobCatalog {
-    @Override
-    public List<String> names() {
-        return List.of("wordcount", "index", "sort", "grep", "groupby", "checksum", "stream", "each");
+    private final Map<String, Supplier<JobDescription>> jobs = new LinkedHashMap<>();
+
+    /** A method reference, unlike a lambda, would load its class at once. */
+    public BuiltInJobs() {
+        jobs.put("wordcount", () -> WordCount.describe());
+        jobs.put("index", () -> Index.describe());
+        jobs.put("sort", () -> SortOptions.describe());
+        jobs.put("grep", () -> Grep.describe());
+        jobs.put("groupby", () -> GroupByOptions.describe());
+        jobs.put("checksum", () -> Checksum.describe());
+        jobs.put("stream", () -> StreamOptions.describe());
+        jobs.put("each", () -> Each.describe());
     }
 
     @Override
-    public Job create(String name) {
-        return switch (name) {
-            case "wordcount" -> new WordCount();
-            case "index" -> new Index();
-            case "sort" -> new Sort();
-            case "grep" -> new Grep();
-            case "groupby" -> new GroupBy();
-            case "checksum" -> new Checksum();
-            case "stream" -> new Stream();
-            case "each" -> new Each();
-            default -> throw new IllegalArgumentException(name);
-        };
+    public List<String> names() {
+        return List.copyOf(jobs.keySet());
+    }
+
+    @Override
+    public @Nullable JobDescription find(String name) {
+        Supplier<JobDescription> job = jobs.get(name);
+        return job == null ? null : job.get();
     }
 }

@@ -2,8 +2,9 @@ package dev.fanfold.engine.code;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.Job;
-import dev.fanfold.api.JobCatalog;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.RefusedException;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -95,15 +95,12 @@ public final class JobCode implements Closeable {
     }
 
     private Job builtIn() {
-        List<String> names = new ArrayList<>();
-        for (JobCatalog catalog : Catalogs.ALL) {
-            if (catalog.names().contains(name)) {
-                return catalog.create(name);
-            }
-            names.addAll(catalog.names());
+        JobDescription job = InstalledJobs.find(name);
+        if (job == null) {
+            throw new RefusedException("There is no job called '" + name + "'. The built-in jobs are "
+                    + String.join(", ", InstalledJobs.names()) + ". For a class of your own, add --jar FILE.");
         }
-        throw new RefusedException("There is no job called '" + name + "'. The built-in jobs are "
-                + String.join(", ", names) + ". For a class of your own, add --jar FILE.");
+        return job.newJob();
     }
 
     private Job construct(ClassLoader loader) throws Throwable {
@@ -125,16 +122,6 @@ public final class JobCode implements Closeable {
         } catch (ReflectiveOperationException e) {
             throw new RefusedException("The class " + name
                     + " must be public, not abstract, and have a public constructor without arguments.");
-        }
-    }
-
-    /** Found once, and only when a built-in job is asked for. */
-    private static final class Catalogs {
-        private static final List<JobCatalog> ALL = new ArrayList<>();
-
-        static {
-            ServiceLoader.load(JobCatalog.class, JobCatalog.class.getClassLoader())
-                    .forEach(ALL::add);
         }
     }
 }

@@ -20,15 +20,6 @@ enum Algorithm {
         this.digestBytes = digestBytes;
     }
 
-    static Algorithm named(String name) {
-        for (Algorithm algorithm : values()) {
-            if (algorithm.name().equalsIgnoreCase(name) || algorithm.javaName.equalsIgnoreCase(name)) {
-                return algorithm;
-            }
-        }
-        throw new UsageException("There is no algorithm '" + name + "'. Choose md5, sha1, sha256 or sha512.");
-    }
-
     /** Returns the algorithm whose digests have this many hex digits, if there is one. */
     static @Nullable Algorithm withHexDigits(int count) {
         for (Algorithm algorithm : values()) {

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * finds are opened, so no name in the list can lead outside it.
  */
 final class Check {
+    static final String DIFFERENCES = "checksum.differences";
+
     /** The second stage does the digesting, and the size of the list says nothing of how much that is. */
     private static final int DIGEST_TASKS = 32;
 
@@ -53,7 +55,7 @@ final class Check {
         this.plan = plan;
         this.root = root;
         this.matched = plan.counter("checksum.matched");
-        this.differences = plan.counter("checksum.differences");
+        this.differences = plan.counter(DIFFERENCES);
     }
 
     void define() {

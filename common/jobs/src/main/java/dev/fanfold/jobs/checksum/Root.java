@@ -18,9 +18,6 @@ final class Root {
     private @Nullable String prefix;
 
     Root(Plan plan, String typed) {
-        if (typed.isEmpty()) {
-            throw new UsageException("--root needs a directory.");
-        }
         this.plan = plan;
         this.typed = typed.endsWith("/") ? typed : typed + '/';
     }

@@ -1,7 +1,6 @@
 package dev.fanfold.jobs.command;
 
 import dev.fanfold.api.Task;
-import dev.fanfold.api.UsageException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,20 +52,6 @@ public final class ChildEnvironment {
     /** Returns the variable that holds one of Hadoop's job keys. */
     public static String nameFor(String key) {
         return key.replaceAll("[^A-Za-z0-9]", "_");
-    }
-
-    static Map<String, String> parse(List<String> assignments) {
-        Map<String, String> variables = new LinkedHashMap<>();
-        for (String assignment : assignments) {
-            int equals = assignment.indexOf('=');
-            if (equals < 1 || assignment.indexOf('\0') >= 0) {
-                // What was given may be a secret.
-                throw new UsageException("--env takes NAME=VALUE, with a name and no NUL character. Number "
-                        + (assignments.indexOf(assignment) + 1) + " of those given is not so.");
-            }
-            variables.put(assignment.substring(0, equals), assignment.substring(equals + 1));
-        }
-        return variables;
     }
 
     /** Returns what Hadoop tells a command about its task, under the new names and the old. */

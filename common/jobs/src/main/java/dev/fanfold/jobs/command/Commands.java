@@ -1,5 +1,7 @@
 package dev.fanfold.jobs.command;
 
+import java.util.LinkedHashMap;
+import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.AttemptFailedException;
 import dev.fanfold.api.Plan;
 import java.io.IOException;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs one task's commands, one after another, in a directory that holds the job's side files. */
 public final class Commands {
     private final Plan plan;
-    private final Map<String, String> userVariables;
+    private final Map<String, String> userVariables = new LinkedHashMap<>();
     private final Secrets secrets;
     private @Nullable Site site;
 
@@ -33,7 +35,9 @@ public final class Commands {
     /** Call this while the job is defined. Nothing is set up until a command runs. */
     public Commands(Plan plan) {
         this.plan = plan;
-        userVariables = ChildEnvironment.parse(plan.params("env"));
+        for (Map.Entry<String, String> variable : Arguments.of(plan).all(CommandOptions.ENV)) {
+            userVariables.put(variable.getKey(), variable.getValue());
+        }
         secrets = new Secrets(userVariables);
         plan.settings().sideEffects();
         plan.onCleanUp(this::close);
@@ -113,14 +117,14 @@ public final class Commands {
         Site(Plan plan, Map<String, String> userVariables) throws IOException {
             scratch = plan.task().workDirectory().toAbsolutePath();
             directory = Files.createDirectory(scratch.resolve("task"));
-            SideFiles.install(plan.sideFiles(), plan.params("archive"), directory);
+            SideFiles.install(plan.sideFiles(), Arguments.of(plan).all(CommandOptions.ARCHIVE), directory);
 
             SearchPath inherited = SearchPath.inherited();
             searchPath = new SearchPath(directory + ":" + userVariables.getOrDefault("PATH", inherited.value()));
             withheld = ChildEnvironment.withheld(System.getenv());
             variables = ChildEnvironment.describe(plan.task());
             ChildEnvironment.callerLocale(System.getenv()).ifPresent(locale -> variables.put("LC_ALL", locale));
-            if (plan.flag("hadoop")) {
+            if (Arguments.of(plan).get(CommandOptions.HADOOP)) {
                 variables.put(
                         "TMPDIR", Files.createDirectory(scratch.resolve("tmp")).toString());
             }

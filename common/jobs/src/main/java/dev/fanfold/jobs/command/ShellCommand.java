@@ -1,7 +1,7 @@
 package dev.fanfold.jobs.command;
 
-import dev.fanfold.api.Plan;
-import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.Option;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,23 +31,14 @@ public record ShellCommand(
     private static final String LAUNCH =
             "fanfold_prelude=$1; shift; eval \"$fanfold_prelude\"; eval \"$fanfold_command\"";
 
-    /** Returns the command that a parameter gives, with the statuses of {@code --ok-exit}. */
-    public static ShellCommand of(Plan plan, String role) {
-        String text = plan.param(role, "");
-        if (text.isBlank()) {
-            throw new UsageException("The job needs a command after --" + role + ".");
-        }
+    /** Returns the command that an option gives, with the statuses of {@code --ok-exit}. */
+    public static ShellCommand of(Arguments arguments, Option<String> role) {
+        String text = arguments.get(role);
         List<Integer> successes = new ArrayList<>(List.of(0));
-        for (String statuses : plan.params("ok-exit")) {
-            for (String status : statuses.strip().split("\\s*,\\s*|\\s+", -1)) {
-                if (!status.matches("\\d{1,3}") || Integer.parseInt(status) > 255) {
-                    throw new UsageException(
-                            "--ok-exit takes statuses from 0 to 255, such as 1 or 1,2, not '" + statuses + "'.");
-                }
-                successes.add(Integer.valueOf(status));
-            }
+        for (List<Integer> statuses : arguments.all(CommandOptions.OK_EXIT)) {
+            successes.addAll(statuses);
         }
-        return new ShellCommand(role, text, text, successes, null, null);
+        return new ShellCommand(role.name(), text, text, successes, null, null);
     }
 
     /** Returns this command with other code, and the paths that the code uses. */

@@ -1,5 +1,10 @@
 package dev.fanfold.jobs.each;
 
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.jobs.command.CommandOptions;
+import dev.fanfold.api.unstable.describe.JobDraft;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.AttemptFailedException;
 import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Codec;
@@ -9,7 +14,6 @@ import dev.fanfold.api.Job;
 import dev.fanfold.api.Mapper;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
-import dev.fanfold.api.UsageException;
 import dev.fanfold.jobs.command.Commands;
 import dev.fanfold.jobs.command.Feed;
 import dev.fanfold.jobs.command.ShellCommand;
@@ -24,6 +28,31 @@ import java.util.stream.Stream;
 
 /** Runs a command once per file. What a failed run printed or wrote is no part of the result. */
 public final class Each implements Job {
+    private static final Option<String> COMMAND = Option.command(
+                    "--command CMD", "A shell command. {} is the file, and what it leaves in {out} joins the output.")
+            .required();
+    private static final Option<Long> MAX_FAILED = Option.count(
+                    "--max-failed N", 0, "Skip and list up to N files on which the command fails.")
+            .orElse(0L);
+
+    public static JobDescription describe() {
+        return JobDescription.of("each", "Run a command once for each input file.", Each::new)
+                .options(COMMAND, MAX_FAILED)
+                .group(CommandOptions.GROUP)
+                .sideFiles()
+                .completedBy(Each::joinLimits)
+                .examples("--command 'wc -l {}' logs")
+                .build();
+    }
+
+    /** A file on which the command fails is a bad record, so the two limits are one. */
+    private static void joinLimits(JobDraft draft) {
+        if (draft.maxBadRecords() == 0) {
+            draft.setMaxBadRecords(draft.arguments().get(MAX_FAILED));
+        }
+        draft.set(MAX_FAILED, Long.toString(draft.maxBadRecords()));
+    }
+
     @Override
     public void define(Plan plan) {
         plan.storedFiles().map(Codec.TEXT, new Runs(plan)).writeRaw();
@@ -40,14 +69,10 @@ public final class Each implements Job {
 
         Runs(Plan plan) {
             this.plan = plan;
-            command = ShellCommand.of(plan, "command");
+            command = ShellCommand.of(Arguments.of(plan), COMMAND);
             template = Template.of(command.text());
             commands = new Commands(plan);
-            String limit = plan.param("max-failed", "0");
-            if (!limit.matches("\\d{1,19}")) {
-                throw new UsageException("--max-failed takes a whole number, not '" + limit + "'.");
-            }
-            maxFailed = Long.parseLong(limit);
+            maxFailed = Arguments.of(plan).get(MAX_FAILED);
         }
 
         @Override

@@ -1,5 +1,8 @@
 package dev.fanfold.jobs.grep;
 
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Job;
@@ -7,22 +10,39 @@ import dev.fanfold.api.Mapper;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.jobs.grep.LineSearch.Extent;
-import java.util.List;
 
 /** Writes the lines that match a pattern, unchanged and in input order. */
 public final class Grep implements Job {
+    private static final Option<String> PATTERN = Option.text(
+                    "-e --regexp PATTERN", "An extended regular expression. Repeat it to match any of several.")
+            .repeated()
+            .required()
+            .with(Option.Trait.FIRST_OPERAND);
+    private static final Option<Boolean> FIXED = Option.flag("-F --fixed-strings", "Take the patterns as plain text.");
+    private static final Option<Boolean> EXTENDED =
+            Option.flag("-E --extended-regexp", "Accepted, and the default.").rare();
+    private static final Option<Boolean> IGNORE_CASE = Option.flag("-i --ignore-case", "Match either letter case.");
+    private static final Option<Boolean> WORDS = Option.flag("-w --word-regexp", "Match only whole words.");
+    private static final Option<Boolean> LINES = Option.flag("-x --line-regexp", "Match only whole lines.");
+    private static final Option<Boolean> INVERT = Option.flag("-v --invert-match", "Print the lines that do not match.");
+    private static final Option<Boolean> WITH_FILE_NAME =
+            Option.flag("-H --with-filename", "Start each line with its file's name.");
+
+    public static JobDescription describe() {
+        return JobDescription.of("grep", "Print the lines that match a pattern, in input order.", Grep::new)
+                .options(PATTERN, FIXED, EXTENDED, IGNORE_CASE, WORDS, LINES, INVERT, WITH_FILE_NAME)
+                .examples("-e 'time(d )?out' -i -H logs")
+                .build();
+    }
+
     @Override
     public void define(Plan plan) {
-        List<String> patterns = plan.params("regexp");
-        if (patterns.isEmpty()) {
-            throw new UsageException("grep needs a pattern. Add -e PATTERN.");
-        }
-        Extent extent = plan.flag("line-regexp") ? Extent.LINE : plan.flag("word-regexp") ? Extent.WORDS : Extent.ANY;
+        Arguments arguments = Arguments.of(plan);
+        Extent extent = arguments.get(LINES) ? Extent.LINE : arguments.get(WORDS) ? Extent.WORDS : Extent.ANY;
         LineSearch search = new LineSearch(
-                patterns, plan.flag("fixed-strings"), plan.flag("ignore-case"), extent, Dfa.DEFAULT_CAPACITY);
+                arguments.all(PATTERN), arguments.get(FIXED), arguments.get(IGNORE_CASE), extent, Dfa.DEFAULT_CAPACITY);
         search.hintIfNothingMatches(plan);
         plan.rawBlocks().map(Codec.TEXT, new Selector(plan, search)).writeRaw();
     }
@@ -41,8 +61,8 @@ public final class Grep implements Job {
         Selector(Plan plan, LineSearch search) {
             this.plan = plan;
             this.search = search;
-            this.inverted = plan.flag("invert-match");
-            this.withFileName = plan.flag("with-filename");
+            this.inverted = Arguments.of(plan).get(INVERT);
+            this.withFileName = Arguments.of(plan).get(WITH_FILE_NAME);
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.stream;
 
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
 import dev.fanfold.jobs.command.Command;
@@ -23,7 +24,7 @@ interface Dialect {
 
     /** Returns the mapper, combiner or reducer, or null if the job has none. */
     @Nullable
-    Command command(String role);
+    Command command(Option<String> role);
 
     /** Returns whether a file with no lines is still given to the mapper. */
     boolean mapsEmptyFiles();

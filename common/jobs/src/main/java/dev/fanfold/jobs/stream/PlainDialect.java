@@ -1,9 +1,10 @@
 package dev.fanfold.jobs.stream;
 
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
-import dev.fanfold.api.UsageException;
 import dev.fanfold.jobs.command.Command;
 import dev.fanfold.jobs.command.ShellCommand;
 import dev.fanfold.jobs.keys.KeyOrder;
@@ -20,39 +21,25 @@ final class PlainDialect implements Dialect {
     private static final Text NOTHING = new Text();
 
     private final Plan plan;
+    private final Arguments arguments;
     private final PairFormat format;
     private final int partitionFields;
 
     PlainDialect(Plan plan) {
         this.plan = plan;
-        if (!has("mapper") && !has("reducer")) {
-            throw new UsageException("The stream job needs --mapper CMD, --reducer CMD or both.");
-        }
-        if (plan.flag("header") && !has("mapper")) {
-            throw new UsageException("--header gives each mapper the file's first line, so it needs --mapper.");
-        }
-        for (String option : List.of("combiner", "key-fields", "partition-fields", "sort-key")) {
-            if (has(option) && !has("reducer")) {
-                throw new UsageException("--" + option + " needs --reducer. To only sort, use --reducer cat.");
-            }
-        }
-        partitionFields = Stream.count(plan, "partition-fields", "--", Stream.count(plan, "key-fields", "--", 1));
-        int keyFields = Stream.count(plan, "key-fields", "--", partitionFields);
-        if (partitionFields > keyFields) {
-            throw new UsageException(
-                    "--partition-fields " + partitionFields + " is more than --key-fields " + keyFields + ".");
-        }
-        format = new PairFormat(Separator.TAB, keyFields, true);
+        arguments = Arguments.of(plan);
+        partitionFields = StreamOptions.partitionFields(arguments);
+        format = new PairFormat(Separator.TAB, StreamOptions.keyFields(arguments), true);
     }
 
     @Override
     public Reduction reduction() {
-        return has("reducer") ? Reduction.SHUFFLE : Reduction.NONE;
+        return arguments.has(StreamOptions.REDUCER) ? Reduction.SHUFFLE : Reduction.NONE;
     }
 
     @Override
-    public @Nullable Command command(String role) {
-        return has(role) ? ShellCommand.of(plan, role) : null;
+    public @Nullable Command command(Option<String> role) {
+        return arguments.has(role) ? ShellCommand.of(arguments, role) : null;
     }
 
     @Override
@@ -62,7 +49,7 @@ final class PlainDialect implements Dialect {
 
     @Override
     public void writeMapInput(Split split, InputStream in, LineWriter mapper) throws IOException {
-        if (plan.flag("header") && !split.isFirst()) {
+        if (arguments.get(StreamOptions.HEADER) && !split.isFirst()) {
             try (InputStream file = split.openFile()) {
                 Lines header =
                         new Lines(file, false, Origin.of(split.file().name().toString(), plan.task()));
@@ -97,10 +84,7 @@ final class PlainDialect implements Dialect {
 
     /** Puts the partition fields ahead of any sort key beyond them, so that lines which share them stay together. */
     private List<KeySpec> sortKeys() {
-        List<KeySpec> keys = new ArrayList<>();
-        for (String spec : plan.params("sort-key")) {
-            keys.add(KeySpec.parse(spec, KeySpec.Options.NONE).withinOneFieldByDefault());
-        }
+        List<KeySpec> keys = new ArrayList<>(arguments.all(StreamOptions.SORT_KEY));
         int within = 0;
         while (within < keys.size() && keys.get(within).lastField() <= partitionFields) {
             within++;
@@ -124,9 +108,5 @@ final class PlainDialect implements Dialect {
     @Override
     public Text outputSeparator() {
         return NOTHING;
-    }
-
-    private boolean has(String option) {
-        return !plan.params(option).isEmpty();
     }
 }

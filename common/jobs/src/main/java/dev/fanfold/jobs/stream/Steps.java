@@ -33,7 +33,7 @@ final class Steps {
         this.plan = plan;
         this.dialect = dialect;
         commands = new Commands(plan);
-        mapper = dialect.command("mapper");
+        mapper = dialect.command(StreamOptions.MAPPER);
         mapOutput = dialect.mapOutput();
         reduceOutput = dialect.reduceOutput();
         keys = dialect.keys();
@@ -58,8 +58,8 @@ final class Steps {
     }
 
     private void defineShuffle() {
-        Command combiner = dialect.command("combiner");
-        Command reducer = dialect.command("reducer");
+        Command combiner = dialect.command(StreamOptions.COMBINER);
+        Command reducer = dialect.command(StreamOptions.REDUCER);
         Pairs<Text, Text> pairs = keys.partition(plan.splits().map(TEXT, TEXT, new ToShuffle()));
         if (combiner != null) {
             pairs = pairs.combineSorted((sorted, out) -> combine(combiner, sorted, out));

@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.words;
 
+import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Group;
@@ -18,6 +19,12 @@ import java.util.TreeSet;
 /** Writes {@code word N file,file,...} for each word: the files that hold it, sorted by name. */
 public final class Index implements Job {
     private static final int FILES_PER_SET = Integer.SIZE;
+
+    public static JobDescription describe() {
+        return JobDescription.of("index", "List the files that hold each word.", Index::new)
+                .examples("books -o index")
+                .build();
+    }
 
     @Override
     public void define(Plan plan) {

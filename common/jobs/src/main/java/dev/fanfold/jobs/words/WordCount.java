@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.words;
 
+import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Job;
 import dev.fanfold.api.Plan;
@@ -7,6 +8,12 @@ import dev.fanfold.api.Text;
 
 /** Writes {@code word count} for each word. */
 public final class WordCount implements Job {
+    public static JobDescription describe() {
+        return JobDescription.of("wordcount", "Count each word.", WordCount::new)
+                .examples("books", "'logs/*.gz' -o counts")
+                .build();
+    }
+
     @Override
     public void define(Plan plan) {
         plan.passages()

@@ -254,6 +254,6 @@ class ChecksumTest {
                         .run()
                         .failure()
                         .message())
-                .contains("Choose md5, sha1, sha256 or sha512");
+                .contains("one of md5, sha1, sha256 or sha512");
     }
 }

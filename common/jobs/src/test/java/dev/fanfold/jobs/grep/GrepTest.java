@@ -102,7 +102,7 @@ class GrepTest {
 
     @Test
     void aMissingOrBadPatternIsWrongUsage() {
-        assertThat(LocalJob.of("grep").text("a").run().failure().message()).contains("-e PATTERN");
+        assertThat(LocalJob.of("grep").text("a").run().failure().message()).contains("--regexp PATTERN");
         assertThat(grep("(").text("a").run().failure().kind()).isEqualTo(FailureKind.USAGE);
     }
 }

@@ -269,7 +269,7 @@ class StreamTest {
         "sort-key, 2n, --sort-key needs --reducer",
         "env, NAME, NAME=VALUE",
         "ok-exit, '1,x', from 0 to 255",
-        "reducer, ' ', needs a command after --reducer"
+        "reducer, ' ', --reducer: The command is empty"
     })
     void refusesWrongOptions(String option, String value, String message) {
         var failure = mapper("cat").param(option, value).text("a\n").run().failure();

@@ -2,6 +2,10 @@ package dev.fanfold.runtime.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanfold.runtime.JobArguments;
+import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.Job;
 import dev.fanfold.engine.Engine;
 import dev.fanfold.protocol.Attachment;
@@ -67,7 +71,7 @@ public final class LocalJob {
         return new LocalJob(job.getClass().getName(), job);
     }
 
-    /** Takes the name of a built-in job that is on the class path. */
+    /** Takes the name of a built-in job that is on the class path. Its parameters are its options, by their long names. */
     public static LocalJob of(String name) {
         return new LocalJob(name, null);
     }
@@ -187,21 +191,35 @@ public final class LocalJob {
 
     /** Runs the job. A failure is in the result, and is not thrown. */
     public Result run() {
-        Job given = job;
+        try {
+            return run(job, job == null ? InstalledJobs.find(name) : null);
+        } catch (UsageException refusal) {
+            // Only a run gives the status that a result holds.
+            return run(
+                    plan -> {
+                        throw refusal;
+                    },
+                    null);
+        }
+    }
+
+    private Result run(@Nullable Job given, @Nullable JobDescription description) {
         LocalRunner runner = given == null
                 ? new LocalRunner(settings)
                 : new LocalRunner(
                         settings, (storage, engineSettings) -> new Engine(storage, engineSettings, () -> given));
         ByteArrayOutputStream stream = new ByteArrayOutputStream();
         try {
-            return new Result(runner.run(spec(runner.directory().toUri()), stream, status -> {}), stream.toByteArray());
+            JobSpec spec = spec(runner.directory().toUri(), description);
+            return new Result(runner.run(spec, stream, status -> {}), stream.toByteArray());
         } catch (IOException e) {
-            runner.cancel();
             throw new UncheckedIOException(e);
+        } finally {
+            runner.cancel();
         }
     }
 
-    private JobSpec spec(URI scratch) throws IOException {
+    private JobSpec spec(URI scratch, @Nullable JobDescription description) throws IOException {
         List<InputSpec> inputs = new ArrayList<>();
         for (Source source : sources) {
             inputs.add(source.prepare(scratch));
@@ -213,8 +231,10 @@ public final class LocalJob {
                 files.add(new Attachment(file.getFileName().toString(), file.toUri(), sha256));
             }
         }
+        JobArguments given = new JobArguments(params, inputs, read);
+        JobArguments all = description == null ? given : given.completedBy(description);
         return new JobSpec(
-                name, null, params, Path.of("").toUri(), inputs, List.of(), files, read, output, parallelism, policy);
+                name, null, all.params(), Path.of("").toUri(), all.inputs(), List.of(), files, all.read(), output, parallelism, policy);
     }
 
     /** How a job ended, and what it wrote. */

@@ -1,0 +1,41 @@
+package dev.fanfold.jobs.groupby;
+
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.Option;
+import dev.fanfold.jobs.rows.ReadingOptions;
+
+/** The description of {@link GroupBy}. */
+public final class GroupByOptions {
+    static final Option<String> BY =
+            Option.columns("--by COL,...", "The columns that make a group; a.b is a nested JSON field.");
+    static final Option<Boolean> COUNT = Option.flag("--count", "Count each group's rows.");
+    static final Option<String> SUM = measure("--sum COL", "Add up a column exactly.");
+    static final Option<String> MIN = measure("--min COL", "Take a column's least value.");
+    static final Option<String> MAX = measure("--max COL", "Take a column's greatest value.");
+    static final Option<String> MEAN = measure("--mean COL", "Average a column.");
+    static final Option<String> DISTINCT = measure("--distinct COL", "Count a column's different values.");
+    static final Option<Long> TOP = Option.count("--top N", 1, "Keep only the N largest groups.");
+    static final Option<Query.Output> OUTPUT_FORMAT = Option.choice(
+                    "--output-format FORMAT", Query.Output.values(), "The result's format.")
+            .orElse(Query.Output.CSV);
+    static final Option<Boolean> RAW_KEYS = Option.flag(
+                    "--raw-keys", "Do not guard keys that a spreadsheet would run as formulas.")
+            .rare();
+
+    private GroupByOptions() {}
+
+    public static JobDescription describe() {
+        return JobDescription.of(
+                        "groupby",
+                        "Group the rows of CSV, TSV or JSON Lines, and aggregate their columns.",
+                        GroupBy::new)
+                .options(BY, COUNT, SUM, MIN, MAX, MEAN, DISTINCT, TOP, OUTPUT_FORMAT, RAW_KEYS)
+                .group(ReadingOptions.GROUP)
+                .examples("--by user --count --sum bytes events.csv")
+                .build();
+    }
+
+    private static Option<String> measure(String declaration, String help) {
+        return Option.column(declaration, help).repeated();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.fanfold.jobs.sort;
+
+import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.Option;
+import dev.fanfold.jobs.keys.KeySpec;
+import dev.fanfold.jobs.keys.Separator;
+
+/** The description of {@link Sort}. */
+public final class SortOptions {
+    /** Stays a text, since a key without letters of its own takes those of the flags. */
+    static final Option<String> KEY = Option.parsed(
+                    "-k --key KEY", SortOptions::key, "Sort by fields, as in 2,2n. Repeat it for further keys.")
+            .repeated();
+
+    static final Option<Separator> FIELD_SEPARATOR = Option.parsed(
+            "-t --field-separator CHAR",
+            SortOptions::separator,
+            "What separates fields (the step from non-blank to blank).");
+    static final Option<Boolean> NUMERIC = Option.flag("-n --numeric-sort", "Compare as numbers.");
+    static final Option<Boolean> REVERSE = Option.flag("-r --reverse", "Reverse the order.");
+    static final Option<Boolean> UNIQUE = Option.flag("-u --unique", "Keep only the first of the lines with equal keys.");
+    static final Option<Boolean> STABLE = Option.flag("-s --stable", "Keep lines with equal keys in input order.");
+    static final Option<Boolean> IGNORE_BLANKS = Option.flag(
+                    "-b --ignore-leading-blanks", "Skip the blanks at the start of a key.")
+            .rare();
+    static final Option<Boolean> IGNORE_CASE =
+            Option.flag("-f --ignore-case", "Compare ASCII letters as upper case.").rare();
+
+    private SortOptions() {}
+
+    public static JobDescription describe() {
+        return JobDescription.of("sort", "Sort lines, as LC_ALL=C sort does.", Sort::new)
+                .options(KEY, FIELD_SEPARATOR, NUMERIC, REVERSE, UNIQUE, STABLE, IGNORE_BLANKS, IGNORE_CASE)
+                .examples("records -o sorted --memory 128m", "-t , -k 3,3nr sales.csv")
+                .build();
+    }
+
+    private static String key(String text) {
+        KeySpec.parse(text, KeySpec.Options.NONE);
+        return text;
+    }
+
+    private static Separator separator(String text) {
+        if (text.equals("\\0")) {
+            return new Separator("\0");
+        }
+        if (text.codePointCount(0, text.length()) != 1) {
+            throw new UsageException("-t takes one character, not '" + text + "'. In bash, a tab is $'\\t'.");
+        }
+        return new Separator(text);
+    }
+}
