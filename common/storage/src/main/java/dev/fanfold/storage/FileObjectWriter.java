@@ -12,8 +12,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class FileObjectWriter extends ObjectWriter {
     /** A durable file up to this size is simply written and then synced. */
     private static final long PLAIN_BYTES = 2L * WriteBehind.BLOCK_BYTES;
-
-    /** Only a garbage collection frees a native buffer, and a job may need none for minutes. */
-    private static final Queue<ByteBuffer> SPARE_BUFFERS = new ConcurrentLinkedQueue<>();
 
     private final Path target;
     private final Path temporary;
@@ -43,8 +38,7 @@ final class FileObjectWriter extends ObjectWriter {
         this.channel = channel;
         this.durable = durable;
         this.plainBytesLeft = durable ? PLAIN_BYTES : Long.MAX_VALUE;
-        ByteBuffer spare = SPARE_BUFFERS.poll();
-        this.pending = spare != null ? spare.clear() : ByteBuffer.allocateDirect(LocalFiles.TRANSFER_BYTES);
+        this.pending = NativeBuffers.take(LocalFiles.TRANSFER_BYTES);
     }
 
     static FileObjectWriter create(Path target, boolean durable) throws IOException {
@@ -135,7 +129,7 @@ final class FileObjectWriter extends ObjectWriter {
         WriteBehind open = behind;
         behind = null;
         if (pending != null) {
-            SPARE_BUFFERS.add(pending);
+            NativeBuffers.give(pending);
             pending = null;
         }
         try (channel) {

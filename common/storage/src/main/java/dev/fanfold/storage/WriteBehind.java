@@ -8,8 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -21,17 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class WriteBehind implements Closeable {
     static final int BLOCK_BYTES = 4 << 20;
 
-    /** Direct I/O wants addresses, positions and sizes to be multiples of the file system's block. */
-    private static final int ALIGNMENT = 64 << 10;
-
-    /** Only a garbage collection frees a native buffer, and a job may need none for minutes. */
-    private static final Queue<ByteBuffer> SPARE_BLOCKS = new ConcurrentLinkedQueue<>();
-
     private final FileChannel plain;
     private final @Nullable FileChannel direct;
     private volatile boolean directRefused;
     private long position;
-    private ByteBuffer filling = takeBlock();
+    private ByteBuffer filling = NativeBuffers.take(BLOCK_BYTES);
 
     /** The block on its way, which gives its buffer back. */
     private @Nullable Future<ByteBuffer> writing;
@@ -78,7 +70,7 @@ final class WriteBehind implements Closeable {
     @Override
     public void close() throws IOException {
         try (direct) {
-            SPARE_BLOCKS.add(filling);
+            NativeBuffers.give(filling);
             if (writing != null) {
                 reclaim(writing);
             }
@@ -87,7 +79,7 @@ final class WriteBehind implements Closeable {
 
     private static void reclaim(Future<ByteBuffer> block) {
         try {
-            SPARE_BLOCKS.add(Background.await(block));
+            NativeBuffers.give(Background.await(block));
         } catch (IOException e) {
             // The file is being given up, and the buffer is left to the garbage collector.
         }
@@ -96,7 +88,9 @@ final class WriteBehind implements Closeable {
     private void sendBlock() throws IOException {
         ByteBuffer full = filling;
         long at = position;
-        filling = writing == null ? takeBlock() : Background.await(writing).clear();
+        filling = writing == null
+                ? NativeBuffers.take(BLOCK_BYTES)
+                : Background.await(writing).clear();
         position += BLOCK_BYTES;
         writing = Background.start("write", () -> {
             store(full, at);
@@ -122,14 +116,5 @@ final class WriteBehind implements Closeable {
         while (bytes.hasRemaining()) {
             channel.write(bytes, at + bytes.position());
         }
-    }
-
-    private static ByteBuffer takeBlock() {
-        ByteBuffer spare = SPARE_BLOCKS.poll();
-        return spare != null
-                ? spare.clear()
-                : ByteBuffer.allocateDirect(BLOCK_BYTES + ALIGNMENT)
-                        .alignedSlice(ALIGNMENT)
-                        .slice(0, BLOCK_BYTES);
     }
 }
