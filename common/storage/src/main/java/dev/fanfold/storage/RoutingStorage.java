@@ -1,7 +1,6 @@
 package dev.fanfold.storage;
 
 import dev.fanfold.protocol.RefusedException;
-import dev.fanfold.storage.s3.S3Storage;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.ServiceLoader;
 
 /** Chooses a storage by each URI's scheme. The AWS SDK takes a second to load, so it waits for the first S3 URI. */
 final class RoutingStorage implements Storage {
@@ -69,7 +69,10 @@ final class RoutingStorage implements Storage {
     private synchronized Storage s3(boolean signed) throws IOException {
         Storage connected = s3.get(signed);
         if (connected == null) {
-            connected = S3Storage.fromEnvironment(signed);
+            connected = ServiceLoader.load(ObjectStore.class, ObjectStore.class.getClassLoader())
+                    .findFirst()
+                    .orElseThrow()
+                    .connect(signed);
             s3.put(signed, connected);
         }
         return connected;
