@@ -13,16 +13,20 @@ public final class Suffixes {
     private static final Set<String> RECOGNISED = Set.of(".gz", ".bz2", ".xz", ".zst");
     private static final Set<String> HADOOPS = Set.of(".deflate", ".snappy", ".lz4", ".lzo", ".lzo_deflate");
     private static final Set<String> OTHERS = Set.of(".7z", ".br", ".lz", ".lzma", ".rar", ".sz", ".z", ".zz");
+    private static final String PARQUET = "PAR1";
 
     private Suffixes() {}
 
     /**
-     * Returns whether a file's name says that it is compressed and its head is not text. So {@code train.br} may hold
-     * Breton, and {@code page.gz} what a browser has already decompressed.
+     * Returns whether a file's name says that it is compressed and its head is neither text nor Parquet's. So
+     * {@code train.br} may hold Breton, {@code page.gz} what a browser has already decompressed, and
+     * {@code x.parquet.gz} compressed pages.
      */
     public static boolean looksCompressed(String name, byte[] head) {
         String suffix = suffix(name);
-        return (RECOGNISED.contains(suffix) || HADOOPS.contains(suffix) || OTHERS.contains(suffix)) && !isText(head);
+        return (RECOGNISED.contains(suffix) || HADOOPS.contains(suffix) || OTHERS.contains(suffix))
+                && !isText(head)
+                && !isParquet(head);
     }
 
     /**
@@ -46,6 +50,10 @@ public final class Suffixes {
 
     private static String suffix(String name) {
         return name.substring(Math.max(0, name.lastIndexOf('.'))).toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean isParquet(byte[] head) {
+        return new String(head, 0, Math.min(head.length, PARQUET.length()), UTF_8).equals(PARQUET);
     }
 
     private static boolean isText(byte[] head) {
