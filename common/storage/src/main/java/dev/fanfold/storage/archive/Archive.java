@@ -1,5 +1,6 @@
 package dev.fanfold.storage.archive;
 
+import dev.fanfold.storage.HiddenNames;
 import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.compression.DamagedDataException;
 import java.io.Closeable;
@@ -46,7 +47,7 @@ public interface Archive extends Closeable {
 
         /** Returns whether it is a file that a job reads, by the rules for a directory. */
         public boolean isInput(boolean hiddenToo) {
-            return regular && (hiddenToo || !('/' + path).replace("/../", "/").contains("/."));
+            return regular && (hiddenToo || !HiddenNames.isOnPath(path));
         }
     }
 

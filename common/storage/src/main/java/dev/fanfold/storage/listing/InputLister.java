@@ -30,7 +30,11 @@ public final class InputLister {
      * @param hadoopNames also pass over names that start with an underscore
      * @param excluded directories that are never input, such as scratch space; the job's output need not be among them
      */
-    public record Options(boolean includeHidden, boolean hadoopNames, List<URI> excluded) {}
+    public record Options(boolean includeHidden, boolean hadoopNames, List<URI> excluded) {
+        boolean readsHidden(JobSpec spec) {
+            return includeHidden || spec.read().hidden();
+        }
+    }
 
     private final Storage storage;
     private final JobSpec spec;
@@ -79,7 +83,7 @@ public final class InputLister {
     }
 
     public boolean readsHidden() {
-        return options.includeHidden() || spec.read().hidden();
+        return options.readsHidden(spec);
     }
 
     /** Returns how many directory entries were not read so far. A directory counts once. */

@@ -4,6 +4,7 @@ import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Entry;
+import dev.fanfold.storage.HiddenNames;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
@@ -27,6 +28,7 @@ final class Walk {
     private final Executor helpers;
     private final PassedOver passedOver;
     private final Consumer<ListedFile> files;
+    private final HalfCommitted halfCommitted;
     private final boolean hidden;
     private final boolean hadoopNames;
     private final boolean followLinks;
@@ -52,7 +54,8 @@ final class Walk {
         this.helpers = helpers;
         this.passedOver = passedOver;
         this.files = files;
-        this.hidden = options.includeHidden() || spec.read().hidden();
+        this.halfCommitted = new HalfCommitted(storage);
+        this.hidden = options.readsHidden(spec);
         this.hadoopNames = options.hadoopNames();
         this.followLinks = spec.read().followLinks();
         OutputSpec outputSpec = spec.output();
@@ -85,7 +88,7 @@ final class Walk {
     }
 
     private void walk(URI directory, String prefix, Entry self, List<Entry> listed) throws IOException {
-        refuseIfHalfCommitted(directory, listed);
+        halfCommitted.refuse(directory, listed);
         ancestors.add(self.identity());
         List<Entry> entries = followLinks ? resolveLinks(directory, listed) : listed;
         Lookahead below = new Lookahead(storage, helpers, directoriesToWalk(directory, entries));
@@ -130,7 +133,7 @@ final class Walk {
     boolean matching(URI directory, String prefix, Entry self, Glob glob) throws IOException {
         ancestors.add(self.identity());
         List<Entry> listed = storage.list(directory);
-        refuseIfHalfCommitted(directory, listed);
+        halfCommitted.refuse(directory, listed);
         Set<String> links = new HashSet<>();
         for (Entry entry : listed) {
             if (entry.kind() == Entry.Kind.LINK && !followLinks) {
@@ -204,21 +207,11 @@ final class Walk {
 
     private boolean isHidden(Entry entry) {
         String name = entry.name();
-        return !hidden
-                && (name.startsWith(".")
-                        || (hadoopNames && name.startsWith("_"))
-                        || (entry.isDirectory() && name.equals("_temporary")));
+        return !hidden && (HiddenNames.isHidden(name, entry.isDirectory()) || (hadoopNames && name.startsWith("_")));
     }
 
     private Reason hiddenReason() {
         return hadoopNames ? Reason.RESERVED : Reason.HIDDEN;
-    }
-
-    private static void refuseIfHalfCommitted(URI directory, List<Entry> entries) {
-        if (!Locations.isFile(directory) && OutputNames.isHalfCommitted(entries)) {
-            throw new RefusedException("The input " + Locations.display(directory) + " is an output whose commit has"
-                    + " not ended, so its parts may be of two results. Wait for its _SUCCESS, or run its job again.");
-        }
     }
 
     private void refuseIfInOutput(URI location, String name) throws IOException {

@@ -10,10 +10,10 @@ import java.util.regex.Pattern;
 /** The names of what Fanfold puts in and beside an output directory. */
 public final class OutputNames {
     public static final String SUCCESS = "_SUCCESS";
+    public static final String EXTRA_FILES = ".fanfold-files";
 
     static final String STAGING_PREFIX = LocalFiles.STAGING_PREFIX;
     static final String ATTEMPTS = "attempts/";
-    static final String EXTRA_FILES = ".fanfold-files";
 
     /** Stands in for the parts of a result that has none, since a commit tells by its files how far it has come. */
     static final String NO_PARTS = ".fanfold-empty";
@@ -72,6 +72,12 @@ public final class OutputNames {
             written |= isPart(entry.name()) || entry.name().equals(EXTRA_FILES);
         }
         return staging && written;
+    }
+
+    /** Returns whether these could be the entries of a folder of an output: parts without a mark beside them. */
+    public static boolean isFolder(List<Entry> entries) {
+        return entries.stream().anyMatch(entry -> isPart(entry.name()))
+                && entries.stream().noneMatch(entry -> entry.name().equals(SUCCESS));
     }
 
     /** Returns whether a name is one that no task may give to a file that it adds. */

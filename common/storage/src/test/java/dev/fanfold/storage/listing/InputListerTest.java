@@ -14,6 +14,7 @@ import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Storages;
+import dev.fanfold.storage.archive.Archive;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -142,9 +143,9 @@ class InputListerTest {
 
     @Test
     void hiddenNamesArePassedOverAndCountedUnlessNamedOrAskedFor() throws IOException {
-        create("d/.git/a", "d/.git/b", "d/.env", "d/_temporary/c", "d/_SUCCESS");
+        create("d/.git/a", "d/.git/b", "d/.env", "d/_temporary/c", "d/_config");
 
-        assertThat(names("d")).containsExactly("d/_SUCCESS");
+        assertThat(names("d")).containsExactly("d/_config");
         assertThat(lister.passedOver()).isEqualTo(3);
         assertThat(lister.notes())
                 .containsExactly(
@@ -154,6 +155,27 @@ class InputListerTest {
         assertThat(names("d")).isEmpty();
         hidden = true;
         assertThat(names("d")).hasSize(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "_SUCCESS,false",
+        "_metadata,false",
+        "_common_metadata,false",
+        "a=1/_committed_123,false",
+        "a=1/_started_123,false",
+        ".part-0.parquet.crc,false",
+        "_temporary/0/part-0,false",
+        "_spark_metadata/0,false",
+        "_temporary,true",
+        "_metadata/a,true",
+        "_id=1/part-0,true"
+    })
+    void theMarkersOfAResultArePassedOverInDirectoriesAndArchivesAlike(String path, boolean read) throws IOException {
+        create("d/" + path);
+
+        assertThat(names("d")).hasSize(read ? 1 : 0);
+        assertThat(new Archive.Member("../d/" + path, true, 0).isInput(false)).isEqualTo(read);
     }
 
     @Test

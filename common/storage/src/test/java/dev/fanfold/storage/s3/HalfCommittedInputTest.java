@@ -34,6 +34,20 @@ class HalfCommittedInputTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"s3://bucket/out", "s3://bucket/out/errors", "s3://bucket/out/errors/day=1/*.csv"})
+    void norIsAFolderOfIt(String path) throws IOException {
+        try (FakeS3 store = new FakeS3()) {
+            store.put("bucket/out/errors/day=1/mr-out-0.csv", "old or new");
+            store.put("bucket/out/.fanfold-files", "");
+            store.put("bucket/out/.fanfold-staging-j1/committing", "");
+            assertThatThrownBy(() -> list(store, path)).hasMessageContaining("s3://bucket/out is an output whose");
+
+            store.put("bucket/out/_SUCCESS", "");
+            assertThat(list(store, path)).hasSize(1);
+        }
+    }
+
     private static List<String> list(FakeS3 store, String path) throws IOException {
         JobSpec spec = new JobSpec(
                 "sort",
