@@ -34,13 +34,17 @@ public record Excerpt(String text, String note) {
                         : "");
     }
 
-    static Excerpt startOf(ResultPart part, OutputSpec.Compression compression, Storage storage) {
+    static Excerpt startOf(ResultPart part, Storage storage) {
+        if (part.name().endsWith(".parquet")) {
+            return new Excerpt("", "This part is a Parquet file, which is not text. Download it to read it.");
+        }
         try (ObjectReader reader = storage.open(part.location());
                 InputStream stored = new BufferedInputStream(reader.read(0, reader.size()))) {
             if (reader.size() != part.bytes()) {
                 return new Excerpt("", "This part has changed since the job wrote it.");
             }
-            if (compression == OutputSpec.Compression.NONE) {
+            if (!part.name().endsWith(OutputSpec.Compression.GZIP.suffix())
+                    && !part.name().endsWith(OutputSpec.Compression.ZSTD.suffix())) {
                 return startOf(stored);
             }
             stored.mark(Compressions.HEAD_BYTES);

@@ -1,10 +1,7 @@
 package dev.fanfold.coordinator.dashboard;
 
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import dev.fanfold.protocol.JobSpec;
-import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.runtime.coordinator.JobResults;
-import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.Page;
 import dev.fanfold.scheduler.status.ResultPart;
@@ -12,6 +9,7 @@ import dev.fanfold.storage.Storage;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -53,22 +51,15 @@ class ResultPages {
                 PARTS_PER_PAGE,
                 offset -> new Page<>(
                         results.parts(id, (int) Math.min(offset, job.parts()), PARTS_PER_PAGE), job.parts()));
-        ResultPart previewed = part != null
-                ? part(id, part)
+        model.addAttribute("job", job).addAttribute("pager", pager);
+        Optional<ResultPart> previewed = part != null
+                ? Optional.of(part(id, part))
                 : pager.items().stream()
                         .filter(one -> one.records() > 0)
                         .findFirst()
-                        .orElse(pager.items().get(0));
-        OutputSpec.Compression compression = active.store()
-                .job(id)
-                .map(JobRow::spec)
-                .map(JobSpec::output)
-                .map(OutputSpec::compression)
-                .orElse(OutputSpec.Compression.NONE);
-        model.addAttribute("job", job)
-                .addAttribute("pager", pager)
-                .addAttribute("previewed", previewed)
-                .addAttribute("preview", Excerpt.startOf(previewed, compression, storage));
+                        .or(() -> pager.items().stream().findFirst());
+        previewed.ifPresent(
+                one -> model.addAttribute("previewed", one).addAttribute("preview", Excerpt.startOf(one, storage)));
         return "result";
     }
 
@@ -96,7 +87,7 @@ class ResultPages {
     void downloadPart(@PathVariable String id, @PathVariable int index, HttpServletResponse response)
             throws IOException {
         ResultPart part = part(id, index);
-        send(List.of(part), part.name(), response);
+        send(List.of(part), part.fileName(), response);
     }
 
     private ResultPart part(String id, int index) {

@@ -11,6 +11,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
@@ -41,7 +42,7 @@ class ResultsController {
     @Operation(summary = "Download all parts of the result, in order, as one stream")
     void result(@PathVariable String id, HttpServletResponse response) throws IOException {
         JobResults results = active.coordinator().results();
-        long bytes = results.parts(id).stream().mapToLong(ResultPart::bytes).sum();
+        long bytes = results.joinable(id).stream().mapToLong(ResultPart::bytes).sum();
         results.copy(id, download(response, id, bytes));
     }
 
@@ -59,15 +60,18 @@ class ResultsController {
     }
 
     @GetMapping("/parts/{name}")
-    @Operation(summary = "Download one part")
+    @Operation(summary = "Download one part, by its name or by its place in the list, from 0")
     void part(@PathVariable String id, @PathVariable String name, HttpServletResponse response) throws IOException {
         JobResults results = active.coordinator().results();
-        ResultPart part = results.parts(id).stream()
-                .filter(candidate -> candidate.name().equals(name))
-                .findFirst()
+        // A folder's name may hold what no path of a request may, such as a percent sign.
+        Stream<ResultPart> found = name.matches("\\d{1,9}")
+                ? results.parts(id, Integer.parseInt(name), 1).stream()
+                : results.parts(id).stream()
+                        .filter(candidate -> candidate.name().equals(name));
+        ResultPart part = found.findFirst()
                 .orElseThrow(() -> new RequestException(
                         RequestException.Reason.NOT_FOUND, "Job " + id + " has no part " + name + "."));
-        results.copy(part, download(response, part.name(), part.bytes()));
+        results.copy(part, download(response, part.fileName(), part.bytes()));
     }
 
     @GetMapping("/logs")
