@@ -45,7 +45,8 @@ public record TaskOutput(
 
     /** Returns this with what the execution counted, skipped and logged. */
     public TaskOutput with(Map<String, Long> counted, List<String> badRecords, @Nullable URI logged) {
-        return new TaskOutput(location, bytes, checksum, records, files, filesChecksum, parts, counted, badRecords, logged);
+        return new TaskOutput(
+                location, bytes, checksum, records, files, filesChecksum, parts, counted, badRecords, logged);
     }
 
     /** Returns the size of all that the task wrote. */

@@ -4,16 +4,20 @@ import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.write.Parts;
 import dev.fanfold.engine.flow.Output;
-import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.OutputSpec.Compression;
+import dev.fanfold.storage.output.StagedPart;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what one task of the last stage writes: plain lines for the top of the output, and tables for any folder. */
 final class ResultWriter implements Output, Parts {
+    private static final String NEEDS_DIRECTORY =
+            "The job writes more than one stream of text, so it needs an output directory. Add -o DIR.";
+
     private final PartStore store;
     private final @Nullable OutputSpec directory;
     private final boolean writesHeaders;
@@ -30,11 +34,10 @@ final class ResultWriter implements Output, Parts {
 
     private int unfinished;
 
-    ResultWriter(Assignment assignment, PartStore store, @Nullable String header) {
-        OutputSpec spec = assignment.spec().output();
+    ResultWriter(@Nullable OutputSpec spec, int task, PartStore store, @Nullable String header) {
         this.store = store;
         this.directory = spec;
-        this.writesHeaders = spec != null || assignment.task() == 0;
+        this.writesHeaders = spec != null || task == 0;
         this.compression = spec == null ? Compression.NONE : spec.compression();
         this.partBytes = spec == null || spec.partBytes() == null ? Long.MAX_VALUE : spec.partBytes();
         this.plain = text("", "", header);
@@ -98,22 +101,26 @@ final class ResultWriter implements Output, Parts {
         }
     }
 
-    /** Stores the text that is still open. */
-    void finish() {
+    /** Stores the text that is still open, and returns all parts, whose names start with the stem. */
+    List<StagedPart> finish(String stem) throws IOException {
         if (unfinished > 0) {
             throw new IllegalStateException("The job left " + unfinished + " of its outputs unfinished.");
+        }
+        if (streamed != null && plain.hasText()) {
+            throw new UsageException(NEEDS_DIRECTORY);
         }
         if (streamed != null) {
             streamed.finish();
         }
-        if (plain.hasText() || !writesTables) {
+        if (plain.hasText() || !writesTables || (directory == null && streamed == null)) {
             plain.finish();
         }
+        return store.finish(stem, partBytes != Long.MAX_VALUE);
     }
 
     private String encode(String folder) {
         if (directory == null) {
-            throw new UsageException("The job writes files or folders, so it needs an output directory. Add -o DIR.");
+            throw new UsageException(NEEDS_DIRECTORY);
         }
         return Folders.encode(folder, directory.directory());
     }

@@ -49,15 +49,14 @@ public final class TaskResultFiles {
     public TaskOutput write(JobDefinition job, StageIo io, int tasks, Supplier<@Nullable Path> added) throws Exception {
         OutputSpec directory = assignment.spec().output();
         try (PartStore store = new PartStore(resources, data, directory != null)) {
-            ResultWriter writer =
-                    new ResultWriter(assignment, store, job.settings().headerLine());
+            ResultWriter writer = new ResultWriter(
+                    directory, assignment.task(), store, job.settings().headerLine());
             job.around(() -> job.writer().run(io, writer));
             resources.throwIfFailed();
-            writer.finish();
             String stem =
                     OutputNames.stem(assignment.task(), tasks, job.settings().usesHadoopFileNames());
             try {
-                return report(store.finish(stem, writer.partBytes() != Long.MAX_VALUE), added.get());
+                return report(writer.finish(stem), added.get());
             } catch (IOException e) {
                 throw TaskFailure.storage(e);
             }

@@ -59,8 +59,8 @@ public final class JobResults {
             for (TaskRow task : store.tasks(jobId, stages.size(), from, ROWS_PER_QUERY)) {
                 int count = requireNonNull(task.output()).partCount();
                 if (Math.max(seen, first) < Math.min(seen + count, end)) {
-                    parts.addAll(partsOf(job, task, tasks)
-                            .subList(Math.max(0, first - seen), Math.min(count, end - seen)));
+                    parts.addAll(
+                            partsOf(job, task, tasks).subList(Math.max(0, first - seen), Math.min(count, end - seen)));
                 }
                 seen += count;
             }

@@ -11,6 +11,7 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.PlanSummary;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.TaskOutput;
+import dev.fanfold.protocol.TaskParts;
 import dev.fanfold.protocol.TaskResult;
 import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.protocol.message.Manifest;
@@ -28,9 +29,12 @@ import dev.fanfold.scheduler.row.TaskRow;
 import dev.fanfold.scheduler.row.TaskState;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.scheduler.status.ResultPart;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Storages;
+import dev.fanfold.storage.output.PartLists;
+import dev.fanfold.storage.output.StagedPart;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -336,6 +340,43 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
         assertThat(scratch.resolve("jobs").toFile().list()).containsExactlyInAnyOrder(JOB + "-1", "notes");
         assertThat(scratch.resolve("logs").toFile().list()).containsExactly(JOB);
         assertThat(scratch.resolve("results")).isEmptyDirectory();
+    }
+
+    @Test
+    void aResultInFoldersIsListedAndServedAfterItsStagingPlaceIsGone() throws IOException {
+        reachMaps(output());
+        finish(published.remove());
+        finish(published.remove());
+        settle();
+        TaskMessage reduce = published.remove();
+        Manifest manifest = manifests.read(reduce.manifest());
+        URI location = Locations.child(manifest.directory(), "part");
+        CRC32C crc = new CRC32C();
+        crc.update('x');
+        List<StagedPart> staged = new ArrayList<>();
+        for (String folder : List.of("a%3D1/", "a%3D2%25/", "a%3D3/")) {
+            URI source = PartLists.source(location, staged.size());
+            storage.writeAll(source, new byte[] {'x'}, false);
+            staged.add(new StagedPart(folder + "mr-out-0.csv", source, 1, staged.size(), crc.getValue()));
+        }
+        TaskParts parts = PartLists.report(storage, staged, 0, Locations.child(manifest.logs(), "parts"));
+        report(
+                reduce,
+                new TaskResult.Completed(
+                        new TaskOutput(location, 1, crc.getValue(), 3, null, null, parts, Map.of(), List.of(), null)));
+        settle();
+        pass(Duration.ofHours(2));
+
+        JobResults results = new JobResults(rows, storage, () -> now);
+        assertThat(data.toFile().list()).containsExactly("out");
+        assertThat(results.parts(JOB)).hasSize(3);
+        assertThat(results.parts(JOB, 1, 1))
+                .extracting(ResultPart::name, ResultPart::records)
+                .containsExactly(tuple("a=2%/mr-out-0.csv", 1L));
+        ByteArrayOutputStream served = new ByteArrayOutputStream();
+        results.copy(results.parts(JOB).get(1), served);
+        assertThat(served.toString(UTF_8)).isEqualTo("x");
+        assertThatThrownBy(() -> results.copy(JOB, served)).hasMessageContaining("lies in folders");
     }
 
     private OutputSpec output() {

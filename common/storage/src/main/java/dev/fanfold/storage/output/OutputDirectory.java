@@ -145,7 +145,9 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
             }
         }
         if (parts.stream().allMatch(List::isEmpty)) {
-            parts.set(0, List.of(new StagedPart(OutputNames.NO_PARTS, winners.get(0).location(), 0, 0, 0)));
+            parts.set(
+                    0,
+                    List.of(new StagedPart(OutputNames.NO_PARTS, winners.get(0).location(), 0, 0, 0)));
         }
         return parts;
     }
@@ -163,7 +165,10 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         }
         ExtraFiles.checkNames(parts, extras);
         boolean empty = extras.isEmpty() && winners.stream().allMatch(winner -> winner.records() == 0);
-        publish(Stream.concat(parts.stream().map(StagedPart::file), extras.stream()).toList(), empty);
+        publish(
+                Stream.concat(parts.stream().map(StagedPart::file), extras.stream())
+                        .toList(),
+                empty);
     }
 
     /** Returns the added files. */
@@ -266,7 +271,8 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
             if (entry.isDirectory()) {
                 checkListed(entry, listed);
             } else if (!OutputNames.isReserved(entry.name())
-&& !OutputNames.isPart(entry.name()) && !listed.contains(entry.name())) {
+                    && !OutputNames.isPart(entry.name())
+                    && !listed.contains(entry.name())) {
                 throw foreign(entry.name());
             }
         }

@@ -89,6 +89,39 @@ abstract class OutputContract {
             return this;
         }
 
+        /** Adds a winner whose parts each hold their own name, and no record if that has "header" in it. */
+        Run withParts(String... names) throws IOException {
+            String attempt = UUID.randomUUID().toString();
+            URI location = Locations.child(output().staging(), attempt);
+            storage().writeAll(location, new byte[0], false);
+            List<StagedPart> parts = new ArrayList<>();
+            for (String name : names) {
+                byte[] bytes = name.getBytes(UTF_8);
+                URI source = PartLists.source(location, parts.size());
+                storage().writeAll(source, bytes, false);
+                CRC32C crc = new CRC32C();
+                crc.update(bytes);
+                parts.add(new StagedPart(
+                        Locations.encode(bytes),
+                        source,
+                        bytes.length,
+                        name.contains("header") ? 0 : 1,
+                        crc.getValue()));
+            }
+            winners.add(new TaskOutput(
+                    location,
+                    parts.isEmpty() ? 0 : parts.get(0).bytes(),
+                    parts.isEmpty() ? 0 : parts.get(0).checksum(),
+                    parts.stream().mapToLong(StagedPart::records).sum(),
+                    null,
+                    null,
+                    PartLists.report(storage(), parts, 0, at("logs/" + attempt)),
+                    Map.of(),
+                    List.of(),
+                    null));
+            return this;
+        }
+
         void commit() throws IOException {
             output().commit(winners, false);
         }
@@ -106,7 +139,7 @@ abstract class OutputContract {
     final Map<String, String> everything() throws IOException {
         Map<String, String> files = new TreeMap<>();
         for (Entry entry : storage().listTree(root())) {
-            if (entry.kind() == Entry.Kind.FILE) {
+            if (entry.kind() == Entry.Kind.FILE && !entry.name().startsWith("logs/")) {
                 byte[] content = storage().readAll(Locations.child(root(), entry.name()));
                 files.put(Locations.display(entry.name()), new String(content, UTF_8));
             }
@@ -139,6 +172,93 @@ abstract class OutputContract {
     }
 
     @Test
+    void piecesAreNamedInOrderHoweverManyThereAre() {
+        assertThat(List.of(
+                        OutputNames.piece(7, 10_000), OutputNames.piece(7, 10_001), OutputNames.piece(10_000, 10_001)))
+                .containsExactly("-0007", "-00007", "-10000");
+    }
+
+    @Test
+    void partsInFoldersAreListedAndAllPartsAreReplaced() throws IOException {
+        overwriting()
+                .withParts("a=50%2F é/b/mr-out-0.csv", "mr-out-0-0000.csv.gz", "mr-out-0-0001.csv.gz")
+                .withParts()
+                .withParts("mr-out-2.xml")
+                .commit();
+
+        assertThat(everything())
+                .hasSize(6)
+                .containsEntry("out/a=50%2F é/b/mr-out-0.csv", "a=50%2F é/b/mr-out-0.csv")
+                .containsEntry("out/mr-out-0-0001.csv.gz", "mr-out-0-0001.csv.gz")
+                .containsEntry(
+                        "out/.fanfold-files", "fanfold-files 1\na%3D50%252F%20%C3%A9/b/mr-out-0.csv\nmr-out-2.xml\n");
+
+        overwriting("earlier\n").commit();
+        assertThat(everything()).isEqualTo(EARLIER);
+    }
+
+    @Test
+    void headersAloneAreAnEmptyResultAndSoIsNoFileAtAll() throws IOException {
+        overwriting("earlier\n").commit();
+        for (Run run : List.of(
+                overwriting().withParts("header/mr-out-0.csv", "headers/mr-out-0.csv"),
+                overwriting().withParts().withParts())) {
+            assertThatThrownBy(run::commit).hasMessageContaining("--allow-empty");
+            run.output().abort();
+        }
+        assertThat(everything()).isEqualTo(EARLIER);
+
+        new Run(true, true).withParts().withParts().commit();
+        assertThat(everything()).isEqualTo(Map.of("out/_SUCCESS", "", "out/.fanfold-empty", ""));
+
+        overwriting("earlier\n").commit();
+        assertThat(everything()).isEqualTo(EARLIER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLostPartInAFolderOrALostListIsNamedBeforeAnythingChanges(boolean list) throws IOException {
+        overwriting("earlier\n").commit();
+        Run run = overwriting().withParts().withParts("a/mr-out-1", "b/mr-out-1");
+        TaskOutput winner = run.winners.get(1);
+        assertThat(PartLists.areStaged(storage(), winner)).isTrue();
+
+        storage().delete(list ? winner.parts().list() : PartLists.source(winner.location(), 1));
+
+        assertThat(PartLists.areStaged(storage(), winner)).isFalse();
+        assertThatThrownBy(run::commit)
+                .isInstanceOfSatisfying(
+                        MissingPartException.class,
+                        lost -> assertThat(lost.task()).isEqualTo(1));
+        run.output().abort();
+        assertThat(everything()).isEqualTo(EARLIER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "a/mr-out-0.csv b/c/mr-out-0.csv"})
+    void aCommitOfFoldersOrOfNothingIsFinishedAfterACrashAtAnyStep(String names) throws IOException {
+        String[] parts = names.isEmpty() ? new String[0] : names.split(" ", -1);
+        new Run(false, false).withParts(parts).commit();
+        Map<String, String> expected = everything();
+        boolean crashed = true;
+        for (int steps = 0; crashed; steps++) {
+            storage().delete(at("out/"));
+            Run run = new Run(false, false).withParts(parts);
+            CrashingStorage crashing = new CrashingStorage(storage(), steps);
+            try {
+                OutputDirectory.of(crashing, run.spec, run.id).commit(run.winners, false);
+            } catch (IOException e) {
+                assertThat(e).hasMessage("crashed");
+            }
+            crashed = crashing.crashed();
+
+            run.commit();
+
+            assertThat(everything()).as("after %d steps", steps).isEqualTo(expected);
+        }
+    }
+
+    @Test
     void anOutputThatIsNotEmptyIsRefusedEvenIfItFilledDuringTheJob() throws IOException {
         Run late = new Run(false, false, "late\n");
         late.output().check();
@@ -163,7 +283,8 @@ abstract class OutputContract {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"notes.txt", "mr-out-0.bak", "part-1", "photos/mr-out-0", "deep/mine.txt"})
+    @ValueSource(
+            strings = {"notes.txt", "mr-out-0.bak", "part-1", "part-00000.csv", "photos/mr-out-0", "deep/mine.txt"})
     void overwritingSparesADirectoryWithAUsersFile(String file) throws IOException {
         overwriting("earlier\n").withExtras("deep/job.txt").commit();
         storage().writeAll(at("out/" + file), new byte[0], false);
