@@ -26,6 +26,12 @@
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-cluster-common</artifactId>
     </dependency>
+    <!-- For the jobs' descriptions. Their steps run on workers only. -->
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-jobs</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-data-jpa</artifactId>
@@ -77,11 +83,6 @@
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-runtime</artifactId>
       <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fanfold</groupId>
-      <artifactId>fanfold-jobs</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,7 +1,7 @@
 package dev.fanfold.cli;
 
-import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;

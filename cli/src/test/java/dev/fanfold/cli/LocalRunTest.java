@@ -50,7 +50,7 @@ class LocalRunTest {
         assertThat(result.status()).isZero();
         assertThat(result.out()).isEqualTo("a 2\nb 1\n");
         assertThat(result.err())
-                .matches("wordcount read 2 files \\(6 bytes\\) and wrote 2 lines \\(8 bytes\\) in .*\\.\n");
+                .matches("wordcount read 2 files \\(6 bytes\\) and wrote 2 records \\(8 bytes\\) in .*\\.\n");
     }
 
     @ParameterizedTest

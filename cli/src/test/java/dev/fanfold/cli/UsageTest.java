@@ -2,6 +2,8 @@ package dev.fanfold.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.cli.FakeShell.Result;
 import dev.fanfold.jobs.BuiltInJobs;
 import java.io.IOException;
@@ -54,7 +56,7 @@ class UsageTest {
             run wordcount in.txt --memory 900t           | FANFOLD_JAVA_OPTS
             run wordcount in.txt --max-record-size 2g    | over the limit of 1 GiB
             run wordcount in.txt --encoding klingon      | 'klingon' is not a known encoding
-            run wordcount in.txt --compress rar -o out   | one of [gzip, zstd]
+            run wordcount in.txt --compress rar -o out   | one of gzip or zstd
             run wordcount in.txt --compress gzip         | --compress needs an output directory.
             run wordcount in.txt --backups --no-backups  | exclude each other
             run wordcount in.txt --detach                | --detach needs a cluster.
@@ -104,6 +106,30 @@ class UsageTest {
                 .startsWith("Usage: fanfold " + command + " ")
                 .containsPattern("Examples?:\n  fanfold " + command);
         assertThat(shell.run("help " + command)).isEqualTo(result);
+    }
+
+    @Test
+    void aJobsHelpExplainsItsOwnOptionsAndOnlyNamesTheCommonOnes() {
+        assertThat(shell.run("run each --help").out())
+                .containsSubsequence(
+                        "Options:",
+                        "--max-failed N",
+                        "fails (0).",
+                        "--file PATH",
+                        "Running commands:",
+                        "--env K=V",
+                        "Options of every job",
+                        "-o DIR",
+                        "--reducers N",
+                        "Examples:")
+                .doesNotContain("Reduce tasks");
+        assertThat(shell.run("run --help").out()).contains("Reduce tasks", "Count each word.");
+        assertThat(shell.run("run stream --help").out()).doesNotContain("hadoop");
+    }
+
+    @Test
+    void everyJobIsListedUnderItsOwnName() {
+        assertThat(InstalledJobs.all()).extracting(JobDescription::name).isEqualTo(InstalledJobs.names());
     }
 
     @Test

@@ -163,7 +163,8 @@ class CoordinatorApplicationTest {
                         Locations.child(directory.toUri(), OS.MAC.isCurrentOs() ? "cafe/" : "caf%E9/"),
                         true,
                         true,
-                        OutputSpec.Compression.GZIP),
+                        OutputSpec.Compression.GZIP,
+                        1000L),
                 new Parallelism(2, 7L, false),
                 new Policy(2, Duration.ofMinutes(3), false, -1));
         String body = JsonMapper.shared().writeValueAsString(spec);
@@ -177,6 +178,47 @@ class CoordinatorApplicationTest {
         assertThat(JsonMapper.shared().readValue(get(job + "/spec").body(), JobSpec.class))
                 .isEqualTo(spec);
         awaitState(job, "SUCCEEDED");
+    }
+
+    @Test
+    void optionsBecomeLimitsAndInputsAsOnTheCommandLine() throws Exception {
+        Path files = Files.createDirectory(directory.resolve("files"));
+        Files.writeString(files.resolve("a"), "");
+        Files.writeString(files.resolve("b"), "b\n");
+        Path list = Files.writeString(directory.resolve("sums"), "d41d8cd98f00b204e9800998ecf8427e  a\n");
+
+        String each = run("""
+                {"job": "each", "params": {"command": "grep b", "max-failed": 1}, "inputs": "%s"}
+                """.formatted(files), "SUCCEEDED");
+        String check = run("""
+                {"job": "checksum", "params": {"check": "%s", "root": "%s"}}
+                """.formatted(list, files), "SUCCEEDED");
+        String checkAgain = run(get(check + "/spec").body(), "SUCCEEDED");
+
+        assertThat(get(each + "/result").body()).isEqualTo("b\n");
+        assertThat(get(check + "/result").body())
+                .isEqualTo("a: OK\nb: FAILED not in the list\n")
+                .isEqualTo(get(checkAgain + "/result").body());
+    }
+
+    @Test
+    void openApiGivesEachJobsParameters() throws Exception {
+        JsonNode schemas = json(get("/api/openapi.json")).at("/components/schemas");
+
+        assertThat(schemas.at("/JobRequest/properties/params/anyOf").findValuesAsString("$ref"))
+                .contains("#/components/schemas/each.params");
+        assertThat(schemas.at("/each.params/required")).hasToString("[\"command\"]");
+        assertThat(schemas.at("/each.params/properties/max-failed/type").asString())
+                .isEqualTo("integer");
+        assertThat(schemas.at("/each.params/properties/env/items/type").asString())
+                .isEqualTo("string");
+        assertThat(schemas.at("/checksum.params/properties/algorithm/enum/2").asString())
+                .isEqualTo("sha256");
+        assertThat(schemas.at("/checksum.params/properties/algorithm/default").asString())
+                .isEqualTo("md5");
+        assertThat(schemas.at("/stream.params/properties").propertyNames())
+                .contains("mapper")
+                .doesNotContain("hadoop");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.fanfold.cli.cluster;
 
+import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.client.CoordinatorClient;
 import dev.fanfold.cli.client.Endpoint;
 import dev.fanfold.cli.command.Command;
@@ -45,7 +46,7 @@ public final class ClusterCommand extends Command {
     private final Option<Integer> port = syntax.option(
             "--port P", Values.integer(0, 65_535), "The HTTP port (" + DEFAULT_PORT + "); 0 takes a free one.");
     private final Option<String> dir =
-            syntax.option("--dir DIR", Values::path, "Holds the database, scratch data, logs and token (~/.fanfold).");
+            syntax.option("--dir DIR", Parsers::path, "Holds the database, scratch data, logs and token (~/.fanfold).");
     private final Option<Boolean> json =
             syntax.flag("--json", "When ready, print the address and the token's file as JSON.");
 

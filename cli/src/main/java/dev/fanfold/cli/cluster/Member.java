@@ -90,10 +90,14 @@ final class Member {
     }
 
     /** Kills the process, if it still runs, and all that it started. */
-    void kill() throws IOException {
-        List<ProcessHandle> descendants = process().descendants().toList();
-        process().destroyForcibly().onExit().join();
-        descendants.forEach(ProcessHandle::destroyForcibly);
+    void kill() throws IOException, InterruptedException {
+        // The id of a process that has ended may be another's by now, and both descendants and onExit go by the id.
+        if (process().isAlive()) {
+            List<ProcessHandle> descendants = process().descendants().toList();
+            process().destroyForcibly();
+            descendants.forEach(ProcessHandle::destroyForcibly);
+            process().waitFor();
+        }
         Files.deleteIfExists(pidFile);
     }
 }

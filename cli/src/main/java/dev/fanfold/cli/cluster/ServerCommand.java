@@ -2,6 +2,7 @@ package dev.fanfold.cli.cluster;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Option;
@@ -35,8 +36,8 @@ public final class ServerCommand extends Command {
         ServerCommand command = new ServerCommand(shell, Server.COORDINATOR, syntax);
         command.map("server.port", "--port P", Values.integer(0, 65_535), "The HTTP port (7420); 0 takes a free one.");
         command.map("server.address", "--address HOST", Values.TEXT, "The address to listen on (127.0.0.1).");
-        command.map("fanfold.directory", "--dir DIR", Values::path, "Holds the database and the token (~/.fanfold).");
-        command.map("fanfold.storage", "--storage PATH", Values::path, "A directory or s3:// URI that workers share.");
+        command.map("fanfold.directory", "--dir DIR", Parsers::path, "Holds the database and the token (~/.fanfold).");
+        command.map("fanfold.storage", "--storage PATH", Parsers::path, "A directory or s3:// URI that workers share.");
         syntax.examples("coordinator --storage /mnt/shared/fanfold --spring.rabbitmq.host=queue.internal");
         return command;
     }
@@ -52,7 +53,7 @@ public final class ServerCommand extends Command {
                 "--memory SIZE",
                 Values.size(1, Long.MAX_VALUE),
                 "The budget for buffers and tables, of all slots together.");
-        command.map("fanfold.directory", "--dir DIR", Values::path, "Holds spills and caches (a temporary one).");
+        command.map("fanfold.directory", "--dir DIR", Parsers::path, "Holds spills and caches (a temporary one).");
         command.map("server.port", "--port P", Values.integer(0, 65_535), "Serve health and metrics on this port.");
         command.map(
                 "fanfold.worker.exit-when-idle",

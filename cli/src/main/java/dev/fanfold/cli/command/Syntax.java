@@ -1,11 +1,14 @@
 package dev.fanfold.cli.command;
 
+import static java.util.Objects.requireNonNull;
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_AT_FILE_PARAMETER;
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_FOOTER;
+import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,6 +42,7 @@ public final class Syntax {
     private final Option<Boolean> verbose;
     private int nextOrder = Integer.MAX_VALUE - GROUP_ORDERS;
     private int operands;
+    private @Nullable HelpSections sections;
 
     /**
      * Starts a syntax.
@@ -77,6 +81,17 @@ public final class Syntax {
     /** Lists the options that are declared next before all others in the help. */
     public void listNextFirst() {
         nextOrder -= GROUP_ORDERS;
+    }
+
+    /** Has the help give the options so far by their names alone, under a heading after all sections. */
+    public void abridge(String heading) {
+        sections = new HelpSections(heading, spec.options());
+        spec.usageMessage().optionListHeading("").sectionMap().put(SECTION_KEY_OPTION_LIST, sections);
+    }
+
+    /** In a help that is {@linkplain #abridge abridged}, lists the options that are declared next under a heading. */
+    public void startSection(String heading) {
+        requireNonNull(sections).add(heading, spec.options().size());
     }
 
     /** Puts a text, as it is, between the description and the options. */

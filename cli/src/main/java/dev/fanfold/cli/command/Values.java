@@ -1,5 +1,6 @@
 package dev.fanfold.cli.command;
 
+import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.runtime.Units;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
@@ -20,11 +21,11 @@ public final class Values {
     private Values() {}
 
     public static Function<String, Integer> integer(int min, int max) {
-        return text -> (int) wholeNumber(text, min, max);
+        return text -> (int) Parsers.wholeNumber(text, min, max);
     }
 
     public static Function<String, Long> count() {
-        return text -> wholeNumber(text, 0, Long.MAX_VALUE);
+        return text -> Parsers.wholeNumber(text, 0, Long.MAX_VALUE);
     }
 
     /** Reads bytes, as in {@code 4096}, {@code 64k}, {@code 1.5GiB} or {@code 128MB}. Every unit is a power of 1024. */
@@ -46,7 +47,7 @@ public final class Values {
                     }
                 }
             }
-            throw refused(text, "a size, such as 4096, 64k, 128m or 2g");
+            throw Parsers.refused(text, "a size, such as 4096, 64k, 128m or 2g");
         };
     }
 
@@ -55,38 +56,23 @@ public final class Values {
         Long unitMillis = MILLIS_BY_UNIT.get(unit(text));
         long millis = unitMillis == null ? -1 : scaled(text, unitMillis);
         if (millis <= 0 || millis > Duration.ofDays(36_500).toMillis()) {
-            throw refused(text, "a duration, such as 500ms, 30s, 10m or 2h");
+            throw Parsers.refused(text, "a duration, such as 500ms, 30s, 10m or 2h");
         }
         return Duration.ofMillis(millis);
     }
 
     /** Reads one of some constants by its name, in any letter case. */
     public static <E extends Enum<E>> Function<String, E> oneOf(List<E> choices) {
-        return text -> {
-            for (E choice : choices) {
-                if (choice.name().equalsIgnoreCase(text)) {
-                    return choice;
-                }
-            }
-            throw refused(text, "one of " + choices.toString().toLowerCase(Locale.ROOT));
-        };
+        return text -> Parsers.oneOf(text, choices);
     }
 
     /** Reads {@code NAME=VALUE}, where the value may be empty or hold further equals signs. */
     public static Map.Entry<String, String> assignment(String text) {
         int equals = text.indexOf('=');
         if (equals < 1) {
-            throw refused(text, "of the form NAME=VALUE");
+            throw Parsers.refused(text, "of the form NAME=VALUE");
         }
         return Map.entry(text.substring(0, equals), text.substring(equals + 1));
-    }
-
-    /** Reads a path. An empty one, as an unset shell variable leaves, would otherwise mean the working directory. */
-    public static String path(String text) {
-        if (text.isEmpty()) {
-            throw refused(text, "a path");
-        }
-        return text;
     }
 
     /** Reads the name of an encoding, and returns its canonical name. */
@@ -94,22 +80,8 @@ public final class Values {
         try {
             return Charset.forName(text).name();
         } catch (IllegalArgumentException e) {
-            throw refused(text, "a known encoding, such as UTF-8, UTF-16LE, ISO-8859-1 or windows-1252");
+            throw Parsers.refused(text, "a known encoding, such as UTF-8, UTF-16LE, ISO-8859-1 or windows-1252");
         }
-    }
-
-    private static long wholeNumber(String text, long min, long max) {
-        String expected = "a whole number from " + min + (max >= Integer.MAX_VALUE ? " up" : " to " + max);
-        long value;
-        try {
-            value = Long.parseLong(text);
-        } catch (NumberFormatException e) {
-            throw refused(text, expected);
-        }
-        if (value < min || value > max) {
-            throw refused(text, expected);
-        }
-        return value;
     }
 
     private static int numberEnd(String text) {
@@ -134,9 +106,5 @@ public final class Values {
         } catch (NumberFormatException e) {
             return -1;
         }
-    }
-
-    private static IllegalArgumentException refused(String text, String expected) {
-        return new IllegalArgumentException("'" + text + "' is not " + expected + ".");
     }
 }

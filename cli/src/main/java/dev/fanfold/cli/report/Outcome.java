@@ -1,15 +1,15 @@
 package dev.fanfold.cli.report;
 
-import dev.fanfold.protocol.JobSpec;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.api.unstable.describe.JobDescription.Verdict;
-import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.JobDescription.Verdict;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
+import org.jspecify.annotations.Nullable;
 
 /** What a job's end means to a script. */
 public final class Outcome {

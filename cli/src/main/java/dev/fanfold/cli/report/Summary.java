@@ -114,14 +114,16 @@ public final class Summary {
                 });
         URI output = job.output();
         if (output != null && job.state() == JobState.SUCCEEDED) {
-            lines.add("  Output: " + Locations.display(output) + " (" + Units.count(job.parts(), "part") + ")");
+            long added = job.counters().getOrDefault(Counters.ADDED_FILES, 0L);
+            lines.add("  Output: " + Locations.display(output) + " (" + Units.count(job.parts(), "part")
+                    + (added == 0 ? "" : " and " + Units.count(added, "other file")) + ")");
         }
     }
 
     private String result() {
         StageStatus last = job.stages().get(job.stages().size() - 1);
         String bytes = Units.bytes(last.outputBytes());
-        return last.outputRecords() == 0 ? bytes : Units.count(last.outputRecords(), "line") + " (" + bytes + ")";
+        return last.outputRecords() == 0 ? bytes : Units.count(last.outputRecords(), "record") + " (" + bytes + ")";
     }
 
     private void addStages() {

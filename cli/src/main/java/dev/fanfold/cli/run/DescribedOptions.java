@@ -32,7 +32,8 @@ final class DescribedOptions {
                     option,
                     option.kind() == Kind.FLAG
                             ? syntax.flag(option.declaration(), help).all()
-                            : syntax.repeated(option.declaration(), Values.TEXT, help).all());
+                            : syntax.repeated(option.declaration(), Values.TEXT, help)
+                                    .all());
         }
     }
 
@@ -47,9 +48,10 @@ final class DescribedOptions {
             }
             if (values.isEmpty() && option.is(Trait.FIRST_OPERAND)) {
                 if (operands.size() < 2) {
-                    String label = option.declaration().substring(option.declaration().lastIndexOf(' ') + 1);
-                    throw syntax.refuse(job + " needs a " + label.toLowerCase(Locale.ROOT)
-                            + " and an input, as in '" + job + " " + label + " INPUT'.");
+                    String label =
+                            option.declaration().substring(option.declaration().lastIndexOf(' ') + 1);
+                    throw syntax.refuse(job + " needs a " + label.toLowerCase(Locale.ROOT) + " and an input, as in '"
+                            + job + " " + label + " INPUT'.");
                 }
                 values.add(operands.remove(0));
             }
@@ -64,8 +66,8 @@ final class DescribedOptions {
     private String assignment(Option<?> option, String variable) {
         String value = shell.environment().get(variable);
         if (value == null && !variable.contains("=")) {
-            throw syntax.refuse(option + " " + variable + " names no variable that is exported here. Export it, or write "
-                    + option + " NAME=VALUE.");
+            throw syntax.refuse(option + " " + variable
+                    + " names no variable that is exported here. Export it, or write " + option + " NAME=VALUE.");
         }
         return value == null ? variable : variable + "=" + value;
     }

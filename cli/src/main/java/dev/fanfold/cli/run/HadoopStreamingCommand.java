@@ -1,10 +1,11 @@
 package dev.fanfold.cli.run;
 
-import dev.fanfold.jobs.stream.StreamOptions;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.hadoop.HadoopStreaming;
 import dev.fanfold.cli.hadoop.StreamingJob;
+import dev.fanfold.jobs.command.CommandOptions;
+import dev.fanfold.jobs.stream.StreamOptions;
 import dev.fanfold.protocol.Parallelism;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +54,7 @@ public final class HadoopStreamingCommand extends SubmitCommand {
                 RunCommand.mainInputs(job.inputs()),
                 Map.of(),
                 job.files(),
+                job.params().getOrDefault(CommandOptions.ARCHIVE.name(), List.of()),
                 options.read(0),
                 options.output(job.output(), job.compression()),
                 options.parallelism(new Parallelism(job.reducers(), job.splitBytes(), false)),

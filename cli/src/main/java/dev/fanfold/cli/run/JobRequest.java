@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param jars by the names that tasks see, in class path order
  * @param files by the names that tasks see
+ * @param archives the names of the files that the job unpacks
  */
 record JobRequest(
         String job,
@@ -23,6 +24,7 @@ record JobRequest(
         List<InputSpec> inputs,
         Map<String, Path> jars,
         Map<String, Path> files,
+        List<String> archives,
         ReadOptions read,
         @Nullable OutputSpec output,
         Parallelism parallelism,

@@ -1,12 +1,12 @@
 package dev.fanfold.cli.run;
 
-import dev.fanfold.cli.report.Outcome;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Signals.Registration;
 import dev.fanfold.cli.command.Signals.Signal;
 import dev.fanfold.cli.command.StandardOutput;
+import dev.fanfold.cli.report.Outcome;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;

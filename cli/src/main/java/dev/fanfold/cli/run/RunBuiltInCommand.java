@@ -22,10 +22,12 @@ public final class RunBuiltInCommand extends RunCommand {
     public RunBuiltInCommand(Shell shell, JobDescription job) {
         super(shell, new Syntax("run " + job.name(), "[options] INPUT... [-o DIR]", job.summary()));
         this.job = job;
-        syntax.listNextFirst();
+        syntax.abridge("Options of every job, which 'fanfold run --help' explains");
+        syntax.startSection("Options");
         described.declare(job.ownOptions());
         files = job.takesSideFiles() ? declareSideFiles() : null;
         for (OptionGroup group : job.groups()) {
+            syntax.startSection(group.title());
             described.declare(group.options());
         }
         List<String> examples = new ArrayList<>();

@@ -1,16 +1,17 @@
 package dev.fanfold.cli.run;
 
-import dev.fanfold.cli.report.TextTable;
-import dev.fanfold.runtime.JobArguments;
-import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Suggestions;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
+import dev.fanfold.cli.report.TextTable;
 import dev.fanfold.protocol.InputSpec;
+import dev.fanfold.runtime.JobArguments;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,10 +27,12 @@ public final class RunClassCommand extends RunCommand {
     private final Option<String> files;
 
     public RunClassCommand(Shell shell) {
-        super(shell, new Syntax("run", "JOB [options] INPUT... [-o DIR]", "Run a job, on this machine or on a cluster."));
+        super(
+                shell,
+                new Syntax("run", "JOB [options] INPUT... [-o DIR]", "Run a job, on this machine or on a cluster."));
         syntax.listNextFirst();
         jars = syntax.repeated(
-                "--jar FILE", Values::path, "A jar with the class, or with a library it needs. Repeatable.");
+                "--jar FILE", Parsers::path, "A jar with the class, or with a library it needs. Repeatable.");
         params = syntax.repeated("--param K=V", Values::assignment, "A parameter of the class. Repeatable.");
         namedInputs = syntax.repeated(
                 "--input NAME=PATH", Values::assignment, "An input that it asks for by name. Repeatable.");
@@ -76,7 +79,8 @@ public final class RunClassCommand extends RunCommand {
         }
         if (!jars.isGiven()) {
             throw syntax.refuse("Unknown job '" + job.get() + "'." + Suggestions.among(InstalledJobs.names(), job.get())
-                    + "\nThe built-in jobs are " + String.join(", ", InstalledJobs.names()) + ". A class needs --jar FILE.");
+                    + "\nThe built-in jobs are " + String.join(", ", InstalledJobs.names())
+                    + ". A class needs --jar FILE.");
         }
         if (!syntax.unknownArguments().isEmpty()) {
             throw syntax.refuseOption(syntax.unknownArguments().get(0));

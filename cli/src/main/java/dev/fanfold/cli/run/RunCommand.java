@@ -1,14 +1,14 @@
 package dev.fanfold.cli.run;
 
-import dev.fanfold.runtime.JobArguments;
+import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
-import dev.fanfold.cli.command.Values;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.OutputSpec.Compression;
 import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
+import dev.fanfold.runtime.JobArguments;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ import java.util.Map;
 /** What {@code fanfold run} is for any job: its inputs and its output. */
 abstract class RunCommand extends SubmitCommand {
     private final Option<String> output = syntax.option(
-            "-o --output DIR", Values::path, "Write parts to this directory or s3:// URI, not to standard output.");
+            "-o --output DIR", Parsers::path, "Write parts to this directory or s3:// URI, not to standard output.");
 
     RunCommand(Shell shell, Syntax syntax) {
         super(shell, syntax);
@@ -37,7 +37,7 @@ abstract class RunCommand extends SubmitCommand {
     }
 
     final Option<String> declareSideFiles() {
-        return syntax.repeated("--file PATH", Values::path, "A file that every task gets under its name. Repeatable.");
+        return syntax.repeated("--file PATH", Parsers::path, "A file that every task gets under its name. Repeatable.");
     }
 
     final JobRequest request(String job, JobArguments arguments, List<String> jars, List<String> files) {
@@ -49,6 +49,7 @@ abstract class RunCommand extends SubmitCommand {
                 arguments.inputs(),
                 byName("--jar", jars),
                 byName("--file", files),
+                List.of(),
                 arguments.read(),
                 options.output("-".equals(output.orNull()) ? null : output.orNull(), Compression.NONE),
                 options.parallelism(Parallelism.DEFAULT),

@@ -6,6 +6,7 @@ import dev.fanfold.cli.hadoop.DirectoryArchive;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.storage.FileMode;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Sha256;
@@ -25,9 +26,6 @@ import java.util.Map;
 
 /** Turns a request into a job, by putting what only this process can read where tasks can. */
 abstract class Staging {
-    private static final int FILE_TYPE_BITS = 0170000;
-    private static final int FIFO = 0010000;
-
     private final Shell shell;
 
     Staging(Shell shell) {
@@ -46,7 +44,7 @@ abstract class Staging {
     final JobSpec stage(JobRequest request) throws IOException, InterruptedException {
         requireText(request.params());
         List<Attachment> jars = attach(request.jars(), List.of());
-        List<Attachment> files = attach(request.files(), request.params().getOrDefault("archive", List.of()));
+        List<Attachment> files = attach(request.files(), request.archives());
         List<InputSpec> inputs = new ArrayList<>();
         for (InputSpec input : request.inputs()) {
             if (isStandardInput(input.path()) || isPipe(shell.resolve(input.path()))) {
@@ -109,7 +107,7 @@ abstract class Staging {
         return !Files.isRegularFile(path)
                 && !Files.isDirectory(path)
                 && Files.exists(path)
-                && ((int) Files.getAttribute(path, "unix:mode") & FILE_TYPE_BITS) == FIFO;
+                && FileMode.typeOf((int) Files.getAttribute(path, "unix:mode")) == FileMode.FIFO;
     }
 
     /** A directory can travel only if the job unpacks what has its name. */

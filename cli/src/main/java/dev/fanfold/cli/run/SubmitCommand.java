@@ -1,5 +1,6 @@
 package dev.fanfold.cli.run;
 
+import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.client.CoordinatorClient.Submitted;
 import dev.fanfold.cli.client.CoordinatorOptions;
 import dev.fanfold.cli.command.Command;
@@ -33,7 +34,7 @@ abstract class SubmitCommand extends Command {
             Values.size(1, Long.MAX_VALUE),
             "Local runs: the budget for buffers and tables (256m a thread).");
     private final Option<String> scratch =
-            syntax.option("--scratch DIR", Values::path, "Local runs: where to spill (TMPDIR, or /tmp).");
+            syntax.option("--scratch DIR", Parsers::path, "Local runs: where to spill (TMPDIR, or /tmp).");
     private final CoordinatorOptions coordinator = new CoordinatorOptions(shell, syntax);
     private final Option<Boolean> local = syntax.flag("--local", "Run here although FANFOLD_COORDINATOR is set.");
     private final Option<Boolean> detach = syntax.flag("--detach", "Print the job's id, and do not wait for it.");

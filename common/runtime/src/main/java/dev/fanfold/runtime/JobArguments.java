@@ -1,10 +1,12 @@
 package dev.fanfold.runtime;
 
 import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.JobDraft;
 import dev.fanfold.api.unstable.describe.JobDraft.InputPath;
 import dev.fanfold.protocol.InputSpec;
+import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +14,36 @@ import java.util.Map;
 
 /** The parts of a job's spec that a built-in job's options bear on. Every front end passes them through the job. */
 public record JobArguments(Map<String, List<String>> params, List<InputSpec> inputs, ReadOptions read) {
+    /** Returns a built-in job's spec with its arguments {@linkplain #completedBy completed}, and any other as it is. */
+    public static JobSpec complete(JobSpec spec) {
+        JobDescription job = spec.jars().isEmpty() ? InstalledJobs.find(spec.job()) : null;
+        if (job == null) {
+            return spec;
+        }
+        JobArguments all = new JobArguments(spec.params(), spec.inputs(), spec.read()).completedBy(job);
+        return new JobSpec(
+                spec.job(),
+                spec.name(),
+                all.params(),
+                spec.workingDirectory(),
+                all.inputs(),
+                spec.jars(),
+                spec.files(),
+                all.read(),
+                spec.output(),
+                spec.parallelism(),
+                spec.policy());
+    }
+
+    /** Returns whether a stored job, which need not have been completed, is the one that a spec asks for. */
+    public static boolean isSameJob(JobSpec stored, JobSpec spec) {
+        try {
+            return stored.equals(spec) || complete(stored).equals(spec);
+        } catch (UsageException e) {
+            return false;
+        }
+    }
+
     /**
      * Returns these arguments as the job's tasks need them.
      *

@@ -148,12 +148,10 @@ final class Winners {
         long allowed = job.spec.read().maxBadRecords();
         if (badRecords > allowed) {
             List<String> skipped = job.tally.skipped();
-            String excess = job.spec.params().containsKey("max-failed")
-                    ? "The command failed on at least " + badRecords + " files, and --max-failed allows "
-                    : "At least " + badRecords + " records are bad, and --max-bad-records allows ";
             return Failure.of(
                     FailureKind.BAD_INPUT,
-                    excess + allowed + ". Among them:\n"
+                    "At least " + badRecords + " records are bad, and the job's limit allows " + allowed
+                            + ". Among them:\n"
                             + String.join("\n", skipped.subList(0, Math.min(skipped.size(), BAD_RECORDS_SHOWN))));
         }
         if (job.tally.counterNames() > MAX_JOB_COUNTERS) {

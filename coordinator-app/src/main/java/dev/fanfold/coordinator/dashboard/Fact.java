@@ -1,5 +1,7 @@
 package dev.fanfold.coordinator.dashboard;
 
+import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.coordinator.TypedLocations;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.InputSpec;
@@ -9,7 +11,9 @@ import dev.fanfold.runtime.Units;
 import dev.fanfold.storage.Locations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,13 @@ import org.jspecify.annotations.Nullable;
 public record Fact(String name, List<String> values) {
     private static final int MAX_VALUES = 12;
     private static final int MAX_PARAMS = 50;
+
+    /** Commands get their secrets through these, and a dashboard is often on a shared screen. */
+    private static final Set<String> VARIABLES = InstalledJobs.all().stream()
+            .flatMap(job -> job.options().stream())
+            .filter(option -> option.is(Option.Trait.VARIABLE))
+            .map(Option::name)
+            .collect(Collectors.toUnmodifiableSet());
 
     static List<Fact> about(JobSpec spec) {
         List<Fact> facts = new ArrayList<>();
@@ -39,9 +50,8 @@ public record Fact(String name, List<String> values) {
         return facts.stream().filter(fact -> !fact.values.isEmpty()).toList();
     }
 
-    /** Commands get their secrets through {@code --env}, and a dashboard is often on a shared screen. */
     private static List<String> shown(String param, List<String> values) {
-        return param.equals("env")
+        return VARIABLES.contains(param)
                 ? values.stream()
                         .map(setting -> setting.replaceFirst("(?s)=.*", "=…"))
                         .toList()

@@ -83,10 +83,13 @@ public record JobRequest(
             @Nullable String directory,
             @Nullable Boolean overwrite,
             @Nullable Boolean allowEmpty,
-            OutputSpec.@Nullable Compression compression) {
+            OutputSpec.@Nullable Compression compression,
+
+            @Schema(description = "Cuts the parts to about this many stored bytes") @Nullable
+            Long partBytes) {
         @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
         static Output of(String directory) {
-            return new Output(directory, null, null, null);
+            return new Output(directory, null, null, null, null);
         }
     }
 

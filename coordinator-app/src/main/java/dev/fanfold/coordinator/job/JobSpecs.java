@@ -3,6 +3,7 @@ package dev.fanfold.coordinator.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fanfold.api.UsageException;
 import dev.fanfold.coordinator.TypedLocations;
 import dev.fanfold.coordinator.upload.Upload;
 import dev.fanfold.coordinator.upload.Uploads;
@@ -14,6 +15,7 @@ import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.ReadOptions;
 import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.runtime.JobArguments;
 import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.storage.Locations;
 import java.io.IOException;
@@ -27,8 +29,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a {@link JobSpec} of a request. It checks what the coordinator itself relies on; whether the options suit the
- * job is for the plan task to say.
+ * Makes a {@link JobSpec} of a request. It checks what the coordinator itself relies on, and a built-in job's options
+ * against its description. Whether the input suits the job is for the plan task to say.
  */
 final class JobSpecs {
     private static final int MAX_JOB_CHARS = 500;
@@ -46,12 +48,32 @@ final class JobSpecs {
 
     /** @throws RefusedException naming the field that is wrong */
     JobSpec of(JobRequest request) throws IOException {
+        JobSpec spec;
+        try {
+            spec = JobArguments.complete(asGiven(request));
+        } catch (UsageException e) {
+            throw new RefusedException(String.valueOf(e.getMessage()));
+        }
+        // Only now, since options may have added some.
+        for (InputSpec input : spec.inputs()) {
+            String path = input.path();
+            if (input.location() == null) {
+                require(
+                        !path.isEmpty() && path.indexOf('\0') < 0,
+                        "An input's path is empty or holds a NUL character.");
+                require(request.workingDirectory() != null || TypedLocations.isAbsolute(path), relative(path));
+            }
+        }
+        return spec;
+    }
+
+    private JobSpec asGiven(JobRequest request) throws IOException {
         URI base = request.workingDirectory() == null
                 ? null
                 : directory(null, request.workingDirectory(), "workingDirectory");
         List<InputSpec> inputs = new ArrayList<>();
         for (JobRequest.Input input : listOf(request.inputs())) {
-            inputs.add(input(input, base));
+            inputs.add(input(input));
         }
         return new JobSpec(
                 label(required(request.job(), "job"), "job", MAX_JOB_CHARS),
@@ -76,17 +98,14 @@ final class JobSpecs {
         return text;
     }
 
-    private InputSpec input(JobRequest.Input input, @Nullable URI base) throws IOException {
+    private InputSpec input(JobRequest.Input input) throws IOException {
         String name = requireNonNullElse(input.input(), InputSpec.MAIN);
         String sha256 = input.location() == null ? input.sha256() : Uploads.digestIn(input.location());
         if (sha256 != null) {
             return new InputSpec(
                     name, requireNonNullElse(input.path(), "-"), upload(sha256).location());
         }
-        String path = required(input.path(), "inputs.path");
-        require(!path.isEmpty() && path.indexOf('\0') < 0, "An input's path is empty or holds a NUL character.");
-        require(base != null || TypedLocations.isAbsolute(path), relative(path));
-        return new InputSpec(name, path, null);
+        return new InputSpec(name, required(input.path(), "inputs.path"), null);
     }
 
     private List<Attachment> sideFiles(List<JobRequest.Attached> attached) throws IOException {
@@ -122,11 +141,13 @@ final class JobSpecs {
     }
 
     private static OutputSpec output(JobRequest.Output output, @Nullable URI base) {
+        require(output.partBytes() == null || output.partBytes() > 0, "'output.partBytes' must be 1 or more.");
         return new OutputSpec(
                 directory(base, required(output.directory(), "output.directory"), "output"),
                 requireNonNullElse(output.overwrite(), false),
                 requireNonNullElse(output.allowEmpty(), false),
-                requireNonNullElse(output.compression(), OutputSpec.Compression.NONE));
+                requireNonNullElse(output.compression(), OutputSpec.Compression.NONE),
+                output.partBytes());
     }
 
     private static URI directory(@Nullable URI base, String text, String field) {

@@ -6,6 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.coordinator.dashboard.chart.History;
 import dev.fanfold.coordinator.job.JobRequest;
 import dev.fanfold.protocol.OutputSpec;
@@ -203,6 +206,31 @@ class DashboardTest {
     }
 
     @Test
+    void theFormHasOneFieldForEveryOptionAndFoldsTheRareOnesAway() throws IOException {
+        for (JobDescription job : InstalledJobs.all()) {
+            Document page = user.page("/ui/submit?job=" + job.name());
+            for (Option<?> option : job.options()) {
+                String field = " [name=" + option.name() + "]";
+                boolean usual = job.ownOptions().contains(option) && !option.is(Option.Trait.RARE);
+                int expected = option.is(Option.Trait.INTERNAL) ? 0 : 1;
+
+                assertThat(page.select("#submit" + field)).as(field).hasSize(expected);
+                assertThat(page.select("details:not([open])" + field)).as(field).hasSize(usual ? 0 : expected);
+            }
+        }
+    }
+
+    @Test
+    void aWrongOptionIsNamedAndUnfolded() throws IOException {
+        Map<String, String> entries = Map.of("inputs", words.toString(), "command", "cat", "ok-exit", "300");
+
+        Document again = send(user.page("/ui/submit?job=each"), "#submit", entries);
+
+        assertThat(again.select("[role=alert]").text()).contains("--ok-exit: '300'");
+        assertThat(again.select("details[open] [name=ok-exit]").text()).isEqualTo("300");
+    }
+
+    @Test
     void aFormSentTwiceIsOneJobUnlessItWasChanged() throws IOException {
         Document form = user.page("/ui/submit");
         Map<String, String> entries = Map.of("inputs", words.toString());
@@ -281,7 +309,7 @@ class DashboardTest {
                 null,
                 null,
                 null,
-                new JobRequest.Output(output.toString(), null, null, OutputSpec.Compression.GZIP),
+                new JobRequest.Output(output.toString(), null, null, OutputSpec.Compression.GZIP, null),
                 new JobRequest.Tasks(2, null, null),
                 null));
         cluster.awaitEnd(id);

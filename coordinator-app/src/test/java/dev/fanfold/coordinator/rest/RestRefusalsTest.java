@@ -82,6 +82,14 @@ class RestRefusalsTest {
             {"job": "a", "output": "out"}                          | The path 'out' is relative
             {"job": "a", "output": "/a\\u0000"}                     | 'output' is not a usable path
             {"job": "a", "inputs": [{"location": "file:///a/b"}]}  | named by its SHA-256
+            {"job": "sort", "params": {"revers": true}}            | sort has no parameter 'revers'. It takes
+            {"job": "sort", "params": {"reverse": "yes"}}          | --reverse: 'yes' is not true or false.
+            {"job": "groupby", "params": {"by": "a", "top": 0}}    | --top: '0' is not a whole number from 1 up.
+            {"job": "checksum", "params": {"root": ["/a", "/b"]}}  | --root may be given only once.
+            {"job": "checksum", "params": {"check": "list"}}       | The path 'list' is relative
+            {"job": "grep", "inputs": "/a"}                        | needs --regexp PATTERN
+            {"job": "stream", "params": {"mapper": "a", "combiner": "b"}} | --combiner needs --reducer
+            {"job": "a", "output": {"directory": "/a", "partBytes": 0}} | 'output.partBytes'
             {"job": "a", "policy": {"attempts": 0}}                | 'policy.attempts'
             {"job": "a", "policy": {"taskTimeout": "PT9999999999999H"}} | 'policy.taskTimeout'
             {"job": "a", "files": [{"name": "../a", "sha256": ""}]} | plain file name

@@ -2,9 +2,9 @@ package dev.fanfold.engine.code;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanfold.api.unstable.describe.JobDescription;
-import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.Job;
+import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.RefusedException;

@@ -1,15 +1,15 @@
 package dev.fanfold.jobs.checksum;
 
-import dev.fanfold.api.unstable.describe.JobDescription;
-import java.util.List;
-import dev.fanfold.api.UsageException;
-import dev.fanfold.api.unstable.describe.JobDraft;
-import dev.fanfold.api.unstable.describe.Arguments;
-import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Job;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.JobDraft;
+import dev.fanfold.api.unstable.describe.Option;
+import java.util.List;
 
 /** Digests every file as it is stored and lists them by path, as {@code md5sum} would; or checks such a list. */
 public final class Checksum implements Job {

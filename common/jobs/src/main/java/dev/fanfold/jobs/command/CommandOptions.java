@@ -22,9 +22,8 @@ public final class CommandOptions {
 
     public static final Option<Boolean> HADOOP =
             Option.flag("--hadoop", "Follow the rules of Hadoop Streaming.").with(Trait.INTERNAL);
-    public static final Option<String> ARCHIVE = Option.text("--archive NAME", "A side file to unpack.")
-            .repeated()
-            .with(Trait.INTERNAL);
+    public static final Option<String> ARCHIVE =
+            Option.text("--archive NAME", "A side file to unpack.").repeated().with(Trait.INTERNAL);
 
     private CommandOptions() {}
 

@@ -1,14 +1,14 @@
 package dev.fanfold.jobs.command;
 
-import java.util.LinkedHashMap;
-import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.AttemptFailedException;
 import dev.fanfold.api.Plan;
+import dev.fanfold.api.unstable.describe.Arguments;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,10 +1,5 @@
 package dev.fanfold.jobs.each;
 
-import dev.fanfold.api.unstable.describe.JobDescription;
-import dev.fanfold.jobs.command.CommandOptions;
-import dev.fanfold.api.unstable.describe.JobDraft;
-import dev.fanfold.api.unstable.describe.Arguments;
-import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.AttemptFailedException;
 import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Codec;
@@ -14,6 +9,11 @@ import dev.fanfold.api.Job;
 import dev.fanfold.api.Mapper;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.JobDraft;
+import dev.fanfold.api.unstable.describe.Option;
+import dev.fanfold.jobs.command.CommandOptions;
 import dev.fanfold.jobs.command.Commands;
 import dev.fanfold.jobs.command.Feed;
 import dev.fanfold.jobs.command.ShellCommand;

@@ -1,8 +1,5 @@
 package dev.fanfold.jobs.grep;
 
-import dev.fanfold.api.unstable.describe.JobDescription;
-import dev.fanfold.api.unstable.describe.Arguments;
-import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Job;
@@ -11,6 +8,9 @@ import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.grep.LineSearch.Extent;
 
 /** Writes the lines that match a pattern, unchanged and in input order. */
@@ -26,7 +26,8 @@ public final class Grep implements Job {
     private static final Option<Boolean> IGNORE_CASE = Option.flag("-i --ignore-case", "Match either letter case.");
     private static final Option<Boolean> WORDS = Option.flag("-w --word-regexp", "Match only whole words.");
     private static final Option<Boolean> LINES = Option.flag("-x --line-regexp", "Match only whole lines.");
-    private static final Option<Boolean> INVERT = Option.flag("-v --invert-match", "Print the lines that do not match.");
+    private static final Option<Boolean> INVERT =
+            Option.flag("-v --invert-match", "Print the lines that do not match.");
     private static final Option<Boolean> WITH_FILE_NAME =
             Option.flag("-H --with-filename", "Start each line with its file's name.");
 

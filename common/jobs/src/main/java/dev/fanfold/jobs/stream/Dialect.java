@@ -1,8 +1,8 @@
 package dev.fanfold.jobs.stream;
 
-import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.command.Command;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,12 +1,11 @@
 package dev.fanfold.jobs.stream;
 
-import java.util.Objects;
-import dev.fanfold.api.unstable.describe.Arguments;
-import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.command.Command;
 import dev.fanfold.jobs.command.DirectCommand;
 import dev.fanfold.jobs.keys.KeyOrder;
@@ -15,6 +14,7 @@ import dev.fanfold.jobs.keys.Separator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +56,8 @@ final class HadoopDialect implements Dialect {
     public void writeMapInput(Split split, InputStream in, LineWriter mapper) throws IOException {
         Origin origin = Origin.of(split, plan.task());
         Text separator = joiner(HadoopOptions.MAP_INPUT_JOINER);
-        boolean ignoreKey = Objects.requireNonNullElse(arguments.find(HadoopOptions.IGNORE_KEY), inputFormat.equals("TextInputFormat"));
+        boolean ignoreKey = Objects.requireNonNullElse(
+                arguments.find(HadoopOptions.IGNORE_KEY), inputFormat.equals("TextInputFormat"));
         if (inputFormat.equals("KeyValueTextInputFormat")) {
             keyValueInput.read(in, origin, (line, key, value) -> {
                 if (ignoreKey) {
@@ -79,7 +80,9 @@ final class HadoopDialect implements Dialect {
 
     @Override
     public PairFormat mapOutput() {
-        return arguments.has(StreamOptions.MAPPER) ? outputOf(HadoopOptions.MAP_OUTPUT_SEPARATOR, HadoopOptions.MAP_KEY_FIELDS) : keyValueInput;
+        return arguments.has(StreamOptions.MAPPER)
+                ? outputOf(HadoopOptions.MAP_OUTPUT_SEPARATOR, HadoopOptions.MAP_KEY_FIELDS)
+                : keyValueInput;
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.fanfold.jobs.stream;
 
-import dev.fanfold.api.unstable.describe.Arguments;
-import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.command.Command;
 import dev.fanfold.jobs.command.ShellCommand;
 import dev.fanfold.jobs.keys.KeyOrder;

@@ -1,6 +1,5 @@
 package dev.fanfold.jobs.words;
 
-import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Group;
@@ -11,6 +10,7 @@ import dev.fanfold.api.Plan;
 import dev.fanfold.api.Task;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.describe.JobDescription;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package dev.fanfold.jobs.words;
 
-import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Job;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.describe.JobDescription;
 
 /** Writes {@code word count} for each word. */
 public final class WordCount implements Job {

@@ -21,7 +21,7 @@ class EachTest {
     Path directory;
 
     private static LocalJob each(String command) {
-        return LocalJob.of(new Each()).param("command", command).attempts(1);
+        return LocalJob.of("each").param("command", command).attempts(1);
     }
 
     @ParameterizedTest
@@ -120,7 +120,7 @@ class EachTest {
                 .contains("exited with status 1", "more files than the 1 that --max-failed allows")
                 .doesNotContain("--max-bad-records");
         assertThat(threeFiles("grep 2 {}", 1).splitSize(1).run().failure().message())
-                .contains("at least 2 files", "--max-failed allows 1")
+                .contains("At least 2", "limit allows 1", "a: exit status 1")
                 .doesNotContain("--max-bad-records");
     }
 
@@ -140,7 +140,6 @@ class EachTest {
     private static LocalJob threeFiles(String command, int maxFailed) {
         return each(command)
                 .param("max-failed", String.valueOf(maxFailed))
-                .maxBadRecords(maxFailed)
                 .file("a", "ok 1\n")
                 .file("b", "no 2\n")
                 .file("c", "ok 3\n");

@@ -1,6 +1,7 @@
 package dev.fanfold.runtime.coordinator;
 
 import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.runtime.JobArguments;
 import dev.fanfold.runtime.store.StateStore;
 import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.scheduler.Scheduler;
@@ -63,7 +64,7 @@ final class Requests {
                 if (earlier.isEmpty()) {
                     jobId = id;
                     scheduler.submit(id, spec, requestKey, outputKey);
-                } else if (earlier.get().spec().equals(spec)) {
+                } else if (JobArguments.isSameJob(earlier.get().spec(), spec)) {
                     jobId = earlier.get().id();
                 } else {
                     String what = byName ? "name" : "request key";

@@ -2,11 +2,8 @@ package dev.fanfold.runtime.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanfold.runtime.JobArguments;
-import dev.fanfold.api.UsageException;
-import dev.fanfold.api.unstable.describe.JobDescription;
-import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.Job;
+import dev.fanfold.api.UsageException;
 import dev.fanfold.engine.Engine;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.InputSpec;
@@ -15,6 +12,7 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.ReadOptions;
+import dev.fanfold.runtime.JobArguments;
 import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
@@ -192,26 +190,26 @@ public final class LocalJob {
     /** Runs the job. A failure is in the result, and is not thrown. */
     public Result run() {
         try {
-            return run(job, job == null ? InstalledJobs.find(name) : null);
+            return run(job);
         } catch (UsageException refusal) {
             // Only a run gives the status that a result holds.
-            return run(
-                    plan -> {
-                        throw refusal;
-                    },
-                    null);
+            return run(plan -> {
+                throw refusal;
+            });
         }
     }
 
-    private Result run(@Nullable Job given, @Nullable JobDescription description) {
+    private Result run(@Nullable Job given) {
         LocalRunner runner = given == null
                 ? new LocalRunner(settings)
                 : new LocalRunner(
                         settings, (storage, engineSettings) -> new Engine(storage, engineSettings, () -> given));
         ByteArrayOutputStream stream = new ByteArrayOutputStream();
         try {
-            JobSpec spec = spec(runner.directory().toUri(), description);
-            return new Result(runner.run(spec, stream, status -> {}), stream.toByteArray());
+            JobSpec spec = spec(runner.directory().toUri());
+            return new Result(
+                    runner.run(given == null ? JobArguments.complete(spec) : spec, stream, status -> {}),
+                    stream.toByteArray());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
@@ -219,7 +217,7 @@ public final class LocalJob {
         }
     }
 
-    private JobSpec spec(URI scratch, @Nullable JobDescription description) throws IOException {
+    private JobSpec spec(URI scratch) throws IOException {
         List<InputSpec> inputs = new ArrayList<>();
         for (Source source : sources) {
             inputs.add(source.prepare(scratch));
@@ -231,10 +229,8 @@ public final class LocalJob {
                 files.add(new Attachment(file.getFileName().toString(), file.toUri(), sha256));
             }
         }
-        JobArguments given = new JobArguments(params, inputs, read);
-        JobArguments all = description == null ? given : given.completedBy(description);
         return new JobSpec(
-                name, null, all.params(), Path.of("").toUri(), all.inputs(), List.of(), files, all.read(), output, parallelism, policy);
+                name, null, params, Path.of("").toUri(), inputs, List.of(), files, read, output, parallelism, policy);
     }
 
     /** How a job ended, and what it wrote. */

@@ -63,6 +63,15 @@ class JobFormTest {
                 .isTrue();
     }
 
+    @Test
+    void anOptionsPathCanStandForTheInputsAndADefaultChoiceIsNotSent() {
+        JobRequest request = request(
+                "checksum", Map.of("root", " /photos ", "algorithm", "md5", "output", "/out", "part-size", "4096"));
+
+        assertThat(request.params()).isEqualTo(Map.of("root", List.of("/photos")));
+        assertThat(request.output().partBytes()).isEqualTo(4L << 30);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "' ', '', '', at least one input",
