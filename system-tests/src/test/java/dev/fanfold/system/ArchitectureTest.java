@@ -16,8 +16,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Holds the rules of docs/architecture.md against the compiled classes of every module. */
 class ArchitectureTest {
     private static final String[] MODULES = {
-        "common/api", "common/protocol", "common/storage", "common/engine", "common/scheduler", "common/runtime",
-        "common/jobs", "broker", "cluster-common", "coordinator-app", "worker-app", "cli"
+        "common/api",
+        "common/protocol",
+        "common/storage",
+        "common/engine",
+        "common/scheduler",
+        "common/runtime",
+        "common/table",
+        "common/jobs",
+        "broker",
+        "cluster-common",
+        "coordinator-app",
+        "worker-app",
+        "cli"
     };
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -30,13 +41,14 @@ class ArchitectureTest {
         "api, ''",
         "protocol, ''",
         "storage, protocol",
-        "engine, api protocol storage",
+        "table, api",
+        "engine, api table protocol storage",
         "scheduler, protocol",
         "runtime, api protocol storage engine scheduler",
-        "jobs, api",
+        "jobs, api table",
         "broker, ''",
         "cluster, protocol storage scheduler runtime",
-        "coordinator, protocol storage scheduler runtime cluster",
+        "coordinator, api protocol storage scheduler runtime cluster",
         "worker, protocol storage engine scheduler runtime cluster",
         "cli, api protocol storage scheduler runtime jobs"
     })
@@ -54,8 +66,32 @@ class ArchitectureTest {
     void everyClassBelongsToOneOfThoseParts() {
         classes()
                 .should()
-                .resideInAnyPackage(packagesOf(
-                        "api protocol storage engine scheduler runtime jobs broker cluster coordinator worker cli"))
+                .resideInAnyPackage(
+                        packagesOf(
+                                "api table protocol storage engine scheduler runtime jobs broker cluster coordinator worker cli"))
+                .check(CLASSES);
+    }
+
+    @Test
+    void theCoordinatorRunsNoJobsCode() {
+        noClasses()
+                .that()
+                .resideInAPackage(packageOf("coordinator"))
+                .should()
+                .accessTargetWhere(DescribedPredicate.describe(
+                        "it makes or defines a job",
+                        access -> access.getTarget()
+                                .getFullName()
+                                .matches("dev\\.fanfold\\.api\\..*\\.(newJob|define)\\(.*")))
+                .check(CLASSES);
+    }
+
+    @Test
+    void noClassNamesOneOfHadoops() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.hadoop..")
                 .check(CLASSES);
     }
 
@@ -63,7 +99,7 @@ class ArchitectureTest {
     void commonCodeAndTheCommandLineKnowNoSpringNoAmqpAndNoDatabase() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packagesOf("api protocol storage engine scheduler runtime jobs cli"))
+                .resideInAnyPackage(packagesOf("api table protocol storage engine scheduler runtime jobs cli"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
