@@ -18,6 +18,7 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.ReadOptions;
+import dev.fanfold.runtime.local.LocalJob;
 import dev.fanfold.runtime.worker.Worker;
 import dev.fanfold.runtime.worker.WorkerListener;
 import dev.fanfold.storage.Locations;
@@ -124,6 +125,32 @@ class CoordinatorApplicationTest {
 
         assertThat(call("DELETE", job + "/result", "").statusCode()).isEqualTo(204);
         assertThat(get(job + "/result").statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void piecesAreListedInOrderAndHaveTheBytesOfALocalRun() throws Exception {
+        Path input = Files.writeString(directory.resolve("letters.txt"), "f\ne\nd\nc\nb\na\n".repeat(3));
+        Path local = directory.resolve("local pieces");
+        LocalJob.of("sort")
+                .input(input)
+                .reducers(2)
+                .output(new OutputSpec(
+                        Locations.asDirectory(local.toUri()), false, false, OutputSpec.Compression.GZIP, 1L))
+                .run();
+        String job = run("""
+                {"job": "sort", "inputs": "%s", "parallelism": {"reducers": 2},
+                 "output": {"directory": "%s/pieces", "compression": "gzip", "partBytes": 1}}
+                """.formatted(input, directory), "SUCCEEDED");
+
+        List<String> names = json(get(job + "/parts")).findValuesAsString("name");
+        assertThat(names).hasSize(18).isSorted().contains("mr-out-0-0001.gz", "mr-out-1-0001.gz");
+        for (int index = 0; index < names.size(); index++) {
+            String name = names.get(index);
+            assertThat(directory.resolve("pieces").resolve(name)).hasSameBinaryContentAs(local.resolve(name));
+            assertThat(get(job + "/parts/" + index).headers().firstValue("Content-Disposition"))
+                    .hasValue("attachment; filename=\"" + name + "\"");
+        }
+        assertThat(get(job + "/parts/18").statusCode()).isEqualTo(404);
     }
 
     @Test
