@@ -55,7 +55,7 @@ public final class HadoopStreamingCommand extends SubmitCommand {
                 Map.of(),
                 job.files(),
                 job.params().getOrDefault(CommandOptions.ARCHIVE.name(), List.of()),
-                options.read(0),
+                options.read(),
                 options.output(job.output(), job.compression()),
                 options.parallelism(new Parallelism(job.reducers(), job.splitBytes(), false)),
                 options.policy(job.policy()));

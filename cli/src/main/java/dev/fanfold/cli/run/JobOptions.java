@@ -85,13 +85,13 @@ final class JobOptions {
         return name.orNull();
     }
 
-    ReadOptions read(long usualMaxBadRecords) {
+    ReadOptions read() {
         ReadOptions usual = ReadOptions.DEFAULT;
         return new ReadOptions(
                 hidden.isGiven(),
                 followLinks.isGiven(),
                 encoding.or(usual.encoding()),
-                maxBadRecords.or(usualMaxBadRecords),
+                maxBadRecords.or(usual.maxBadRecords()),
                 maxRecordSize.or((long) usual.maxRecordBytes()).intValue(),
                 skipDamaged.isGiven());
     }

@@ -43,7 +43,7 @@ public final class RunBuiltInCommand extends RunCommand {
         Map<String, List<String>> params = described.params(job.name(), paths);
         JobArguments arguments;
         try {
-            arguments = new JobArguments(params, mainInputs(paths), options.read(0)).completedBy(job);
+            arguments = new JobArguments(params, mainInputs(paths), options.read()).completedBy(job);
         } catch (UsageException e) {
             throw syntax.refuse(String.valueOf(e.getMessage()));
         }

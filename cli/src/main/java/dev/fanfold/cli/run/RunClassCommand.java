@@ -98,6 +98,6 @@ public final class RunClassCommand extends RunCommand {
         for (Map.Entry<String, String> input : namedInputs.all()) {
             all.add(new InputSpec(input.getKey(), input.getValue(), null));
         }
-        return request(job.get(), new JobArguments(values, all, options.read(0)), jars.all(), files.all());
+        return request(job.get(), new JobArguments(values, all, options.read()), jars.all(), files.all());
     }
 }

@@ -21,10 +21,6 @@ import java.util.Optional;
 /** Objects as files, on a local disk or a shared mount. */
 final class FileStorage implements Storage {
     private static final String ATTRIBUTES = FileIdentity.ATTRIBUTES + ",mode,fileKey";
-    private static final int TYPE_BITS = 0170000;
-    private static final int REGULAR_TYPE = 0100000;
-    private static final int DIRECTORY_TYPE = 0040000;
-    private static final int LINK_TYPE = 0120000;
 
     @Override
     public ObjectReader open(URI object) throws IOException {
@@ -93,10 +89,10 @@ final class FileStorage implements Storage {
     }
 
     private static Entry.Kind kind(int mode) {
-        return switch (mode & TYPE_BITS) {
-            case REGULAR_TYPE -> Entry.Kind.FILE;
-            case DIRECTORY_TYPE -> Entry.Kind.DIRECTORY;
-            case LINK_TYPE -> Entry.Kind.LINK;
+        return switch (FileMode.typeOf(mode)) {
+            case FileMode.REGULAR -> Entry.Kind.FILE;
+            case FileMode.DIRECTORY -> Entry.Kind.DIRECTORY;
+            case FileMode.LINK -> Entry.Kind.LINK;
             default -> Entry.Kind.SPECIAL;
         };
     }
