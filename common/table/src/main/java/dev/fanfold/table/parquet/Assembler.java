@@ -11,8 +11,6 @@ import java.util.List;
 
 /** Reads a struct, list or map as JSON text, from the entries of its leaves. */
 final class Assembler implements FieldReader {
-    private static final int MAX_BATCH_BYTES = 1 << 30;
-
     private final Node top;
     private final Entries[] leaves;
     private final int maxValueBytes;
@@ -117,9 +115,7 @@ final class Assembler implements FieldReader {
                     throw Refusal.damaged("its fields disagree about where a row starts");
                 }
             }
-            if (out.length() > MAX_BATCH_BYTES) {
-                throw new Refusal(rows + " rows take more than 1 GiB as JSON. Write the file with smaller row groups.");
-            }
+            Limits.checkBatch(out.length());
             limit = (long) out.length() + maxValueBytes;
             boolean isNull = skipBelow(top, top.defined());
             if (!isNull) {

@@ -13,6 +13,7 @@ import net.jpountz.lz4.LZ4Factory;
 import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
+import org.xerial.snappy.SnappyError;
 
 /** Compresses and decompresses pages. Each library is loaded at its first use. */
 final class Codecs {
@@ -32,6 +33,22 @@ final class Codecs {
 
     /** Appends the first bytes of an array, compressed. */
     static void compress(CompressionCodec codec, byte[] bytes, int length, Buffer out) throws IOException {
+        try {
+            shrink(codec, bytes, length, out);
+        } catch (LinkageError | SnappyError e) {
+            throw unloadable(codec, e);
+        }
+    }
+
+    private static IOException unloadable(CompressionCodec codec, Error cause) {
+        return new IOException(
+                "The native library for " + codec + " cannot be loaded from " + System.getProperty("java.io.tmpdir")
+                        + ". Name a directory where programs can be written and run, with -Djava.io.tmpdir=DIR in"
+                        + " FANFOLD_JAVA_OPTS.",
+                cause);
+    }
+
+    private static void shrink(CompressionCodec codec, byte[] bytes, int length, Buffer out) throws IOException {
         switch (codec) {
             case SNAPPY -> {
                 out.reserve(Snappy.maxCompressedLength(length));
@@ -54,7 +71,8 @@ final class Codecs {
     }
 
     /** Appends what some bytes stand for, which must be {@code size} bytes. */
-    static void decompress(CompressionCodec codec, byte[] bytes, int from, int length, Buffer out, int size) {
+    static void decompress(CompressionCodec codec, byte[] bytes, int from, int length, Buffer out, int size)
+            throws IOException {
         if (codec == CompressionCodec.LZO) {
             throw new Refusal("it is compressed with LZO, which is not read. Write the file with snappy or zstd.");
         }
@@ -63,6 +81,8 @@ final class Codecs {
             found = expand(codec, bytes, from, length, out.reserve(size), out.length, size);
         } catch (IOException | RuntimeException e) {
             found = -1;
+        } catch (LinkageError | SnappyError e) {
+            throw unloadable(codec, e);
         }
         if (found != size) {
             throw Refusal.damaged("a page cannot be decompressed");
@@ -90,10 +110,7 @@ final class Codecs {
             case BROTLI -> drain(new BrotliInputStream(new ByteArrayInputStream(in, from, length)), out, at, size);
             case LZ4_RAW -> lz4(in, from, length, out, at, size);
             // Under this name Hadoop frames its blocks, and early releases of Arrow did not.
-            case LZ4 ->
-                hadoopLz4(ByteBuffer.wrap(in, from, length), out, at, size)
-                        ? size
-                        : lz4(in, from, length, out, at, size);
+            case LZ4 -> hadoopLz4(in, from, length, out, at, size) ? size : lz4(in, from, length, out, at, size);
             case LZO -> -1;
         };
     }
@@ -110,7 +127,8 @@ final class Codecs {
     }
 
     /** Reads frames, each of which has its size and then blocks after their lengths. Returns whether that is all. */
-    private static boolean hadoopLz4(ByteBuffer in, byte[] out, int at, int size) {
+    private static boolean hadoopLz4(byte[] bytes, int start, int total, byte[] out, int at, int size) {
+        ByteBuffer in = ByteBuffer.wrap(bytes, start, total);
         int done = 0;
         try {
             while (in.hasRemaining()) {
@@ -118,7 +136,7 @@ final class Codecs {
                     int length = in.getInt();
                     int from = in.position();
                     in.position(from + length);
-                    done += lz4(in.array(), from, length, out, at + done, size - done);
+                    done += lz4(bytes, from, length, out, at + done, size - done);
                 }
             }
         } catch (RuntimeException e) {

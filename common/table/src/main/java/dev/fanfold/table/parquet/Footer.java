@@ -126,9 +126,17 @@ record Footer(Node root, List<RowGroup> groups) {
         return columns.stream().allMatch(column -> column.meta_data == null || column.meta_data.num_values == 0);
     }
 
+    /** A dictionary hides how long its strings are in all. Some writers tell that, and others how many it has. */
     private static double decodedBytes(ColumnMetaData column) {
-        long strings = column.size_statistics == null ? 0 : column.size_statistics.unencoded_byte_array_data_bytes;
-        return Math.max(column.total_uncompressed_size, strings) + (double) Long.BYTES * column.num_values;
+        double bytes = (double) column.total_uncompressed_size;
+        if (column.size_statistics != null) {
+            bytes = Math.max(bytes, (double) column.size_statistics.unencoded_byte_array_data_bytes);
+        } else if (column.statistics != null && column.statistics.distinct_count > 0) {
+            long distinct = column.statistics.distinct_count;
+            double placeBytes = (double) column.num_values * RunReader.widthOf((int) distinct) / Byte.SIZE;
+            bytes = Math.max(bytes, (bytes - placeBytes) / distinct * column.num_values);
+        }
+        return bytes + (double) Long.BYTES * column.num_values;
     }
 
     private static Chunk chunk(ColumnChunk column, Node leaf, long rows, long dataEnd) {

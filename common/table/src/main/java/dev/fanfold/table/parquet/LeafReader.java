@@ -95,6 +95,7 @@ final class LeafReader implements FieldReader {
     private void copy(Column column, int from, int to) {
         byte[] bytes = values.bytes();
         for (int i = from; i < to; i++) {
+            Limits.checkBatch(column.builder().length());
             column.builder().append(bytes, column.starts()[i], column.ends()[i] - column.starts()[i]);
             column.end(i, column.kinds()[i]);
         }

@@ -24,6 +24,7 @@ final class LeafWriter {
     private final Node leaf;
     private final PageOutput output;
     private final ValueWriter values;
+    private final boolean onlyNulls;
     private final Levels repetitions;
     private final Levels definitions;
     private final List<Page> pages = new ArrayList<>();
@@ -77,6 +78,7 @@ final class LeafWriter {
         this.leaf = leaf;
         this.output = output;
         values = new ValueWriter(leaf, output);
+        onlyNulls = leaf.type().annotation().equals(Annotations.NULL);
         repetitions = new Levels(leaf.repeats());
         definitions = new Levels(leaf.defined());
     }
@@ -126,6 +128,9 @@ final class LeafWriter {
     }
 
     private void addValues(Column column, int from, int to) {
+        if (onlyNulls && to > from) {
+            throw new Refusal("it has a value, though its type allows only nulls.");
+        }
         values.add(column, from, to);
         pageEntries += to - from;
         chunkValues += to - from;

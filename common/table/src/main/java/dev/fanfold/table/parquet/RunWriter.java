@@ -43,7 +43,7 @@ final class RunWriter {
 
     private static void packedRun(int[] numbers, int from, int to, int width, Buffer out) {
         if (to > from) {
-            out.putVarint((to - from + GROUP - 1) / GROUP << 1 | 1);
+            out.putVarint(((to - from + GROUP - 1) / GROUP) << 1 | 1);
             pack(numbers, from, to, width, out);
         }
     }

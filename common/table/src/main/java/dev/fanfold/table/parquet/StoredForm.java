@@ -49,11 +49,14 @@ enum StoredForm {
 
     /** Fills a column from the stored values, which are that same column if nothing differs. */
     void read(Node leaf, Column stored, Column into) {
-        Type type = leaf.type();
-        if (this == SAME) {
-            check(type, into);
-            return;
+        if (this != SAME) {
+            translate(leaf, stored, into);
         }
+        check(leaf.type(), into);
+    }
+
+    private void translate(Node leaf, Column stored, Column into) {
+        Type type = leaf.type();
         into.reset(type, stored.size());
         byte[] bytes = stored.bytes();
         for (int i = 0; i < stored.size(); i++) {
@@ -75,11 +78,13 @@ enum StoredForm {
     /** Refuses values that have no text. */
     private static void check(Type type, Column column) {
         if (type.kind() == Type.Kind.TIME) {
-            long day = IsoTime.SECONDS_PER_DAY * Decimals.powerOfTen(type.scale());
-            for (int i = 0; i < column.size(); i++) {
-                if (column.longs()[i] < 0 || column.longs()[i] > day) {
-                    throw Refusal.damaged("a time lies outside its day");
-                }
+            if (!within(column, 0, IsoTime.SECONDS_PER_DAY * Decimals.powerOfTen(type.scale()))) {
+                throw Refusal.damaged("a time lies outside its day");
+            }
+        } else if (type.kind() == Type.Kind.DECIMAL && type.isFixed()) {
+            long most = Decimals.powerOfTen(Type.COMPACT_DIGITS) - 1;
+            if (!within(column, -most, most)) {
+                throw impossibleDecimal();
             }
         } else if (type.kind() == Type.Kind.JSON) {
             for (int i = 0; i < column.size(); i++) {
@@ -88,6 +93,16 @@ enum StoredForm {
                 }
             }
         }
+    }
+
+    private static boolean within(Column column, long least, long most) {
+        long[] longs = column.longs();
+        for (int i = 0; i < column.size(); i++) {
+            if (longs[i] < least || longs[i] > most) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private long number(Type type, byte[] bytes, int from, int length) {

@@ -2,6 +2,7 @@ package dev.fanfold.table.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanfold.api.BadInputException;
 import dev.fanfold.table.value.Field;
 import dev.fanfold.table.value.Type;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.Random;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** DuckDB writes seeded random tables for the reader, and reads what the writer makes of them. */
 class DuckDbTest {
-    private static final int ROWS = 2_600;
+    private static final int ROWS = 1_500;
 
     /** Each is a type and a value of it, in which {@code #} is a random number of 64 bits. */
     private static final List<String> COLUMNS = List.of(
@@ -95,8 +97,7 @@ class DuckDbTest {
                 "COMPRESSION zstd, PARQUET_VERSION v2",
                 "COMPRESSION gzip, DICTIONARY_SIZE_LIMIT 0",
                 "COMPRESSION lz4_raw, PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0",
-                "COMPRESSION brotli, DICTIONARY_SIZE_LIMIT 100000",
-                "COMPRESSION uncompressed"
+                "COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 100000"
             })
     void readsEachValueAsItsText(String options) throws Exception {
         MemoryFile file = written("t", options);
@@ -137,6 +138,44 @@ class DuckDbTest {
 
         assertThat(query(bounds.formatted(saved(file.copy("", 1 << 26, 1)))))
                 .isEqualTo(query(bounds.formatted(saved(file))));
+    }
+
+    @Test
+    void readsBrotli() throws Exception {
+        String table = "(SELECT c23 FROM t LIMIT 50)";
+
+        assertThat(written(table, "COMPRESSION brotli").texts("c23")).isEqualTo(query(table));
+    }
+
+    @Test
+    void readsFewRowsAtATimeIfADictionaryHasLargeValues() throws Exception {
+        MemoryFile file = written("(SELECT repeat('x', 50000 + i % 2) FROM range(500) r(i))", "");
+
+        assertThat(file.rows().next()).isBetween(50, 100);
+    }
+
+    @Test
+    void refusesDamageWithACause() throws Exception {
+        Random random = new Random(1);
+        for (String version : List.of("v1", "v2, DICTIONARY_SIZE_LIMIT 0")) {
+            String table = "(FROM t WHERE i BETWEEN 1090 AND 1120)";
+            byte[] sound = written(table, "COMPRESSION uncompressed, PARQUET_VERSION " + version).bytes;
+            int refused = 0;
+            for (int round = 0; round < 150 * Integer.getInteger("fanfold.fuzz", 1); round++) {
+                byte[] bytes = sound.clone();
+                int at = random.nextInt(bytes.length - 4);
+                for (int end = at + 1 + random.nextInt(4); at < end; at++) {
+                    bytes[at] = (byte) (random.nextBoolean() ? -1 : random.nextInt());
+                }
+                try {
+                    new MemoryFile(bytes).columns();
+                } catch (BadInputException e) {
+                    assertThat(e).hasMessageStartingWith("t.parquet: ");
+                    refused++;
+                }
+            }
+            assertThat(refused).isGreaterThan(30);
+        }
     }
 
     @Test

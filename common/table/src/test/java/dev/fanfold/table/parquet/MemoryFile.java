@@ -11,12 +11,17 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 
 /** A Parquet file in memory, which counts what is read from it. */
 final class MemoryFile implements Source, InputFile {
@@ -79,10 +84,14 @@ final class MemoryFile implements Source, InputFile {
     }
 
     List<String> texts(String... path) throws IOException {
+        return texts(rows(), List.of(path));
+    }
+
+    static List<String> texts(ParquetRows rows, List<String> path) throws IOException {
         List<String> texts = new ArrayList<>();
         Column column = new Column();
-        for (ParquetRows rows = rows(); rows.next() > 0; ) {
-            rows.read(List.of(path), column);
+        while (rows.next() > 0) {
+            rows.read(path, column);
             texts.addAll(texts(column));
         }
         return texts;
@@ -90,8 +99,9 @@ final class MemoryFile implements Source, InputFile {
 
     List<List<String>> columns() throws IOException {
         List<List<String>> columns = new ArrayList<>();
-        for (Field field : fields()) {
-            columns.add(texts(field.name()));
+        ParquetFile file = ParquetFile.open(this);
+        for (Field field : file.fields()) {
+            columns.add(texts(file.rows(this, 0, end()), List.of(field.name())));
         }
         return columns;
     }
@@ -115,6 +125,30 @@ final class MemoryFile implements Source, InputFile {
             writer.finish();
         }
         return new MemoryFile(out.toByteArray());
+    }
+
+    /** Returns a file of some pages, which start with the magic bytes, and a footer. */
+    static MemoryFile of(byte[] pages, FileMetaData footer) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.write(pages);
+        Util.writeFileMetaData(footer, out);
+        ByteBuffer trailer = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN);
+        out.write(trailer.putInt(out.size() - pages.length).putInt(Footer.MAGIC).array());
+        return new MemoryFile(out.toByteArray());
+    }
+
+    FileMetaData footer() throws IOException {
+        return Util.readFileMetaData(new ByteArrayInputStream(bytes, footerStart(), bytes.length));
+    }
+
+    MemoryFile withFooter(Consumer<FileMetaData> change) throws IOException {
+        FileMetaData footer = footer();
+        change.accept(footer);
+        return of(Arrays.copyOf(bytes, footerStart()), footer);
+    }
+
+    private int footerStart() {
+        return bytes.length - 8 - Buffer.getInt(bytes, bytes.length - 8);
     }
 
     @Override
