@@ -62,6 +62,7 @@ class PackageIT {
                 .doesNotContain(
                         "org.springframework",
                         "tools.jackson.databind",
+                        "org.apache.parquet",
                         "software.amazon",
                         "me.tongfei",
                         "HttpURLConnection");
