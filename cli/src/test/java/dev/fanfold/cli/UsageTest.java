@@ -122,6 +122,7 @@ class UsageTest {
                         "-o DIR",
                         "--reducers N",
                         "Examples:")
+                .contains("--overwrite  --allow-empty")
                 .doesNotContain("Reduce tasks");
         assertThat(shell.run("run --help").out()).contains("Reduce tasks", "Count each word.");
         assertThat(shell.run("run stream --help").out()).doesNotContain("hadoop");

@@ -45,7 +45,7 @@ final class HelpSections implements IHelpSectionRenderer {
         StringBuilder text = new StringBuilder();
         int lineStart = 0;
         for (OptionSpec option : common) {
-            String word = "  " + (option.shortestName() + " " + option.paramLabel()).strip();
+            String word = "  " + option.shortestName() + (option.arity().max() == 0 ? "" : " " + option.paramLabel());
             if (text.length() - lineStart + word.length() > width) {
                 lineStart = text.append('\n').length();
             }

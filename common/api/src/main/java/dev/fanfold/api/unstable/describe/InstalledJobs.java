@@ -28,7 +28,10 @@ public final class InstalledJobs {
 
     private static @Nullable JobCatalog load(String name) {
         try {
-            return Class.forName(name).asSubclass(JobCatalog.class).getConstructor().newInstance();
+            return Class.forName(name)
+                    .asSubclass(JobCatalog.class)
+                    .getConstructor()
+                    .newInstance();
         } catch (ClassNotFoundException absent) {
             return null;
         } catch (ReflectiveOperationException e) {
