@@ -1,5 +1,7 @@
 package dev.fanfold.coordinator.rest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.Option;
@@ -19,8 +21,8 @@ final class ParameterSchemas implements OpenApiCustomizer {
     @Override
     public void customise(OpenAPI document) {
         Components components = document.getComponents();
-        Schema<?> request = components.getSchemas().get("JobRequest");
-        Schema<?> ofAClass = request.getProperties().get("params");
+        Schema<?> request = requireNonNull(components.getSchemas().get("JobRequest"));
+        Schema<?> ofAClass = requireNonNull(request.getProperties().get("params"));
         Schema<?> params = new Schema<>().description(ofAClass.getDescription());
         for (JobDescription job : InstalledJobs.all()) {
             String name = job.name() + ".params";
