@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A column is named as in the header, in any letter case; by its number from 1 in a file without a header; and by a
- * path such as {@code client.country} in JSON Lines.
+ * path such as {@code client.country} in JSON Lines and Parquet. {@code lower(name)}, {@code length(name)}, and
+ * {@code year}, {@code month}, {@code day} and {@code hour} of a time give a function of a column.
  *
  * @param columns those that {@link Row#get} gives as text
  * @param numbers those that {@link Row#number} gives; a row with other text in one is a bad record
  * @param delimiter what separates the fields of CSV, or null to find it
  * @param header whether CSV and TSV files name their columns
- * @param sparse whether a JSON Lines file may lack a field in all its rows, which is otherwise taken for a misspelling
+ * @param sparse whether a file may lack a column altogether, which is otherwise taken for a misspelling
  * @param escape what comes before a quote inside a quoted value, or null to find it
  * @param headerLine the header's line, counted from 1, or 0 to find it
  * @param rowNames whether rows may start with a field that the header leaves out, as R writes them
@@ -49,7 +50,8 @@ public record Table(
         AUTO,
         CSV,
         TSV,
-        JSONL
+        JSONL,
+        PARQUET
     }
 
     /** What starts the decimals of a number. The other of the two marks may group its thousands. */

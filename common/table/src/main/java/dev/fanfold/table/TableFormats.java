@@ -1,5 +1,8 @@
 package dev.fanfold.table;
 
+import dev.fanfold.table.read.RowView;
+import dev.fanfold.table.query.Query;
+import dev.fanfold.table.read.BatchFormat;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Table;
@@ -22,11 +25,12 @@ public final class TableFormats {
     }
 
     public static Format<Row> rows(Table table, Function<String, Counter> counters) {
-        return new RowFormat(table, counters);
+        return new RowFormat<>(new BatchFormat(() -> Query.of(table), counters), new RowView(table));
     }
 
     public static <R extends Record> Format<R> csv(Class<R> type, Table options, Function<String, Counter> counters) {
-        return new CsvRecords<>(type, options, counters);
+        CsvRecords<R> records = new CsvRecords<>(type, options);
+        return new RowFormat<>(new BatchFormat(() -> Query.of(records.table()), counters), records);
     }
 
     public static <R extends Record> Format<R> jsonLines(Class<R> type, Function<String, Counter> counters) {

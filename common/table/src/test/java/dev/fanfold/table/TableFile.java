@@ -155,6 +155,11 @@ final class TableFile implements Source, InputFile {
     }
 
     @Override
+    public boolean isParquet() {
+        return Source.startsParquet(Text.of(bytes));
+    }
+
+    @Override
     public int maxRecordBytes() {
         return maxRecordBytes;
     }

@@ -68,6 +68,7 @@ public final class DelimitedFormat implements Format<Text> {
                 start = next < 0 ? length : next;
             }
             pass(bytes, start, length, offset, records);
+            return true;
         });
     }
 

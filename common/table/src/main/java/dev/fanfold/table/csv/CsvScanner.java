@@ -54,6 +54,8 @@ public final class CsvScanner {
     private boolean watched;
     private boolean trims;
     private boolean unclosed;
+    private boolean pausedAtMark;
+    private boolean keepsBlankRows;
     private byte beforeBuffer;
     private long markedOffset;
     private long blankRows;
@@ -87,6 +89,8 @@ public final class CsvScanner {
         nextRow = 0;
         drained = false;
         unclosed = false;
+        pausedAtMark = false;
+        keepsBlankRows = false;
         oneColumn = false;
         labelsBefore = 0;
         labelsFrom = Long.MAX_VALUE;
@@ -141,10 +145,25 @@ public final class CsvScanner {
 
     /** Moves to the next row that is not blank, and returns whether there is one. */
     public boolean next() throws IOException {
-        while (nextRow < rows || nextBatch()) {
+        while (!nextInBatch()) {
+            if (!nextBatch()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** As {@link #next}, as far as the rows before it stay readable. */
+    public boolean nextInBatch() {
+        while (nextRow < rows) {
+            int from = fieldEnds[endField] + 1;
+            // Taking a byte order mark off a row moves the end of the row before it.
+            pausedAtMark = !pausedAtMark && Dialect.startsWithMark(buffer, from);
+            if (pausedAtMark) {
+                return false;
+            }
             firstField = endField;
             endField = index.rowEnd(nextRow++);
-            int from = rowStart();
             int length = rowEnd() - from;
             if (length > multiLineLimit) {
                 checkSize(from, from + length);
@@ -158,6 +177,46 @@ public final class CsvScanner {
             }
         }
         return false;
+    }
+
+    public void startListing(CsvRows into) {
+        into.start(buffer, bufferOffset, fieldEnds, dialect, trims, rows);
+    }
+
+    public void listRow(CsvRows into) {
+        into.firstFields[into.count] = firstField;
+        into.widths[into.count++] = fieldCount();
+    }
+
+    /** Lists and passes the next rows for as long as they have a width, are not watched, and start with neither # nor a word. */
+    public void listPlainRows(CsvRows into, int width, long word, long wordMask) {
+        int[] ends = fieldEnds;
+        int last = watched || rows == 0 ? 0 : ends[index.rowEnd(rows - 1)];
+        if (watched || last >= tailIndex || last - ends[0] > multiLineLimit) {
+            return;
+        }
+        int row = nextRow;
+        int first = endField;
+        int count = into.count;
+        for (; row < rows; row++) {
+            int from = ends[first] + 1;
+            int end = index.rowEnd(row);
+            long start = Bytes.getLong(buffer, from);
+            if (end - first != width || !startsWithText(from) || (byte) start == '#' || (start & wordMask) == word) {
+                break;
+            }
+            into.firstFields[count] = first;
+            into.widths[count++] = width;
+            first = end;
+        }
+        nextRow = row;
+        endField = first;
+        into.count = count;
+    }
+
+    /** Says whether a row of only separators and white space is a row like any other. */
+    public void keepBlankRows(boolean keep) {
+        keepsBlankRows = keep;
     }
 
     /** Returns how many blank rows have been passed since the start. */
@@ -289,12 +348,16 @@ public final class CsvScanner {
             fieldEnds[firstField] += Dialect.MARK_BYTES;
             markedOffset = offset();
         }
-        boolean blank = isBlankFrom(0) && !(oneColumn && fieldCount() == 1 && buffer[rowStart()] == QUOTE);
+        boolean blank = !keepsBlankRows && isBlankFrom(0) && !(oneColumn && fieldCount() == 1 && buffer[rowStart()] == QUOTE);
         blankRows += blank ? 1 : 0;
         return !blank;
     }
 
-    private boolean nextBatch() throws IOException {
+    /** Moves on once {@link #nextInBatch} has said no, and returns whether there are more rows. */
+    public boolean nextBatch() throws IOException {
+        if (nextRow < rows) {
+            return true;
+        }
         nextRow = 0;
         endField = 0;
         while ((rows = index.scan(buffer, indexed, filled)) == 0) {

@@ -34,6 +34,11 @@ public record Dialect(byte delimiter, int quote, int escape, boolean padded) {
         return new Dialect(delimiter, quote, escape, padded && delimiter != ' ');
     }
 
+    /** Returns whether rows are written as Fanfold writes them, but for the delimiter. */
+    public boolean isUsual() {
+        return quote == QUOTE && escape == NONE && !padded;
+    }
+
     boolean endsField(byte value) {
         return value == delimiter || isLineEnd(value);
     }

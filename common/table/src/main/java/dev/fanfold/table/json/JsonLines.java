@@ -15,14 +15,22 @@ public final class JsonLines {
     /** How deep arrays and objects may be nested. */
     public static final int MAX_DEPTH = 500;
 
+    /** What {@link #read} returns if it was told to stop. */
+    public static final long STOPPED = -1;
+
     private final BlockReader blocks = new BlockReader(Delimiter.ANY_LINE_END);
     private long blankLines;
 
     /** Reads lines, and finds their ends as it goes. */
-    @FunctionalInterface
     public interface Lines {
         /** Takes the line at {@code from}, which ends by {@code limit}, and returns the place of its line end. */
         int accept(byte[] bytes, int from, int limit, long offset) throws Exception;
+
+        /** Takes a line that is not valid UTF-8. */
+        void reject(long offset, String cause) throws Exception;
+
+        /** Is called before the bytes of the lines so far are overwritten. Returns whether more are wanted. */
+        boolean endBlock() throws Exception;
     }
 
     public static long boundary(Source source, long position) throws IOException {
@@ -34,7 +42,7 @@ public final class JsonLines {
     }
 
     /** Returns how many lines were blank. */
-    public long read(Source source, long from, long to, Records<?> records, Lines lines) throws Exception {
+    public long read(Source source, long from, long to, Lines lines) throws Exception {
         blankLines = 0;
         blocks.read(source, from, to, (bytes, length, offset) -> {
             if (offset == source.start()) {
@@ -53,13 +61,15 @@ public final class JsonLines {
                 } else if (invalid < 0) {
                     at = lines.accept(bytes, at, limit, offset + at);
                 } else {
-                    records.reject(offset + at, Utf8.describeInvalid(bytes[invalid]));
+                    lines.reject(offset + at, Utf8.describeInvalid(bytes[invalid]));
                     at = lineEnd(bytes, at, limit);
                 }
                 if (bytes[at] == '\r' && at + 1 < limit && bytes[at + 1] == '\n') {
                     at++;
                 }
             }
+            blankLines = lines.endBlock() ? blankLines : STOPPED;
+            return blankLines != STOPPED;
         });
         return blankLines;
     }

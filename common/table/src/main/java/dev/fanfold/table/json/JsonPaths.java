@@ -19,8 +19,9 @@ final class JsonPaths {
         private final long start;
         private final @Nullable Key next;
 
-        /** The cells that take its value. */
-        int[] cells = {};
+        /** What takes its value, if that is wanted. */
+        @Nullable
+        JsonValues values;
 
         /** What is wanted from its value, if that is an object. */
         @Nullable
@@ -62,12 +63,12 @@ final class JsonPaths {
 
     private JsonPaths() {}
 
-    static JsonPaths of(List<String> paths) {
+    static JsonPaths of(List<JsonValues> wanted) {
         Map<String, JsonPaths> byPrefix = new HashMap<>();
         JsonPaths root = new JsonPaths();
         byPrefix.put("", root);
-        for (int cell = 0; cell < paths.size(); cell++) {
-            String path = paths.get(cell);
+        for (JsonValues values : wanted) {
+            String path = values.name();
             int from = 0;
             do {
                 JsonPaths object = byPrefix.computeIfAbsent(path.substring(0, from), prefix -> new JsonPaths());
@@ -75,9 +76,7 @@ final class JsonPaths {
                     object.add(path.substring(from, dot)).inner =
                             byPrefix.computeIfAbsent(path.substring(0, dot + 1), prefix -> new JsonPaths());
                 }
-                Key leaf = object.add(path.substring(from));
-                leaf.cells = Arrays.copyOf(leaf.cells, leaf.cells.length + 1);
-                leaf.cells[leaf.cells.length - 1] = cell;
+                object.add(path.substring(from)).values = values;
                 from = path.indexOf('.', from) + 1;
             } while (from > 0);
         }

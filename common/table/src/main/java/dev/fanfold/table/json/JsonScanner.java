@@ -1,12 +1,16 @@
 package dev.fanfold.table.json;
 
+import static dev.fanfold.table.json.JsonValues.ABSENT;
+import static dev.fanfold.table.json.JsonValues.EXACT;
+import static dev.fanfold.table.json.JsonValues.OTHER_CASE;
 import static dev.fanfold.api.unstable.bytes.Bytes.HIGH_BITS;
 import static dev.fanfold.api.unstable.bytes.Bytes.LOW_BITS;
 
+import dev.fanfold.api.Text;
+import java.util.List;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.csv.Dialect;
-import dev.fanfold.table.read.TableRow;
 import dev.fanfold.table.value.Cell;
 import dev.fanfold.table.value.Digits;
 import java.util.Arrays;
@@ -14,7 +18,7 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one line against the whole grammar of JSON, with Python's NaN and Infinity, and points a row's cells at the wanted values. Each method takes
+ * Checks one line against the whole grammar of JSON, with Python's NaN and Infinity, and notes where the wanted values lie. Each method takes
  * the place where its token starts and returns the place after it. None looks for the end of the buffer: no token
  * can pass the line end, and eight bytes after that must be readable.
  */
@@ -29,60 +33,61 @@ public final class JsonScanner {
         }
     }
 
-    private static final byte ABSENT = 0;
-    private static final byte OTHER_CASE = 1;
-    private static final byte EXACT = 2;
-
     private static final int KNOWN_KEYS = 128;
 
-    private static final String ESCAPES = "\"\\/bfnrt";
-    private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
     private final JsonPaths root;
-    private final TableRow row;
-    private final byte[] matches;
-    private final boolean[] strings;
+    private final List<JsonValues> wanted;
+    private final @Nullable JsonFields fields;
     private final TextBuilder keyScratch = new TextBuilder();
     private final KnownKey[] knownKeys = new KnownKey[KNOWN_KEYS];
     private int keysRead;
+    private int row;
     private byte[] bytes = {};
     private boolean escaped;
 
-    public JsonScanner(TableRow row) {
-        this.row = row;
-        root = JsonPaths.of(row.names());
-        matches = new byte[row.names().size()];
-        strings = new boolean[matches.length];
+    /** Takes the values that are wanted by their paths, and where to list all top-level fields if those are too. */
+    public JsonScanner(List<JsonValues> wanted, @Nullable JsonFields fields) {
+        this.wanted = wanted;
+        this.fields = fields;
+        root = JsonPaths.of(wanted);
         Arrays.setAll(knownKeys, place -> new KnownKey());
     }
 
-    /** Reads the line that starts at a place, and returns that of its line end. */
-    public int scan(byte[] line, int from) throws MalformedException {
+    public void startBatch() {
+        for (int i = 0; i < wanted.size(); i++) {
+            Arrays.fill(wanted.get(i).matches, ABSENT);
+        }
+        if (fields != null) {
+            fields.startBatch();
+        }
+    }
+
+    /** Reads the line that starts at a place as a row of the batch, and returns the place of its line end. */
+    public int scan(byte[] line, int from, int rowInBatch) throws MalformedException {
         if (bytes != line) {
             bytes = line;
         }
-        Arrays.fill(matches, ABSENT);
+        row = rowInBatch;
         keysRead = 0;
-        expect(from, '{', "'{', as JSON Lines has one object on each line");
-        int end = skipSpace(object(from, root, EXACT, 1));
-        if (!Dialect.isLineEnd(line[end])) {
-            throw expected("the end of the line", end);
-        }
-        for (int cell = 0; cell < matches.length; cell++) {
-            if (matches[cell] == ABSENT) {
-                row.cell(cell).set(line, from, from);
+        try {
+            expect(from, '{', "'{', as JSON Lines has one object on each line");
+            int end = skipSpace(object(from, root, EXACT, 1));
+            if (!Dialect.isLineEnd(line[end])) {
+                throw expected("the end of the line", end);
             }
+            return end;
+        } catch (MalformedException e) {
+            forget(wanted);
+            forget(fields == null ? List.of() : fields.inBatch());
+            throw e;
         }
-        return end;
     }
 
-    /** Returns whether the last line had a cell's field, even as null. */
-    public boolean has(int cell) {
-        return matches[cell] != ABSENT;
-    }
-
-    public boolean isString(int cell) {
-        return has(cell) && strings[cell];
+    private void forget(List<JsonValues> columns) {
+        for (JsonValues values : columns) {
+            values.matches[row] = ABSENT;
+        }
     }
 
     private int object(int from, @Nullable JsonPaths paths, byte match, int depth) throws MalformedException {
@@ -96,11 +101,16 @@ public final class JsonScanner {
                 readKey(at, paths, known);
             }
             JsonPaths.Key key = known.wanted;
+            JsonValues field = known.field;
             byte keyMatch = known.exact ? match : OTHER_CASE;
             int valueStart = skipSpace(at + known.length);
             at = value(valueStart, key == null ? null : key.inner, keyMatch, depth);
-            if (key != null) {
-                keep(key.cells, keyMatch, valueStart, at);
+            if (key != null && key.values != null) {
+                key.values.set(row, keyMatch, valueStart, at, escaped);
+            }
+            if (field != null && fields != null) {
+                fields.touch(field);
+                field.set(row, EXACT, valueStart, at, escaped);
             }
             at = skipSpace(at);
             if (bytes[at] != ',') {
@@ -121,13 +131,14 @@ public final class JsonScanner {
         int start = at + 1;
         int length = keyEnd - at - 2;
         if (escaped && paths != null) {
-            unescape(start, keyEnd - 1, keyScratch.clear());
+            JsonStrings.unescape(bytes, start, keyEnd - 1, keyScratch.clear());
             name = keyScratch.text().array();
             start = 0;
             length = keyScratch.length();
         }
         JsonPaths.Key key = paths == null ? null : paths.find(name, start, length);
         into.wanted = key;
+        into.field = fields != null && paths == root ? fields.named(new Text().set(name, start, length)) : null;
         into.exact = key == null || key.is(name, start);
     }
 
@@ -172,34 +183,10 @@ public final class JsonScanner {
         };
     }
 
-    private void keep(int[] cells, byte match, int from, int to) throws MalformedException {
-        for (int index : cells) {
-            if (match >= matches[index]) {
-                matches[index] = match;
-                strings[index] = bytes[from] == '"';
-                Cell cell = row.cell(index);
-                if (!strings[index]) {
-                    // A number keeps its NaN, to be counted as it is read.
-                    boolean empty = bytes[from] == 'n' || (bytes[from] == 'N' && index < row.firstNumberCell());
-                    cell.set(bytes, from, empty ? from : to);
-                } else if (!escaped) {
-                    cell.set(bytes, from + 1, to - 1);
-                } else if (unescape(from + 1, to - 1, cell.begin())) {
-                    cell.finish();
-                } else {
-                    throw new MalformedException("a string holds half of a surrogate pair", from);
-                }
-            }
-        }
-    }
-
     private int string(int from) throws MalformedException {
         escaped = false;
         for (int at = from + 1; ; ) {
-            long word = Bytes.getLong(bytes, at);
-            // A borrow can mark a later byte wrongly, but never one before the first that is special.
-            long special = ((word ^ '"' * LOW_BITS) - LOW_BITS) | ((word ^ '\\' * LOW_BITS) - LOW_BITS);
-            special = (special | (word - ' ' * LOW_BITS)) & ~word & HIGH_BITS;
+            long special = JsonStrings.special(Bytes.getLong(bytes, at));
             if (special == 0) {
                 at += Long.BYTES;
                 continue;
@@ -215,7 +202,7 @@ public final class JsonScanner {
     private int escape(int at) throws MalformedException {
         expect(at, '\\', "a closing quote");
         escaped = true;
-        if (ESCAPES.indexOf(bytes[at + 1]) >= 0) {
+        if (JsonStrings.ESCAPES.indexOf(bytes[at + 1]) >= 0) {
             return at + 2;
         }
         expect(at + 1, 'u', "an escape");
@@ -225,48 +212,6 @@ public final class JsonScanner {
             }
         }
         return at + 6;
-    }
-
-    /** Decodes the inside of a checked string, and returns false if a surrogate lacks its partner. */
-    private boolean unescape(int from, int to, TextBuilder out) {
-        boolean whole = true;
-        int at = from;
-        for (int slash; (slash = Bytes.indexOf(bytes, at, to, (byte) '\\')) >= 0; ) {
-            out.append(bytes, at, slash - at);
-            if (bytes[slash + 1] != 'u') {
-                out.append(ESCAPED.charAt(ESCAPES.indexOf(bytes[slash + 1])));
-                at = slash + 2;
-                continue;
-            }
-            char unit = unit(slash);
-            int codePoint = unit;
-            at = slash + 6;
-            if (bytes[at] == '\\' && bytes[at + 1] == 'u' && Character.isSurrogatePair(unit, unit(at))) {
-                codePoint = Character.toCodePoint(unit, unit(at));
-                at += 6;
-            } else if (Character.isSurrogate(unit)) {
-                whole = false;
-            }
-            appendUtf8(codePoint, out);
-        }
-        out.append(bytes, at, to - at);
-        return whole;
-    }
-
-    private char unit(int slash) {
-        int unit = 0;
-        for (int i = slash + 2; i < slash + 6; i++) {
-            unit = unit << 4 | HexFormat.fromHexDigit(bytes[i]);
-        }
-        return (char) unit;
-    }
-
-    private static void appendUtf8(int codePoint, TextBuilder out) {
-        int following = codePoint < 0x80 ? 0 : codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-        out.appendByte(following == 0 ? codePoint : 0xFF80 >> following | codePoint >> (6 * following));
-        for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-            out.appendByte(0x80 | (codePoint >> shift & 0x3F));
-        }
     }
 
     private int number(int from) throws MalformedException {

@@ -13,6 +13,10 @@ final class KnownKey {
     /** What is wanted of the key, if anything. */
     JsonPaths.@Nullable Key wanted;
 
+    /** The top-level field that it is, if all of those are wanted. */
+    @Nullable
+    JsonValues field;
+
     /** Whether the key is written as it is wanted, and not in another case. */
     boolean exact;
 

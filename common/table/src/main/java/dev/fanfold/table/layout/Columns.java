@@ -10,9 +10,9 @@ import java.util.List;
 
 /** Finds the columns that a job wants in a file's layout. They can confirm or refute its header, but not move it. */
 public record Columns(Table table, Source source, Head head, Layout layout) {
-    /** Returns the field of each. */
-    public List<Integer> find(List<String> wanted) {
-        if (wanted.isEmpty() && layout.inDoubt()) {
+    /** Fails unless the header is plain, for a job that names no column to confirm it. */
+    public void requireSureHeader() {
+        if (layout.inDoubt()) {
             int line = head.lineOf(layout.firstRow() - 1);
             throw Messages.failure(
                     source,
@@ -20,31 +20,31 @@ public record Columns(Table table, Source source, Head head, Layout layout) {
                             + " the likeliest is line " + line + ", " + Messages.quote(layout.header())
                             + ". If there is none, add --no-header.");
         }
-        List<Integer> fields = new ArrayList<>();
-        for (String name : wanted) {
-            fields.add(table.header() ? named(name) : numbered(name));
-        }
-        return fields;
     }
 
-    private int named(String name) {
+    /** Returns a column's field, or -1. Fails if several have the name. */
+    public int find(String name) {
+        if (!table.header()) {
+            int number = number(name);
+            return number > layout.maxFields() && !table.ragged() ? -1 : Math.max(number, 0) - 1;
+        }
         List<Integer> places = ColumnNames.find(name, layout.names());
-        if (places.size() != 1) {
+        if (places.size() > 1) {
             throw unknown(name, places.size());
         }
-        return places.get(0);
+        return places.isEmpty() ? -1 : places.get(0);
     }
 
-    private int numbered(String name) {
-        int number = number(name);
-        if (number < 1 || (number > layout.maxFields() && !table.ragged())) {
-            throw Messages.failure(
-                    source,
-                    "there is no column " + Messages.quote(name) + ". Without a header, the columns are numbered 1 to "
-                            + layout.maxFields() + "."
-                            + (number < 1 ? "" : " If only some rows have it, add --ragged."));
+    /** Returns the failure for a column that is not found. */
+    public BadInputException unknown(String name) {
+        if (table.header()) {
+            return unknown(name, 0);
         }
-        return number - 1;
+        return Messages.failure(
+                source,
+                "there is no column " + Messages.quote(name) + ". Without a header, the columns are numbered 1 to "
+                        + layout.maxFields() + "."
+                        + (number(name) < 1 ? "" : " If only some rows have it, add --ragged."));
     }
 
     private BadInputException unknown(String name, int matches) {

@@ -1,191 +1,254 @@
 package dev.fanfold.table.read;
 
-import dev.fanfold.api.Row;
-import dev.fanfold.api.Table;
-import dev.fanfold.api.Text;
-import dev.fanfold.api.unstable.bytes.Bytes;
-import dev.fanfold.api.unstable.read.Records;
-import dev.fanfold.api.unstable.read.Source;
-import dev.fanfold.table.csv.CsvBoundary;
-import dev.fanfold.table.csv.CsvScanner;
-import dev.fanfold.table.csv.Dialect;
-import dev.fanfold.table.layout.Layout;
-import dev.fanfold.table.layout.NumberSniffer;
 import dev.fanfold.table.layout.UnusualRows;
-import dev.fanfold.table.value.Cell;
-import dev.fanfold.table.value.Messages;
-import dev.fanfold.table.value.NumberParser;
-import dev.fanfold.table.value.NumberStyle;
+import dev.fanfold.table.value.Type;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.unstable.read.Source;
+import java.util.Set;
 import dev.fanfold.table.value.Omission;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
+import dev.fanfold.table.value.NumberStyle;
+import dev.fanfold.table.layout.NumberSniffer;
 import org.jspecify.annotations.Nullable;
+import dev.fanfold.table.value.Messages;
+import java.util.Map;
+import java.util.List;
+import dev.fanfold.table.layout.Layout;
+import java.io.InputStream;
+import java.io.IOException;
+import dev.fanfold.table.layout.Head;
+import java.util.HashMap;
+import java.util.function.Function;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.value.Field;
+import java.util.EnumSet;
+import dev.fanfold.table.csv.Dialect;
+import dev.fanfold.table.csv.CsvScanner;
+import dev.fanfold.table.csv.CsvRows;
+import dev.fanfold.table.csv.CsvBoundary;
+import dev.fanfold.api.Counter;
+import dev.fanfold.table.layout.Columns;
+import dev.fanfold.table.value.ColumnNames;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.table.batch.Batch;
+import java.util.ArrayList;
 
-/** Reads the rows of one CSV or TSV file whose layout is known. */
+/** Reads the rows of one CSV or TSV file whose layout is known. A batch is what the scanner has indexed at once. */
 final class CsvReader implements RowReader {
-    /**
-     * A column to read. They are chained because setting up a counted loop costs more than its one or two rounds.
-     *
-     * @param index its place among the numbers, or less than 0 for text
-     * @param integers takes plain digits at once, where they can only mean themselves
-     */
-    private record Wanted(
-            int field,
-            Cell cell,
-            int index,
-            @Nullable NumberParser integers,
-            @Nullable Wanted next) {}
+    private static final int NOT_ASKED = -1;
 
+    private final Table options;
     private final Layout layout;
-    private final List<Integer> fields;
+    private final Head head;
     private final CsvScanner scanner;
-    private final TableRow row;
+    private final Function<String, Counter> counters;
     private final NumberSniffer numbers;
     private final UnusualRows unusual;
-    private final long headerStart;
-    private final long headerMask;
-    private @Nullable Wanted firstWanted;
+    private final boolean ownPart;
+    private final Form form;
+    private final List<String> names;
+    private final Map<Integer, FileColumn> columns = new HashMap<>();
+    private final List<FileColumn> namedColumns = new ArrayList<>();
+    private final CsvRows rows = new CsvRows();
+    private Source source;
+    private boolean confirmed;
 
-    /** Takes the field of each of the row's cells, and a second scanner for looking elsewhere in the file. */
-    CsvReader(Table table, Layout layout, List<Integer> fields, TableRow row, CsvScanner scanner, CsvScanner sampler) {
+    /** Takes a second scanner for looking elsewhere in the file. */
+    CsvReader(Table options, Source source, Head head, Layout layout, CsvScanner scanner, CsvScanner sampler, Function<String, Counter> counters) {
+        this.options = options;
+        this.source = source;
+        this.head = head;
         this.layout = layout;
-        this.fields = fields;
         this.scanner = scanner;
-        this.row = row;
+        this.counters = counters;
+        ownPart = isOwnPart(source.file().name().toString());
         numbers = new NumberSniffer(layout, sampler);
-        unusual = new UnusualRows(table, layout, sampler);
-        Text header = layout.header();
-        headerStart = Bytes.getLong(header.array(), header.offset(), header.length());
-        headerMask = -1L >>> (Long.SIZE - Byte.SIZE * Math.min(header.length(), Long.BYTES));
+        unusual = new UnusualRows(ownPart ? keepingEveryRow(options) : options, layout, sampler);
+        names = ColumnNames.distinct(layout.names());
+        boolean usual = layout.dialect().isUsual();
+        boolean rawHeader = usual && options.header() && !options.rowNames() && layout.minFields() == layout.maxFields();
+        form = new Form(Table.Format.CSV, layout.dialect().delimiter(), options.header(), rawHeader ? layout.header().toString() : null, usual ? layout.minFields() : 0);
+    }
+
+    /** Every line of a table that Fanfold wrote is a row, even one that is all nulls or looks like a total. */
+    private static boolean isOwnPart(String path) {
+        String name = path.substring(path.lastIndexOf('/') + 1);
+        return name.startsWith("mr-out-") && (name.contains(".csv") || name.contains(".tsv"));
+    }
+
+    private static Table keepingEveryRow(Table options) {
+        Set<Table.Extra> kept = EnumSet.allOf(Table.Extra.class);
+        kept.removeAll(options.skipped());
+        return options.withKept(kept);
     }
 
     @Override
-    public long boundary(Source source, long position) throws IOException {
+    public void use(Source next) {
+        source = next;
+    }
+
+    @Override
+    public Form form() {
+        return form;
+    }
+
+    @Override
+    public @Nullable FileColumn find(String name) {
+        int field = new Columns(options, source, head, layout).find(name);
+        confirmed |= field >= 0;
+        return field < 0 ? null : column(field);
+    }
+
+    @Override
+    public void require(List<String> wanted) {
+        for (String name : wanted) {
+            if (find(name) != null) {
+                return;
+            }
+        }
+        throw new Columns(options, source, head, layout).unknown(wanted.get(wanted.size() - 1));
+    }
+
+    /** A field past the last name is a column only where it holds something. */
+    @Override
+    public void listFields(Batch batch, List<FileColumn> into) {
+        while (namedColumns.size() < layout.minFields()) {
+            namedColumns.add(column(namedColumns.size()));
+        }
+        into.addAll(namedColumns);
+        int width = hasFixedFields() ? 0 : rows.widest(batch.rows(), batch.size());
+        while (width > layout.minFields() && !batch.values(column(width - 1)).hasValues()) {
+            width--;
+        }
+        for (int field = layout.minFields(); field < width; field++) {
+            into.add(column(field));
+        }
+    }
+
+    @Override
+    public boolean hasFixedFields() {
+        return !options.ragged() && layout.minFields() == layout.maxFields();
+    }
+
+    @Override
+    public boolean raw(int row, Text into) {
+        return rows.raw(row, form.rawFields(), into);
+    }
+
+    @Override
+    public long offset(int row) {
+        return rows.offset(row);
+    }
+
+    @Override
+    public long boundary(long position) throws IOException {
         return new CsvBoundary(source, layout.dialect(), layout.firstRow()).atOrAfter(position);
     }
 
     @Override
-    public void read(Source source, long start, long to, Records<Row> records) throws Exception {
+    public void read(long start, long to, Batches batches) throws Exception {
+        if (!confirmed) {
+            new Columns(options, source, head, layout).requireSureHeader();
+        }
         if (start == source.start()) {
-            for (Map.Entry<Omission, Integer> lines : layout.above().entrySet()) {
-                row.count(lines.getKey(), lines.getValue());
-            }
+            layout.above().forEach((kind, count) -> kind.count(count, counters));
         }
         long from = Math.max(start, layout.firstRow());
         if (from >= to) {
             return;
         }
-        prepareColumns(source);
         try (InputStream in = source.open(from, to)) {
             scanner.start(source, in, from, layout.dialect(), layout.maxFields());
+            scanner.keepBlankRows(ownPart);
             unusual.watch(source, scanner, from);
-            readRows(source, records);
-        }
-        row.count(Omission.BLANK, scanner.blankRows());
-        long unclosed = scanner.unclosedOffset();
-        if (unclosed >= 0 && to < source.end()) {
-            throw Messages.failure(
-                    source,
-                    unclosed,
-                    "the quotes from here on do not pair up. Mend them, or add --no-split." + Messages.NO_QUOTES);
-        }
-        if (unclosed >= 0) {
-            records.reject(
-                    unclosed, "a quote is never closed, and takes in the rest of the file." + Messages.NO_QUOTES);
-        }
-    }
-
-    private void prepareColumns(Source source) throws IOException {
-        row.startReading(new TableRow.Conventions() {
-            @Override
-            public NumberStyle style(int index) throws IOException {
-                return numbers.style(source, fields.get(row.firstNumberCell() + index));
-            }
-
-            @Override
-            public int unit(int index) throws IOException {
-                return numbers.unit(source, fields.get(row.firstNumberCell() + index));
-            }
-        });
-        Wanted wanted = null;
-        for (int cell = fields.size() - 1; cell >= 0; cell--) {
-            int index = cell - row.firstNumberCell();
-            NumberParser integers = index >= 0 && row.takesAnyInteger(index) ? row.parser(index) : null;
-            wanted = new Wanted(fields.get(cell), row.cell(cell), index, integers, wanted);
-        }
-        firstWanted = wanted;
-    }
-
-    private void readRows(Source source, Records<Row> records) throws Exception {
-        int commentStart = unusual.hasComments() ? '#' : Dialect.NONE;
-        int lastField = -1;
-        for (int field : fields) {
-            lastField = Math.max(lastField, field);
-        }
-        int minFields = Math.max(layout.minFields(), lastField + 1);
-        int maxFields = layout.maxFields();
-        while (scanner.next()) {
-            long start = scanner.firstBytes();
-            int count = scanner.fieldCount();
-            if (scanner.isWatched()
-                    || count < minFields
-                    || count > maxFields
-                    || (start & headerMask) == headerStart
-                    || (byte) start == commentStart) {
-                readUnusualRow(source, records);
-            } else {
-                pass(fillRow(), records);
-            }
-        }
-    }
-
-    private void readUnusualRow(Source source, Records<Row> records) throws Exception {
-        UnusualRows.Finding finding = unusual.judge(source, scanner);
-        if (finding instanceof UnusualRows.PassedOver passedOver) {
-            row.count(passedOver.kind(), 1);
-        } else {
-            if (finding instanceof UnusualRows.Noted noted) {
-                row.count(noted.kind(), 1);
-            }
-            pass(finding instanceof UnusualRows.Bad bad ? bad.cause() : fillRowOfAnyLength(), records);
-        }
-    }
-
-    private void pass(@Nullable String problem, Records<Row> records) throws Exception {
-        if (problem == null) {
-            records.accept(row, scanner.offset());
-        } else {
-            records.reject(scanner.offset(), problem);
-        }
-    }
-
-    /** Returns why the row cannot be read, or null. */
-    private @Nullable String fillRow() throws IOException {
-        for (Wanted wanted = firstWanted; wanted != null; wanted = wanted.next) {
-            scanner.read(wanted.field, wanted.cell);
-            if (wanted.index >= 0
-                    && (wanted.integers == null || !wanted.integers.parseShortInteger(wanted.cell.text()))) {
-                String problem = row.readNumber(wanted.index);
-                if (problem != null) {
-                    return problem;
+            while (scanner.nextBatch()) {
+                gather(batches);
+                if (!batches.accept(rows.count())) {
+                    return;
                 }
             }
         }
-        return null;
+        Omission.BLANK.count(scanner.blankRows(), counters);
+        long unclosed = scanner.unclosedOffset();
+        if (unclosed >= 0 && to < source.end()) {
+            throw Messages.failure(source, unclosed, "the quotes from here on do not pair up. Mend them, or add --no-split." + Messages.NO_QUOTES);
+        }
+        if (unclosed >= 0) {
+            batches.reject(unclosed, "a quote is never closed, and takes in the rest of the file." + Messages.NO_QUOTES);
+        }
     }
 
-    private @Nullable String fillRowOfAnyLength() throws IOException {
-        String problem = null;
-        for (Wanted wanted = firstWanted; wanted != null && problem == null; wanted = wanted.next) {
-            if (wanted.field < scanner.fieldCount()) {
-                scanner.read(wanted.field, wanted.cell);
-            } else {
-                wanted.cell.clear();
+    /** Lists the rows of the scanner's batch that are data. */
+    private void gather(Batches batches) throws IOException {
+        Text header = layout.header();
+        long headerStart = Bytes.getLong(header.array(), header.offset(), header.length());
+        long headerMask = -1L >>> (Long.SIZE - Byte.SIZE * Math.min(header.length(), Long.BYTES));
+        int commentStart = unusual.hasComments() ? '#' : Dialect.NONE;
+        scanner.startListing(rows);
+        while (true) {
+            scanner.listPlainRows(rows, layout.maxFields(), headerStart, headerMask);
+            if (!scanner.nextInBatch()) {
+                return;
             }
-            problem = wanted.index < 0 ? null : row.readNumber(wanted.index);
+            long start = scanner.firstBytes();
+            int count = scanner.fieldCount();
+            boolean isUnusual = scanner.isWatched() || count < layout.minFields() || count > layout.maxFields()
+                    || (start & headerMask) == headerStart || (byte) start == commentStart;
+            UnusualRows.Finding finding = isUnusual ? unusual.judge(source, scanner) : null;
+            if (finding instanceof UnusualRows.PassedOver passedOver) {
+                passedOver.kind().count(1, counters);
+            } else if (finding instanceof UnusualRows.Bad bad) {
+                batches.reject(scanner.offset(), bad.cause());
+            } else {
+                if (finding instanceof UnusualRows.Noted noted) {
+                    noted.kind().count(1, counters);
+                }
+                scanner.listRow(rows);
+            }
         }
-        return problem;
+    }
+
+    private FileColumn column(int field) {
+        FileColumn column = columns.get(field);
+        if (column == null) {
+            String name = field < names.size() ? names.get(field) : options.header() ? ColumnNames.unnamed(field) : Integer.toString(field + 1);
+            column = new CsvColumn(name, field);
+            columns.put(field, column);
+        }
+        return column;
+    }
+
+    private final class CsvColumn extends FileColumn {
+        private final int place;
+        private @Nullable NumberStyle style;
+        private int unit = NOT_ASKED;
+
+        CsvColumn(String name, int place) {
+            super(Field.optional(name, Type.UNTYPED));
+            this.place = place;
+        }
+
+        @Override
+        protected void load(Batch batch, Column into) {
+            rows.load(place, batch.rows(), into.reset(Type.UNTYPED, batch.size()));
+        }
+
+        @Override
+        public NumberStyle style() throws IOException {
+            if (style == null) {
+                style = numbers.style(source, place);
+            }
+            return style;
+        }
+
+        @Override
+        public int unit() throws IOException {
+            if (unit == NOT_ASKED) {
+                unit = numbers.unit(source, place);
+            }
+            return unit;
+        }
     }
 }

@@ -1,24 +1,32 @@
 package dev.fanfold.table.read;
 
-import dev.fanfold.api.Row;
-import dev.fanfold.api.Table;
+import static java.util.Objects.requireNonNull;
+import dev.fanfold.table.json.JsonOutline;
+import dev.fanfold.table.value.Type;
 import dev.fanfold.api.Text;
-import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.api.unstable.read.Source;
-import dev.fanfold.table.json.JsonLines;
-import dev.fanfold.table.json.JsonScanner;
-import dev.fanfold.table.layout.ColumnSample;
-import dev.fanfold.table.layout.NumberSniffer;
-import dev.fanfold.table.record.JsonRecords;
-import dev.fanfold.table.value.Messages;
-import dev.fanfold.table.value.NumberParser;
-import dev.fanfold.table.value.NumberStyle;
 import dev.fanfold.table.value.Omission;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import dev.fanfold.table.value.Messages;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import dev.fanfold.table.json.JsonValues;
+import dev.fanfold.table.layout.JsonUnits;
+import dev.fanfold.table.json.JsonScanner;
+import dev.fanfold.table.json.JsonLines;
+import dev.fanfold.table.json.JsonFields;
+import java.util.IdentityHashMap;
+import java.io.IOException;
+import java.util.function.Function;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.api.Counter;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.batch.Batch;
+import java.util.Arrays;
+import java.util.ArrayList;
 
 /**
  * Reads the rows of one JSON Lines file. A row may lack any field, but one that the whole file lacks is taken for a
@@ -26,136 +34,245 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonReader implements RowReader {
     private static final long SEARCH_STEP_BYTES = 1 << 20;
+    private static final int NOT_ASKED = -1;
 
-    private static final Records<Row> IGNORED = new Records<>() {
+    private static final Batches IGNORED = new Batches() {
         @Override
-        public void accept(Row record, long offset) {}
+        public boolean accept(int rows) {
+            return true;
+        }
 
         @Override
-        public void reject(long offset, String cause) {}
+        public boolean reject(long offset, String cause) {
+            return false;
+        }
     };
 
-    private final Table table;
     private final JsonLines lines;
-    private final TableRow row;
-    private final JsonScanner scanner;
-    private final boolean[] seen;
-    private int unseen;
+    private final Function<String, Counter> counters;
+    private final @Nullable JsonFields fields;
+    private final Map<String, JsonColumn> wanted = new LinkedHashMap<>();
+    private final Map<JsonValues, JsonColumn> fieldColumns = new IdentityHashMap<>();
+    private final List<List<String>> required = new ArrayList<>();
+    private final List<List<String>> unseen = new ArrayList<>();
+    private final int[] starts = new int[JsonValues.MAX_ROWS];
+    private final int[] ends = new int[JsonValues.MAX_ROWS];
+    private @Nullable JsonScanner scanner;
+    private @Nullable Source source;
+    private byte[] block = {};
+    private long blockOffset;
     private @Nullable String firstObject;
 
-    JsonReader(Table table, JsonLines lines, TableRow row) {
-        this.table = table;
+    JsonReader(JsonLines lines, boolean wholeRows, Function<String, Counter> counters) {
         this.lines = lines;
-        this.row = row;
-        scanner = new JsonScanner(row);
-        seen = new boolean[row.names().size()];
+        this.counters = counters;
+        fields = wholeRows ? new JsonFields() : null;
     }
 
     @Override
-    public long boundary(Source source, long position) throws IOException {
-        return JsonLines.boundary(source, position);
+    public void use(Source next) {
+        source = next;
     }
 
     @Override
-    public void read(Source source, long from, long to, Records<Row> records) throws Exception {
-        Arrays.fill(seen, false);
-        unseen = from == source.start() && !table.sparse() ? seen.length : 0;
-        row.startReading(new TableRow.Conventions() {
-            @Override
-            public NumberStyle style(int index) {
-                return NumberStyle.LIKELY_POINT;
-            }
+    public Form form() {
+        return Form.JSON_LINES;
+    }
 
-            @Override
-            public int unit(int index) throws IOException {
-                return unitOfStrings(source, table.numbers().get(index));
-            }
-        });
-        row.count(Omission.BLANK, readLines(source, from, to, records));
-        for (long start = to, end; unseen > 0 && start < source.end(); start = end) {
-            end = source.end() - start > SEARCH_STEP_BYTES ? boundary(source, start + SEARCH_STEP_BYTES) : source.end();
-            readLines(source, start, end, IGNORED);
+    @Override
+    public FileColumn find(String name) {
+        JsonColumn column = wanted.get(name);
+        if (column == null) {
+            column = new JsonColumn(new JsonValues(name));
+            wanted.put(name, column);
         }
-        for (int cell = 0; unseen > 0 && firstObject != null && cell < seen.length; cell++) {
-            if (!seen[cell]) {
-                throw Messages.failure(
-                        source,
-                        "no row has the field " + Messages.quote(row.names().get(cell)) + ". The first row has "
-                                + Messages.list(JsonRecords.paths(firstObject))
-                                + ". If a file may lack it, add --sparse.");
+        return column;
+    }
+
+    @Override
+    public void require(List<String> names) {
+        required.add(names);
+    }
+
+    /** Lists them in the order in which they first come, which so does not depend on where the batch starts. */
+    @Override
+    public void listFields(Batch batch, List<FileColumn> into) {
+        JsonFields all = requireNonNull(fields);
+        if (all.hasOverflowed()) {
+            throw Messages.failure(source(), "its rows have more than " + JsonFields.MAX_FIELDS + " different fields, which is the limit for a table. Choose some with --select.");
+        }
+        List<JsonValues> present = all.inBatch();
+        long[] order = new long[present.size()];
+        for (int i = 0; i < order.length; i++) {
+            order[i] = (long) present.get(i).firstStart(batch.rows(), batch.size()) << Integer.SIZE | i;
+        }
+        Arrays.sort(order);
+        for (long place : order) {
+            if (place >= 0) {
+                into.add(fieldColumns.computeIfAbsent(present.get((int) place), JsonColumn::new));
             }
         }
     }
 
-    /** Returns the unit of a field's first number in a string. The row and the buffer are in use, so it has its own. */
-    private int unitOfStrings(Source source, String field) throws IOException {
-        TableRow probe = new TableRow(Table.of(List.of(field)), name -> amount -> {});
-        JsonScanner prober = new JsonScanner(probe);
-        ColumnSample sample = new ColumnSample();
-        byte[] bytes;
-        try (InputStream in = source.open(source.start(), source.start() + NumberSniffer.SAMPLE_BYTES)) {
-            bytes = in.readNBytes(NumberSniffer.SAMPLE_BYTES);
-        }
-        int length = bytes.length;
-        bytes = Arrays.copyOf(bytes, length + 2 * Long.BYTES);
-        bytes[length] = '\n';
-        for (int at = 0; at < length && sample.unit() == ColumnSample.NO_NUMBER; at++) {
-            try {
-                at = prober.scan(bytes, JsonLines.afterLeadIn(bytes, at));
-                if (prober.isString(0)) {
-                    sample.add(probe.get(0));
-                }
-            } catch (JsonScanner.MalformedException e) {
-                at = JsonLines.lineEnd(bytes, at, length + 1);
-            }
-        }
-        return Math.max(NumberParser.NO_UNIT, sample.unit());
+    @Override
+    public boolean hasFixedFields() {
+        return false;
     }
 
-    /** Returns how many lines were blank. */
-    private long readLines(Source source, long from, long to, Records<Row> records) throws Exception {
-        return lines.read(source, from, to, records, (bytes, start, limit, offset) -> {
+    @Override
+    public boolean raw(int row, Text into) {
+        into.set(block, starts[row], ends[row] - starts[row]);
+        return true;
+    }
+
+    @Override
+    public long offset(int row) {
+        return blockOffset + starts[row];
+    }
+
+    @Override
+    public long boundary(long position) throws IOException {
+        return JsonLines.boundary(source(), position);
+    }
+
+    @Override
+    public void read(long from, long to, Batches batches) throws Exception {
+        Source file = source();
+        unseen.clear();
+        if (from == file.start()) {
+            unseen.addAll(required);
+        }
+        long blankLines = readLines(from, to, batches);
+        if (blankLines == JsonLines.STOPPED) {
+            return;
+        }
+        Omission.BLANK.count(blankLines, counters);
+        for (long start = to, end; !unseen.isEmpty() && start < file.end(); start = end) {
+            end = file.end() - start > SEARCH_STEP_BYTES ? boundary(start + SEARCH_STEP_BYTES) : file.end();
+            readLines(start, end, IGNORED);
+        }
+        if (!unseen.isEmpty() && firstObject != null) {
+            List<String> names = unseen.get(0);
+            throw Messages.failure(file, "no row has the field " + Messages.quote(names.get(names.size() - 1)) + ". The first row has "
+                    + Messages.list(JsonOutline.paths(firstObject)) + ". If a file may lack it, add --sparse.");
+        }
+    }
+
+    private long readLines(long from, long to, Batches batches) throws Exception {
+        if (scanner == null) {
+            List<JsonValues> values = new ArrayList<>();
+            wanted.values().forEach(column -> values.add(column.spans));
+            scanner = new JsonScanner(values, fields);
+        }
+        scanner.startBatch();
+        return lines.read(source(), from, to, new Gatherer(scanner, batches));
+    }
+
+    private Source source() {
+        return requireNonNull(source);
+    }
+
+    /** Scans lines into batches. */
+    private final class Gatherer implements JsonLines.Lines {
+        private final JsonScanner json;
+        private final Batches batches;
+        private int rows;
+        private boolean wantsMore = true;
+
+        Gatherer(JsonScanner json, Batches batches) {
+            this.json = json;
+            this.batches = batches;
+        }
+
+        @Override
+        public int accept(byte[] bytes, int from, int limit, long offset) throws Exception {
+            if (block != bytes) {
+                block = bytes;
+            }
+            blockOffset = offset - from;
             int end;
-            String problem;
             try {
-                end = scanner.scan(bytes, start);
-                if (unseen > 0) {
-                    noteFields(bytes, start, end);
-                }
-                problem = records == IGNORED ? null : readNumbers();
+                end = json.scan(bytes, from, rows);
             } catch (JsonScanner.MalformedException e) {
-                end = JsonLines.lineEnd(bytes, start, limit);
-                problem = "not valid JSON at byte " + (e.position - start + 1) + " of the line: " + e.getMessage()
-                        + ". The line is " + Messages.quote(new Text().set(bytes, start, end - start));
+                end = JsonLines.lineEnd(bytes, from, limit);
+                reject(offset, "not valid JSON at byte " + (e.position - from + 1) + " of the line: " + e.getMessage()
+                        + ". The line is " + Messages.quote(new Text().set(bytes, from, end - from)));
+                return end;
             }
-            if (problem == null) {
-                records.accept(row, offset);
-            } else {
-                records.reject(offset, problem);
+            starts[rows] = from;
+            ends[rows] = end;
+            if (!unseen.isEmpty()) {
+                noteFields();
+            }
+            if (++rows == JsonValues.MAX_ROWS) {
+                endBlock();
             }
             return end;
-        });
-    }
+        }
 
-    private void noteFields(byte[] bytes, int from, int to) {
-        for (int cell = 0; cell < seen.length; cell++) {
-            if (!seen[cell] && scanner.has(cell)) {
-                seen[cell] = true;
-                unseen--;
+        @Override
+        public void reject(long offset, String cause) throws Exception {
+            if (batches.reject(offset, cause)) {
+                endBlock();
             }
         }
-        if (unseen > 0 && firstObject == null) {
-            firstObject = new Text().set(bytes, from, to - from).toString();
+
+        @Override
+        public boolean endBlock() throws Exception {
+            wantsMore = wantsMore && batches.accept(rows);
+            rows = 0;
+            json.startBatch();
+            return wantsMore;
+        }
+
+        private void noteFields() {
+            for (int i = unseen.size() - 1; i >= 0; i--) {
+                boolean seen = false;
+                for (String name : unseen.get(i)) {
+                    seen |= requireNonNull(wanted.get(name)).spans.has(rows);
+                }
+                if (seen) {
+                    unseen.remove(i);
+                }
+            }
+            if (!unseen.isEmpty() && firstObject == null) {
+                firstObject = new Text().set(block, starts[rows], ends[rows] - starts[rows]).toString();
+            }
         }
     }
 
-    /** JSON's own numbers have a point, whatever mark the numbers in its strings have. */
-    private @Nullable String readNumbers() throws IOException {
-        String problem = null;
-        for (int cell = row.firstNumberCell(); cell < seen.length && problem == null; cell++) {
-            int index = cell - row.firstNumberCell();
-            problem = scanner.isString(cell) ? row.readNumber(index) : row.readJsonNumber(index);
+    private final class JsonColumn extends FileColumn implements JsonValues.Oddities {
+        final JsonValues spans;
+        private @Nullable Batch loading;
+        private int unit = NOT_ASKED;
+
+        JsonColumn(JsonValues spans) {
+            super(Field.optional(spans.name(), Type.DYNAMIC));
+            this.spans = spans;
         }
-        return problem;
+
+        @Override
+        protected void load(Batch batch, Column into) {
+            loading = batch;
+            spans.load(block, batch.rows(), into.reset(Type.DYNAMIC, batch.size()), this);
+        }
+
+        @Override
+        public void notANumber() {
+            Omission.NULL.count(1, counters);
+        }
+
+        @Override
+        public void halfOfASurrogatePair(int index) {
+            requireNonNull(loading).reject(index, "a string holds half of a surrogate pair, in the field " + Messages.quote(spans.name()) + ".");
+        }
+
+        @Override
+        public int unit() throws IOException {
+            if (unit == NOT_ASKED) {
+                unit = JsonUnits.sniff(source(), spans.name());
+            }
+            return unit;
+        }
     }
 }

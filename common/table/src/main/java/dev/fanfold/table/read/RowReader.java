@@ -1,13 +1,25 @@
 package dev.fanfold.table.read;
 
-import dev.fanfold.api.Row;
-import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.api.unstable.read.Source;
 import java.io.IOException;
+import dev.fanfold.table.batch.FileTable;
 
-/** The two halves of a {@link dev.fanfold.api.unstable.read.Format}, for one file whose kind is known. */
-interface RowReader {
-    long boundary(Source source, long position) throws IOException;
+/** Reads one file whose format is known. It may be given the file several times, each time as another source. */
+interface RowReader extends FileTable {
+    /** Takes a reader's rows. */
+    interface Batches {
+        /** Takes the next rows, and returns whether more are wanted. */
+        boolean accept(int rows) throws Exception;
 
-    void read(Source source, long from, long to, Records<Row> records) throws Exception;
+        /** Takes a row that cannot be read. Returns whether so many wait that the rows so far should be passed on. */
+        boolean reject(long offset, String cause);
+    }
+
+    /** Is called before anything else is done with a source. */
+    void use(Source source);
+
+    long boundary(long position) throws IOException;
+
+    /** Passes on the rows between two boundaries. All wanted columns have been found before. */
+    void read(long from, long to, Batches batches) throws Exception;
 }

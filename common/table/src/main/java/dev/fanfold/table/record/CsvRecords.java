@@ -1,5 +1,7 @@
 package dev.fanfold.table.record;
 
+import dev.fanfold.table.read.RowView;
+import dev.fanfold.table.batch.Batch;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Table;
@@ -18,12 +20,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CSV and TSV into a job's records, whose components name the columns. */
-public final class CsvRecords<R extends Record> implements Format<R> {
+public final class CsvRecords<R extends Record> implements RowFormat.Reader<R> {
     private final List<Component> components = new ArrayList<>();
     private final Constructor<R> constructor;
-    private final Format<Row> rows;
+    private final Table table;
+    private final RowView view;
 
-    public CsvRecords(Class<R> type, Table options, Function<String, Counter> counters) {
+    public CsvRecords(Class<R> type, Table options) {
         List<String> columns = new ArrayList<>();
         List<String> numbers = new ArrayList<>();
         List<Class<?>> types = new ArrayList<>();
@@ -38,44 +41,23 @@ public final class CsvRecords<R extends Record> implements Format<R> {
         }
         constructor.setAccessible(true);
         Table.Format format = options.format() == Table.Format.AUTO ? Table.Format.CSV : options.format();
-        rows = new RowFormat(options.withColumns(columns).withNumbers(numbers).withFormat(format), counters);
+        table = options.withColumns(columns).withNumbers(numbers).withFormat(format);
+        view = new RowView(table);
+    }
+
+    /** Returns what the records need of each file. */
+    public Table table() {
+        return table;
     }
 
     @Override
-    public Content content() {
-        return rows.content();
+    public void start(Batch batch) {
+        view.start(batch);
     }
 
     @Override
-    public long boundary(Source source, long position) throws IOException {
-        return rows.boundary(source, position);
-    }
-
-    @Override
-    public long likelyBoundary(Source source, long position) throws IOException {
-        return rows.likelyBoundary(source, position);
-    }
-
-    @Override
-    public void read(Source source, long from, long to, Records<R> records) throws Exception {
-        rows.read(source, from, to, new Records<>() {
-            @Override
-            public void accept(Row row, long offset) throws Exception {
-                R record = create(row, offset, records);
-                if (record != null) {
-                    records.accept(record, offset);
-                }
-            }
-
-            @Override
-            public void reject(long offset, String cause) {
-                records.reject(offset, cause);
-            }
-        });
-    }
-
-    /** Returns null after rejecting the row. */
-    private @Nullable R create(Row row, long offset, Records<R> records) throws ReflectiveOperationException {
+    public @Nullable R read(int index, long offset, Records<R> records) throws ReflectiveOperationException {
+        Row row = view.at(index);
         @Nullable Object[] arguments = new Object[components.size()];
         for (int i = 0; i < arguments.length; i++) {
             try {

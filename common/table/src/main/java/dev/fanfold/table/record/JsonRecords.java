@@ -73,29 +73,6 @@ public final class JsonRecords<R extends Record> implements Format<R> {
         return new JsonRecords<>(type, counters);
     }
 
-    /** Returns the paths to the values of an object, for a message. */
-    public static List<String> paths(String object) {
-        List<String> paths = new ArrayList<>();
-        try (JsonParser parser = JsonMapper.shared()
-                .reader()
-                .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-                .createParser(object)) {
-            for (JsonToken token; (token = parser.nextToken()) != null; ) {
-                if (token.isScalarValue() || token == JsonToken.START_ARRAY) {
-                    String pointer = parser.streamReadContext().pathAsPointer().toString();
-                    paths.add(pointer.substring(1)
-                            .replace('/', '.')
-                            .replace("~1", "/")
-                            .replace("~0", "~"));
-                    parser.skipChildren();
-                }
-            }
-        } catch (JacksonException e) {
-            paths.add("...");
-        }
-        return paths;
-    }
-
     @Override
     public Content content() {
         return Content.CHARACTERS;
@@ -112,7 +89,19 @@ public final class JsonRecords<R extends Record> implements Format<R> {
             lazyReader = newReader();
         }
         ObjectReader reader = lazyReader;
-        long blankLines = lines.read(source, from, to, records, (bytes, start, limit, offset) -> {
+        long blankLines = lines.read(source, from, to, new JsonLines.Lines() {
+            @Override
+            public void reject(long offset, String cause) {
+                records.reject(offset, cause);
+            }
+
+            @Override
+            public boolean endBlock() {
+                return true;
+            }
+
+            @Override
+            public int accept(byte[] bytes, int start, int limit, long offset) throws Exception {
             int end = JsonLines.lineEnd(bytes, start, limit);
             if (bytes[start] != '{') {
                 records.reject(offset, "the line does not start with '{', and JSON Lines has one object on each line.");
@@ -128,6 +117,7 @@ public final class JsonRecords<R extends Record> implements Format<R> {
             }
             records.accept(record, offset);
             return end;
+            }
         });
         Omission.BLANK.count(blankLines, counters);
     }

@@ -9,7 +9,7 @@ import java.util.List;
 /** Names the files that are given for a table though they are no text. */
 public final class BinaryFiles {
     private static final int SAMPLE_BYTES = 512;
-    private static final String EXPORT = "Export its rows as CSV or JSON Lines.";
+    private static final String EXPORT = "Export its rows as CSV, JSON Lines or Parquet.";
 
     private record Kind(String signature, String description) {}
 
@@ -21,7 +21,7 @@ public final class BinaryFiles {
             new Kind(
                     "\u00D0\u00CF\u0011\u00E0",
                     "an Excel workbook of the older kind (.xls), or another Office file. Save the sheet as CSV."),
-            new Kind("PAR1\u0015", "a Parquet file. " + EXPORT),
+            new Kind("PAR1\u0015", "a Parquet file. In Java, parquet() and rows() read those."),
             new Kind("ARROW1\0", "an Arrow or Feather file. " + EXPORT),
             new Kind("Obj\1", "an Avro file. " + EXPORT),
             new Kind("SQLite format 3\0", "an SQLite database. " + EXPORT),
@@ -47,7 +47,7 @@ public final class BinaryFiles {
         int invalid = start.indexOf(0) < 0 ? -1 : Utf8.firstInvalid(bytes, 0, start.length());
         if (start.startsWith("\0\0") || (invalid >= 0 && invalid < SAMPLE_BYTES - Integer.BYTES)) {
             throw Messages.failure(
-                    source, "this is a binary file, and not CSV, TSV or JSON Lines. Leave it out of the input.");
+                    source, "this is a binary file, and not CSV, TSV, JSON Lines or Parquet. Leave it out of the input.");
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.fanfold.table.value;
 
+import java.util.Set;
+import java.util.Map;
+import java.util.HashSet;
+import java.util.HashMap;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +30,29 @@ public final class ColumnNames {
             }
         }
         return places;
+    }
+
+    /** Returns a header's names with a name for each field that has none, and a number after each that comes again. */
+    public static List<String> distinct(List<String> header) {
+        Set<String> given = new HashSet<>(header);
+        Map<String, Integer> uses = new HashMap<>();
+        List<String> names = new ArrayList<>();
+        for (String title : header) {
+            String stem = title.isBlank() ? unnamed(names.size()) : title;
+            String name;
+            do {
+                int use = uses.getOrDefault(stem, 0) + 1;
+                uses.put(stem, use);
+                name = use == 1 ? stem : stem + "_" + use;
+            } while (!name.equals(title) && !given.add(name));
+            names.add(name);
+        }
+        return names;
+    }
+
+    /** Returns the name of a field, counted from 0, that the header gives none. */
+    public static String unnamed(int field) {
+        return "column" + (field + 1);
     }
 
     private static String withoutCase(String name) {

@@ -19,8 +19,6 @@ public final class NumberParser {
 
     public static final int NO_UNIT = 0;
 
-    private static final int MAX_COMPACT_DIGITS = 18;
-    private static final long[] POWERS_OF_TEN = powersOfTen();
     private static final int MINUS_SIGN = 0x2212;
 
     /** Spaces of three kinds and apostrophes of two, which group thousands under either decimal mark. */
@@ -73,21 +71,6 @@ public final class NumberParser {
         };
     }
 
-    /** Reads one to eight digits and nothing else, which most numbers are. */
-    public boolean parseShortInteger(Text text) {
-        int length = text.length();
-        if (length < 1 || length > Long.BYTES || text.offset() > text.array().length - Long.BYTES) {
-            return false;
-        }
-        long word = Bytes.getLong(text.array(), text.offset());
-        if (Digits.count(word) < length) {
-            return false;
-        }
-        digits = Digits.value(word, length);
-        scale = 0;
-        return true;
-    }
-
     /** Returns whether a text stands for no value or is a number with this decimal mark. */
     public boolean parse(Text text, byte mark) {
         bytes = text.array();
@@ -124,7 +107,7 @@ public final class NumberParser {
             return false;
         }
         scale = decimals - exponent;
-        for (; scale < 0 && scale >= -MAX_COMPACT_DIGITS && digits < POWERS_OF_TEN[MAX_COMPACT_DIGITS - 1]; scale++) {
+        for (; scale < 0 && scale >= -Type.COMPACT_DIGITS && digits < Decimals.powerOfTen(Type.COMPACT_DIGITS - 1); scale++) {
             digits *= 10;
         }
         if (overflowed || scale < 0 || scale > Row.MAX_SCALE) {
@@ -134,12 +117,6 @@ public final class NumberParser {
         }
         digits = negative ? -digits : digits;
         return true;
-    }
-
-    private static long[] powersOfTen() {
-        long[] powers = new long[MAX_COMPACT_DIGITS + 1];
-        Arrays.setAll(powers, i -> i == 0 ? 1 : 10 * powers[i - 1]);
-        return powers;
     }
 
     private static boolean isDigit(byte value) {
@@ -221,8 +198,8 @@ public final class NumberParser {
             long word = Bytes.getLong(bytes, at, end - at);
             count = Digits.count(word);
             if (count > 0) {
-                overflowed |= digits >= POWERS_OF_TEN[MAX_COMPACT_DIGITS - count];
-                digits = digits * POWERS_OF_TEN[count] + Digits.value(word, count);
+                overflowed |= digits >= Decimals.powerOfTen(Type.COMPACT_DIGITS - count);
+                digits = digits * Decimals.powerOfTen(count) + Digits.value(word, count);
                 at += count;
             }
         } while (count == Long.BYTES);

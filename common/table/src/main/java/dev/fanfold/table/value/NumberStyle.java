@@ -13,6 +13,9 @@ public enum NumberStyle {
     /** Not known, so each number must show it: {@code 1,5} and {@code 1.5} do, and {@code 1.234} does not. */
     UNKNOWN;
 
+    /** What {@link #read} says of a value that either mark can read. */
+    public static final String IN_DOUBT = "could have decimals or thousands. Say which mark starts the decimals with --decimal point or --decimal comma.";
+
     private static final byte POINT_MARK = '.';
     private static final byte COMMA_MARK = ',';
 
@@ -23,6 +26,11 @@ public enum NumberStyle {
             case COMMA -> COMMA;
             case AUTO -> null;
         };
+    }
+
+    /** Returns the mark that is sure to start the decimals between two digits, or 0. */
+    public byte mark() {
+        return this == UNKNOWN ? 0 : this == COMMA ? COMMA_MARK : POINT_MARK;
     }
 
     /** Returns whether the style makes a difference to a value. */
@@ -37,8 +45,7 @@ public enum NumberStyle {
             boolean comma = parser.parse(value, COMMA_MARK);
             boolean dollars = comma && this == LIKELY_POINT && (parser.unit() == '$' || parser.unit() == '£');
             if (comma && !dollars && parser.parse(value, POINT_MARK)) {
-                return "could have decimals or thousands. Say which mark starts the decimals with --decimal point or"
-                        + " --decimal comma.";
+                return IN_DOUBT;
             }
             if (comma && this == UNKNOWN && parser.parse(value, COMMA_MARK)) {
                 return null;

@@ -17,8 +17,8 @@ public final class BlockReader {
     /** Receives blocks. */
     @FunctionalInterface
     public interface Blocks {
-        /** Takes {@code bytes[0, length)}, which start at {@code offset}. Only the last may lack its delimiter. */
-        void accept(byte[] bytes, int length, long offset) throws Exception;
+        /** Takes {@code bytes[0, length)}, which start at {@code offset}. Only the last may lack its delimiter. Returns whether more are wanted. */
+        boolean accept(byte[] bytes, int length, long offset) throws Exception;
     }
 
     public BlockReader(Delimiter delimiter) {
@@ -35,7 +35,9 @@ public final class BlockReader {
             while ((filled += in.readNBytes(buffer, filled, capacity - filled)) == capacity) {
                 int end = delimiter.lastEnd(buffer, 0, filled);
                 if (end > 0) {
-                    blocks.accept(buffer, end, offset);
+                    if (!blocks.accept(buffer, end, offset)) {
+                        return;
+                    }
                     offset += end;
                     filled -= end;
                     System.arraycopy(buffer, end, buffer, 0, filled);

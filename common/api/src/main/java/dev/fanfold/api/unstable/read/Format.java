@@ -1,5 +1,6 @@
 package dev.fanfold.api.unstable.read;
 
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 
 /**
@@ -34,9 +35,22 @@ public interface Format<T> {
      */
     long boundary(Source source, long position) throws IOException;
 
-    /** As {@link #boundary}, for sampling, which can do with a place that is only likely to start a record. */
-    default long likelyBoundary(Source source, long position) throws IOException {
+    /**
+     * As {@link #boundary}, for sampling, which can do with a place that is only likely to start a record. A format with
+     * few boundaries may move a window's {@code start} back.
+     */
+    default long likelyBoundary(Source source, long position, boolean start) throws IOException {
         return boundary(source, position);
+    }
+
+    /** Returns false for an extra pass over an input, whose bad records and damaged files another pass reports. */
+    default boolean reports() {
+        return true;
+    }
+
+    /** Names a record of the file being read, if its offset is none of a byte. */
+    default @Nullable String describe(long offset) {
+        return null;
     }
 
     /** Passes on each record between two boundaries, in order. */

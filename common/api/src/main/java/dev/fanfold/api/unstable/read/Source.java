@@ -1,5 +1,6 @@
 package dev.fanfold.api.unstable.read;
 
+import dev.fanfold.api.Text;
 import dev.fanfold.api.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,21 @@ public interface Source {
     long start();
 
     long end();
+
+    /** Returns whether the content is a Parquet file, whose bytes are then never decoded. */
+    boolean isParquet();
+
+    /** Returns whether a file's first bytes are those of a Parquet file. */
+    static boolean startsParquet(Text head) {
+        boolean marked = head.startsWith(Text.of("PAR1")) || head.startsWith(Text.of("PARE"));
+        // A text may start with those letters too, but no control character such as Thrift's first field comes soon after.
+        for (int i = Integer.BYTES; marked && i < Math.min(head.length(), 2 * Long.BYTES); i++) {
+            if ((head.byteAt(i) & 0xFF) < ' ' && "\t\r\n".indexOf(head.byteAt(i)) < 0) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     /** Returns the size over which a record fails the job; see {@link #tooLong}. */
     int maxRecordBytes();

@@ -1,0 +1,195 @@
+package dev.fanfold.table.query;
+
+import dev.fanfold.api.UsageException;
+import dev.fanfold.table.value.Type;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.Row;
+import java.util.function.Predicate;
+import dev.fanfold.table.batch.Numbers;
+import org.jspecify.annotations.Nullable;
+import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.IsoTime;
+import java.util.function.Function;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.batch.Batch;
+
+/** One test of a column's value, such as {@code status>=500}. A row without a value passes only {@code COL=}. */
+public final class Condition {
+    private static final int LESS = 1;
+    private static final int EQUAL = 2;
+    private static final int GREATER = 4;
+
+    /** The longer symbols come first. */
+    private enum Operator {
+        SAME("==", EQUAL),
+        DIFFERS("!=", LESS | GREATER),
+        UNLIKE("<>", LESS | GREATER),
+        AT_MOST("<=", LESS | EQUAL),
+        AT_LEAST(">=", EQUAL | GREATER),
+        MISMATCHES("!~", 0),
+        IS("=", EQUAL),
+        BELOW("<", LESS),
+        ABOVE(">", GREATER),
+        MATCHES("~", 0);
+
+        final String symbol;
+        final int outcomes;
+
+        Operator(String symbol, int outcomes) {
+            this.symbol = symbol;
+            this.outcomes = outcomes;
+        }
+    }
+
+    private final String column;
+    private final Operator operator;
+    private final String value;
+    private final Text valueBytes;
+    private final boolean orders;
+    private final @Nullable Predicate<Text> pattern;
+    private final @Nullable Threshold number;
+    private final IsoTime valueTime = new IsoTime();
+    private final boolean isTime;
+    private final IsoTime time = new IsoTime();
+    private final Text cell = new Text();
+
+    private Condition(String column, Operator operator, String value, Function<String, Predicate<Text>> patterns) {
+        this.column = column;
+        this.operator = operator;
+        this.value = value;
+        valueBytes = Text.of(value);
+        orders = operator.outcomes != EQUAL && operator.outcomes != (LESS | GREATER);
+        pattern = operator.outcomes == 0 ? patterns.apply(value) : null;
+        number = Threshold.of(value);
+        isTime = valueTime.read(valueBytes.array(), 0, valueBytes.length());
+    }
+
+    /**
+     * Reads {@code COL OP VALUE}. Spaces around the three parts do not count, and quotes may wrap the first and the last.
+     *
+     * @param patterns gives the test for the value of {@code ~} and {@code !~}
+     */
+    public static Condition parse(String text, Function<String, Predicate<Text>> patterns) {
+        String whole = text.strip();
+        int nameEnd = !whole.isEmpty() && isQuote(whole.charAt(0)) ? whole.indexOf(whole.charAt(0), 1) : 0;
+        for (int at = Math.max(1, nameEnd); at < whole.length(); at++) {
+            for (Operator operator : Operator.values()) {
+                if (whole.startsWith(operator.symbol, at)) {
+                    String value = unquote(whole.substring(at + operator.symbol.length()).strip());
+                    return new Condition(unquote(whole.substring(0, at).strip()), operator, value, patterns);
+                }
+            }
+        }
+        throw new UsageException("--where takes a column, one of = != < <= > >= ~ !~ and a value, as in"
+                + " --where 'status>=500', and not " + Messages.quote(text) + ". In a shell, put quotes around it.");
+    }
+
+    public String column() {
+        return column;
+    }
+
+    /** Returns whether a row without a value passes. */
+    public boolean takesNull() {
+        return operator.outcomes == EQUAL && value.isEmpty();
+    }
+
+    /** Drops the rows that fail, and returns how many of them were not bad rows. */
+    public int filter(Batch batch, FileColumn bound) {
+        Type type = bound.field().type();
+        int count;
+        if (pattern != null) {
+            count = match(pattern, batch.text(bound), batch.places());
+        } else if (type.isInstantOrDate() && isTime) {
+            count = compareTimes(batch.values(bound), batch.places());
+        } else if (number != null && (type.kind() == Type.Kind.DOUBLE || type.kind() == Type.Kind.FLOAT)) {
+            count = compareFloating(batch.values(bound), batch.places());
+        } else if (number != null && !type.isInstantOrDate() && (orders || type.valueKind() == Column.NUMBER)) {
+            count = compareNumbers(number, batch.requireNumbers(bound), batch.size(), batch.places());
+        } else {
+            count = compareTexts(batch, bound);
+        }
+        return batch.retain(count);
+    }
+
+    private int match(Predicate<Text> test, Column texts, int[] kept) {
+        boolean wanted = operator == Operator.MATCHES;
+        int count = 0;
+        for (int i = 0; i < texts.size(); i++) {
+            kept[count] = i;
+            count += !texts.isNull(i) && test.test(texts.get(i, cell)) == wanted ? 1 : 0;
+        }
+        return count;
+    }
+
+    private int compareTimes(Column values, int[] kept) {
+        int count = 0;
+        for (int i = 0; i < values.size(); i++) {
+            if (!values.isNull(i) && time.read(values, i)) {
+                int order = Long.compare(time.second(), valueTime.second());
+                kept[count] = i;
+                count += passes(order != 0 ? order : Integer.compare(time.nano(), valueTime.nano()));
+            }
+        }
+        return count;
+    }
+
+    private int compareFloating(Column values, int[] kept) {
+        boolean single = values.type().kind() == Type.Kind.FLOAT;
+        double other = single ? Float.parseFloat(value) : Double.parseDouble(value);
+        long[] bits = values.longs();
+        int count = 0;
+        for (int i = 0; i < values.size(); i++) {
+            double one = single ? Float.intBitsToFloat((int) bits[i]) : Double.longBitsToDouble(bits[i]);
+            kept[count] = i;
+            count += values.isNull(i) || Double.isNaN(one) ? 0 : passes(one < other ? -1 : one > other ? 1 : 0);
+        }
+        return count;
+    }
+
+    private int compareNumbers(Threshold threshold, Numbers numbers, int size, int[] kept) {
+        int[] scales = numbers.scales();
+        int count = 0;
+        for (int i = 0; i < size; i++) {
+            kept[count] = i;
+            count += scales[i] >= 0 || scales[i] == Row.LARGE ? passes(threshold.compare(numbers, i)) : 0;
+        }
+        return count;
+    }
+
+    /** JSON's own numbers and booleans are typed values among texts. */
+    private int compareTexts(Batch batch, FileColumn bound) {
+        Column texts = batch.text(bound);
+        byte[] kinds = texts.kinds();
+        int[] kept = batch.places();
+        int count = 0;
+        for (int i = 0; i < texts.size(); i++) {
+            kept[count] = i;
+            if (kinds[i] <= Column.NULL) {
+                count += takesNull() ? 1 : 0;
+            } else if (kinds[i] == Column.NUMBER && number != null && batch.numbers(bound).scales()[i] > Numbers.INVALID) {
+                count += passes(number.compare(batch.numbers(bound), i));
+            } else if (kinds[i] == Column.BOOLEAN && !orders) {
+                count += passes(texts.get(i, cell).toString().equalsIgnoreCase(value) ? 0 : 1);
+            } else {
+                texts.get(i, cell);
+                count += passes(orders ? cell.compareTo(valueBytes) : cell.equals(valueBytes) ? 0 : 1);
+            }
+        }
+        return count;
+    }
+
+    /** Takes how a row's value compares with the condition's, and returns 1 if it passes and otherwise 0. */
+    private int passes(int order) {
+        return operator.outcomes >> (Integer.signum(order) + 1) & 1;
+    }
+
+    private static boolean isQuote(char character) {
+        return character == '"' || character == '\'';
+    }
+
+    private static String unquote(String text) {
+        boolean quoted = text.length() >= 2 && isQuote(text.charAt(0)) && text.indexOf(text.charAt(0), 1) == text.length() - 1;
+        return quoted ? text.substring(1, text.length() - 1) : text;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.fanfold.table.query;
+
+import dev.fanfold.api.Table;
+import java.util.List;
+
+/**
+ * What a job wants of a table. Each name in it is a column, a dotted path, or a {@linkplain ColumnFunction function} of one.
+ *
+ * @param table the options, and the columns and numbers that each batch has loaded
+ * @param where all must hold for a row to be kept
+ * @param select the batches' fields, or none for all that each file has
+ * @param wholeRows whether the job may ask for fields that it has not named
+ */
+public record Query(Table table, List<Condition> where, List<String> select, boolean wholeRows) {
+    public static Query of(Table table) {
+        return new Query(table, List.of(), List.of(), false);
+    }
+
+    public Query unfiltered() {
+        return new Query(table, List.of(), select, wholeRows);
+    }
+}
