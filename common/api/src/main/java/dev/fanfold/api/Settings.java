@@ -16,7 +16,4 @@ public interface Settings {
 
     /** Reads files under hidden names too, as {@code --hidden} does. */
     Settings includeHidden();
-
-    /** Passes over inputs that start with {@code _} or a dot, and names parts {@code part-00000}, as Hadoop does. */
-    Settings hadoopFileNames();
 }

@@ -5,7 +5,7 @@ import dev.fanfold.api.UsageException;
 import dev.fanfold.engine.failure.Failures;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.engine.flow.JobDefinition;
-import dev.fanfold.engine.flow.Shuffle;
+import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.output.TaskResultFiles;
 import dev.fanfold.engine.plan.Planner;
@@ -57,7 +57,8 @@ final class Execution {
         StoredPlan plan = assignment.plan() == null ? null : new StoredPlan(resources, assignment.plan());
         RunningTask running = new RunningTask(assignment, resources, log, plan);
         task = running;
-        JobDefinition job = new JobDefinition(assignment.spec().params(), sideFiles, running, resources.counters());
+        boolean mayGuess = plan != null ? plan.guesses() : assignment.upstream().getOrDefault(0, List.of()).isEmpty();
+        JobDefinition job = new JobDefinition(assignment.spec(), sideFiles, running, resources, mayGuess);
         source.newJob().define(job);
         if (plan == null) {
             return plan(job, running, excluded);
@@ -69,10 +70,10 @@ final class Execution {
         resources.control().reportRepeatable(!job.settings().hasSideEffects());
         Stage stage = job.stages().get(assignment.stage() - 1);
         TaskIo io = new TaskIo(assignment, resources, plan, stage, running.reader());
-        Shuffle<?, ?> shuffle = stage.shuffle();
+        Exchange<?, ?> shuffle = stage.shuffle();
         TaskOutput stored = shuffle == null
                 ? result.write(job, io, running.parts(), running::extraFiles)
-                : writeShuffle(job, io, shuffle, stage.readerAmong(job.stages()), plan);
+                : writeShuffle(job, io, shuffle, partitioning(job, stage, shuffle, plan));
         return new TaskResult.Completed(
                 output(stored, resources.counters().all(), running.reader().skipped()));
     }
@@ -109,12 +110,20 @@ final class Execution {
         }
     }
 
-    private TaskOutput writeShuffle(JobDefinition job, TaskIo io, Shuffle<?, ?> shuffle, Stage reader, StoredPlan plan)
-            throws Exception {
-        StageLayout layout = plan.stage(reader.number());
-        Partitioning partitioning = reader.upstream().get(0).partitioning(layout.tasks(), layout.boundaries());
+    /** The first shuffle of a join decides how both are partitioned. */
+    private static Partitioning partitioning(JobDefinition job, Stage stage, Exchange<?, ?> shuffle, StoredPlan plan) {
+        Stage receiver = job.receiverOf(stage);
+        if (receiver == null) {
+            return Partitioning.single();
+        }
+        StageLayout layout = plan.stage(receiver.number());
+        Exchange<?, ?> leader = receiver.reads().contains(stage.number()) ? receiver.upstream().get(0) : shuffle;
+        return leader.partitioning(layout.tasks(), layout.boundaries());
+    }
+
+    private TaskOutput writeShuffle(JobDefinition job, TaskIo io, Exchange<?, ?> shuffle, Partitioning partitioning) throws Exception {
         try (RunFileWriter file = new RunFileWriter(resources, data)) {
-            job.around(() -> shuffle.produce(io, partitioning, file));
+            job.around(io, () -> shuffle.produce(io, partitioning, file));
             resources.throwIfFailed();
             file.commit();
             resources.counters().add(Counters.SHUFFLE_RECORDS, file.records());

@@ -16,28 +16,32 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The plan that one task lets a job define. */
-public final class JobDefinition extends NamedInput implements Plan {
-    private final Map<String, List<String>> params;
+public final class JobDefinition extends NamedInput implements Plan, Hooks {
+    private final JobSpec spec;
     private final Map<String, Path> sideFiles;
     private final Task task;
-    private final TaskCounters counters;
+    private final TaskResources resources;
+    private final boolean guessAllowed;
     private final JobSettings settings = new JobSettings();
     private final List<Action> setUps = new ArrayList<>();
     private final List<Action> cleanUps = new ArrayList<>();
-    private final List<Stage> stages = new ArrayList<>();
+    private final StageList stages = new StageList();
+    private final Set<String> wholeInputs = new TreeSet<>();
     private @Nullable Feed<Output> writer;
+    private @Nullable StageIo io;
+    private boolean guesses;
 
-    public JobDefinition(
-            Map<String, List<String>> params, Map<String, Path> sideFiles, Task task, TaskCounters counters) {
+    public JobDefinition(JobSpec spec, Map<String, Path> sideFiles, Task task, TaskResources resources, boolean guessAllowed) {
         super(InputSpec.MAIN);
-        this.params = params;
+        this.spec = spec;
         this.sideFiles = sideFiles;
         this.task = task;
-        this.counters = counters;
+        this.resources = resources;
+        this.guessAllowed = guessAllowed;
     }
 
     @Override
-    public Input input(String name) {
+    public NamedInput input(String name) {
         return new NamedInput(name) {
             @Override
             JobDefinition job() {
@@ -48,12 +52,12 @@ public final class JobDefinition extends NamedInput implements Plan {
 
     @Override
     public List<String> params(String name) {
-        return List.copyOf(params.getOrDefault(name, List.of()));
+        return List.copyOf(spec.params().getOrDefault(name, List.of()));
     }
 
     @Override
     public Counter counter(String name) {
-        return counters.named(name);
+        return resources.counters().named(name);
     }
 
     @Override
@@ -81,12 +85,117 @@ public final class JobDefinition extends NamedInput implements Plan {
         return settings;
     }
 
+    @Override
+    public void hadoopFileNames() {
+        settings.useHadoopFileNames();
+    }
+
+    @Override
+    public boolean writesStream() {
+        return spec.output() == null;
+    }
+
+    @Override
+    public long memoryBytes() {
+        return resources.memory().budgetBytes();
+    }
+
+    @Override
+    public <T> Flow<T> read(String input, Format<T> format) {
+        return input(input).parsed(format);
+    }
+
+    @Override
+    public WholeInput whole(String input) {
+        wholeInputs.add(input);
+        return new WholeInput() {
+            @Override
+            public long storedBytes() {
+                return io().whole(input).storedBytes();
+            }
+
+            @Override
+            public <T> void read(Format<T> format, Predicate<T> wantsMore) {
+                io().whole(input).read(format, wantsMore);
+            }
+        };
+    }
+
+    @Override
+    public boolean mayGuess() {
+        guesses = guessAllowed;
+        return guessAllowed;
+    }
+
+    /** The scheduler makes a new plan as it would for one that is lost. */
+    @Override
+    public RuntimeException wrongGuess(String why) {
+        if (!guesses) {
+            return new IllegalStateException("A survey of all rows has missed this: " + why);
+        }
+        return resources.fatal(new LostInputException(new TaskResult.LostInput(0, 0, 0, why)));
+    }
+
+    @Override
+    public <K, V> Supplier<Cursor<K, V>> share(Pairs<K, V> pairs) {
+        return side(pairs, true);
+    }
+
+    @Override
+    public <K, V> Supplier<Cursor<K, V>> sendToLastStage(Pairs<K, V> pairs) {
+        return side(pairs, false);
+    }
+
+    @Override
+    public <T> void write(Flow<T> flow, Mapper<? super T, Parts> step) {
+        ((Steps<T>) flow).writeWith(step);
+    }
+
+    @Override
+    public Grouper newGrouper() {
+        Sorter sorter = new Sorter(resources, memoryBytes() / 2, Partitioning.single(), Function.identity());
+        cleanUps.add(sorter::close);
+        return new Grouper() {
+            @Override
+            public void put(Text key, Text value) {
+                sorter.put(key, value);
+            }
+
+            @Override
+            public void drain(PairEmitter<Text, Text> out) {
+                try (Run run = sorter.open(0)) {
+                    run.drainTo(out::emit);
+                }
+            }
+        };
+    }
+
     /** Returns the stages in running order. */
     public List<Stage> stages() {
         if (writer == null) {
             throw new UsageException("The job writes nothing. End its steps with write().");
         }
-        return stages;
+        return stages.all();
+    }
+
+    /** Returns whether the steps rest on a guess about the input. */
+    public boolean guesses() {
+        return guesses;
+    }
+
+    /** Returns the inputs that tasks read by themselves. */
+    public Set<String> wholeInputs() {
+        return wholeInputs;
+    }
+
+    /** Returns the stage whose tasks a stage's shuffle is partitioned for, or null if all tasks share it. */
+    public @Nullable Stage receiverOf(Stage stage) {
+        return stages.receiverOf(stage);
+    }
+
+    /** Returns the stage that one is cut into tasks as. */
+    public Stage cutAs(Stage stage) {
+        return stages.cutAs(stage);
     }
 
     /** Returns the last stage's steps. */
@@ -95,7 +204,8 @@ public final class JobDefinition extends NamedInput implements Plan {
     }
 
     /** Runs a task's work between the job's set-up and clean-up. */
-    public void around(Action work) throws Exception {
+    public void around(StageIo taskIo, Action work) throws Exception {
+        io = taskIo;
         try {
             for (Action setUp : setUps) {
                 setUp.run();
@@ -123,19 +233,21 @@ public final class JobDefinition extends NamedInput implements Plan {
                     "The job writes twice. It has one output, so only one of its flows may end in write().");
         }
         writer = steps;
-        addStage(origin, null);
+        stages.addLast(origin);
     }
 
-    /** Adds a stage after those that it reads, and returns its number. */
-    private int addStage(Origin origin, @Nullable Shuffle<?, ?> writes) {
-        List<Integer> reads = new ArrayList<>();
-        if (origin instanceof Origin.FromShuffles from) {
-            for (Shuffle<?, ?> shuffle : from.shuffles()) {
-                reads.add(addStage(shuffle.origin(), shuffle));
-            }
-        }
-        stages.add(new Stage(stages.size() + 1, origin, reads, writes));
-        return stages.size();
+    private <K, V> Supplier<Cursor<K, V>> side(Pairs<K, V> pairs, boolean shared) {
+        Exchange<K, V> exchange = ((Shuffle<K, V>) pairs).exchange();
+        int stage = stages.addSide(exchange, shared);
+        return () -> {
+            Run run = io().readSide(stage, exchange, shared);
+            cleanUps.add(run::close);
+            return exchange.cursor(io(), run);
+        };
+    }
+
+    private StageIo io() {
+        return requireNonNull(io, "This is only for use inside a job's steps.");
     }
 
     /** Runs every clean-up, and throws the first failure among them. */

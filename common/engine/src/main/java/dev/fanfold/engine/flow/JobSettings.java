@@ -43,10 +43,8 @@ public final class JobSettings implements Settings {
         return this;
     }
 
-    @Override
-    public Settings hadoopFileNames() {
+    void useHadoopFileNames() {
         hadoopFileNames = true;
-        return this;
     }
 
     public @Nullable String headerLine() {

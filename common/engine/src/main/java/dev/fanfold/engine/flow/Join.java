@@ -18,7 +18,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A merge join of two shuffles. The left side streams; one key's right values are spooled, on disk if need be. */
-record Join<K, L, R>(JobDefinition job, Shuffle<K, L> leftSide, Shuffle<K, R> rightSide) {
+record Join<K, L, R>(JobDefinition job, Exchange<K, L> leftSide, Exchange<K, R> rightSide) {
     Join {
         // Keys are matched by their bytes, so two encodings would quietly match nothing.
         if (leftSide.keys().getClass() != rightSide.keys().getClass()) {

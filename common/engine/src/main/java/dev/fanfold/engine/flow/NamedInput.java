@@ -87,7 +87,7 @@ abstract class NamedInput implements Input {
         return parsed(TableFormats.jsonLines(type, job()::counter));
     }
 
-    private <T> Flow<T> parsed(Format<T> format) {
+    <T> Flow<T> parsed(Format<T> format) {
         return flow(new Reading.Parsed<>(format));
     }
 

@@ -9,5 +9,5 @@ public sealed interface Origin {
     record FromFiles(String input, Reading<?> reading) implements Origin {}
 
     /** One shuffle, or the two of a join. The first decides how both are partitioned. */
-    record FromShuffles(List<Shuffle<?, ?>> shuffles) implements Origin {}
+    record FromShuffles(List<Exchange<?, ?>> shuffles) implements Origin {}
 }

@@ -39,8 +39,8 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A shuffle as the job has shaped it, and the ways for the next stage to read it. */
-public final class Shuffle<K, V> implements Pairs<K, V> {
+/** A shuffle while the job shapes it, and the ways for the next stage to read it. */
+final class Shuffle<K, V> implements Pairs<K, V> {
     private final JobDefinition job;
     private final Origin origin;
     private final Codec<K> keys;
@@ -147,18 +147,18 @@ public final class Shuffle<K, V> implements Pairs<K, V> {
 
     @Override
     public <W> Flow<Joined<K, V, W>> join(Pairs<K, W> right) {
-        return new Join<>(job, this, (Shuffle<K, W>) right).inner();
+        return new Join<>(job, exchange(), ((Shuffle<K, W>) right).exchange()).inner();
     }
 
     @Override
     public <W> Flow<Joined<K, V, Optional<W>>> leftJoin(Pairs<K, W> right) {
-        return new Join<>(job, this, (Shuffle<K, W>) right).left();
+        return new Join<>(job, exchange(), ((Shuffle<K, W>) right).exchange()).left();
     }
 
     @Override
     public void write() {
         boolean keysOnly = values == Codec.NONE;
-        job.endWith(new Origin.FromShuffles(List.of(this)), (io, output) -> {
+        job.endWith(new Origin.FromShuffles(List.of(exchange())), (io, output) -> {
             try (Run run = io.readShuffle(0)) {
                 while (run.next()) {
                     keys.formatEncoded(run.key(), output.buffer());
@@ -171,109 +171,20 @@ public final class Shuffle<K, V> implements Pairs<K, V> {
         });
     }
 
-    public Origin origin() {
-        return origin;
+    /** Returns the shuffle as it is shaped now. */
+    Exchange<K, V> exchange() {
+        return new Exchange<>(origin, keys, values, mapSide, operator, sortedCombiner, rangePrefix, partitioner, limit, sortsValues);
     }
 
-    public boolean combines() {
+    private boolean combines() {
         return operator != null || mapSide.folding() != null;
     }
 
-    public boolean isLimited() {
-        return limit != Long.MAX_VALUE;
-    }
-
-    public boolean isRanged() {
-        return rangePrefix != null;
-    }
-
-    /** Runs the map side, and gives the part of each key that decides its range. */
-    public void sample(StageIo io, Consumer<Text> out) throws Exception {
-        ToIntFunction<Text> prefixLength = requireNonNull(rangePrefix);
-        Text prefix = new Text();
-        mapSide.run(io, 0, (key, value) -> out.accept(prefix.set(key, 0, prefixLength.applyAsInt(key))));
-    }
-
-    /** Returns how the keys are shared among {@code count} reducers, given the boundaries if they are ranged. */
-    public Partitioning partitioning(int count, List<Text> boundaries) {
-        Partitioner<K> custom = partitioner;
-        if (count == 1 || isRanged()) {
-            return new Partitioning.Ranges(count, boundaries);
-        }
-        if (custom == null) {
-            return new Partitioning.Computed(count, key -> Partitioning.byHash(key, count));
-        }
-        return new Partitioning.Computed(
-                count, key -> Objects.checkIndex(custom.partition(keys.decode(key), count), count));
-    }
-
-    /** Runs the map side into a shuffle file. */
-    public void produce(StageIo io, Partitioning partitioning, RunFileWriter file) throws Exception {
-        int users = 1 + (mapSide.folding() == null ? 0 : 1) + (sortedCombiner == null ? 0 : 1);
-        long share = io.resources().memory().budgetBytes() / users;
-        try (Sorter sorter = new Sorter(
-                io.resources(), share, sortsValues ? ValueOrder.packed(partitioning) : partitioning, this::shrink)) {
-            if (sortedCombiner != null) {
-                produceCombined(io, share, sortedCombiner, packing(sorter));
-            } else if (mapSide.run(io, share, packing(sorter)) && !isLimited()) {
-                sorter.skipShrinking();
-            }
-            sorter.writeTo(file);
-        }
-    }
-
-    /** Merges one partition of the map tasks' files. */
-    public Run consume(Workspace workspace, List<Supplier<Run>> files) {
-        return unpacking(Merger.merge(workspace, files, this::shrink));
-    }
-
-    Codec<K> keys() {
-        return keys;
-    }
-
-    Codec<V> values() {
-        return values;
-    }
-
-    PairCursor<K, V> cursor(StageIo io, Run run) {
-        return new PairCursor<>(io.resources(), run, keys, values);
-    }
-
-    private void produceCombined(StageIo io, long share, Mapper<Cursor<K, V>, PairEmitter<K, V>> step, PairSink out)
-            throws Exception {
-        try (Sorter local = new Sorter(io.resources(), share, Partitioning.single(), Function.identity())) {
-            mapSide.run(io, share, packing(local));
-            try (Run run = unpacking(local.open(0))) {
-                PairEmitter<K, V> emitter = Emitters.ofPairs(keys, values, Emitters.guarded(io.resources(), out));
-                step.map(cursor(io, run), emitter);
-                step.finish(emitter);
-            }
-        }
-    }
-
-    private Run shrink(Run sorted) {
-        TallyFolding folding = mapSide.folding();
-        Run run = sorted;
-        if (folding != null) {
-            run = new CombinedRun(run, folding.encoded());
-        } else if (operator != null) {
-            run = new CombinedRun(run, new ObjectCombiner<>(values, operator));
-        }
-        return isLimited() ? new LimitedRun(run, limit) : run;
-    }
-
-    private PairSink packing(PairSink sink) {
-        return sortsValues ? ValueOrder.packing(sink) : sink;
-    }
-
-    private Run unpacking(Run run) {
-        return sortsValues ? ValueOrder.unpacking(run) : run;
-    }
-
     private <T> Flow<T> next(BiConsumer<T, TextBuilder> formatter, Mapper<PairCursor<K, V>, Emitter<T>> reader) {
-        return new Steps<>(job, new Origin.FromShuffles(List.of(this)), formatter, (io, out) -> {
+        Exchange<K, V> exchange = exchange();
+        return new Steps<>(job, new Origin.FromShuffles(List.of(exchange)), formatter, (io, out) -> {
             try (Run run = io.readShuffle(0)) {
-                reader.map(cursor(io, run), out);
+                reader.map(exchange.cursor(io, run), out);
             }
         });
     }

@@ -8,25 +8,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number counted from 1, in running order
  * @param reads the numbers of the stages that write its origin's shuffles
+ * @param sides the numbers of the stages whose shuffles its steps may read besides
  * @param shuffle what it writes, or null for the last stage
  */
 public record Stage(
         int number,
         Origin origin,
         List<Integer> reads,
-        @Nullable Shuffle<?, ?> shuffle) {
+        List<Integer> sides,
+        @Nullable Exchange<?, ?> shuffle) {
     /** Returns the shuffles that it reads. */
-    public List<Shuffle<?, ?>> upstream() {
+    public List<Exchange<?, ?>> upstream() {
         return origin instanceof Origin.FromShuffles from ? from.shuffles() : List.of();
     }
 
-    /** Returns the stage that reads this one's shuffle. */
-    public Stage readerAmong(List<Stage> stages) {
+    /** Returns the stage whose origin this one's shuffle is, or null if it is read besides. */
+    public @Nullable Stage readerAmong(List<Stage> stages) {
         for (Stage stage : stages) {
             if (stage.reads().contains(number)) {
                 return stage;
             }
         }
-        throw new IllegalStateException("The last stage has no reader.");
+        return null;
     }
 }

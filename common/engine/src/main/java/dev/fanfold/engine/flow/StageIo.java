@@ -16,6 +16,12 @@ public interface StageIo {
     /** Opens the task's partition of the stage's first or, in a join, second shuffle. */
     Run readShuffle(int side);
 
+    /** Opens what an earlier stage has shared with all tasks, or has sent to this one. */
+    Run readSide(int stage, Exchange<?, ?> exchange, boolean shared);
+
+    /** Returns an input that the job has said its tasks read by themselves. */
+    Hooks.WholeInput whole(String input);
+
     /** Returns whether only the keys are wanted, as they are emitted. */
     boolean isSampling();
 

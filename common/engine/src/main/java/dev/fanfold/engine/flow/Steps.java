@@ -93,6 +93,10 @@ final class Steps<T> implements Flow<T> {
         job.endWith(origin, (io, output) -> write(io, output, output::endRaw));
     }
 
+    void writeWith(Mapper<? super T, Parts> step) {
+        job.endWith(origin, (io, output) -> run(io, step, output.parts()));
+    }
+
     private void write(StageIo io, Output output, Runnable endRecord) throws Exception {
         // A formatter may throw halfway, and the job may go on after that, so records are formatted aside.
         TextBuilder formatted = new TextBuilder();

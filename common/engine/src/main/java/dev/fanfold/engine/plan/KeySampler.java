@@ -2,7 +2,7 @@ package dev.fanfold.engine.plan;
 
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Text;
-import dev.fanfold.engine.flow.Shuffle;
+import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.StageIo;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.input.Reading;
@@ -66,7 +66,7 @@ final class KeySampler implements StageIo {
         this.reducers = reducers;
     }
 
-    void sample(Shuffle<?, ?> shuffle) throws Exception {
+    void sample(Exchange<?, ?> shuffle) throws Exception {
         shuffle.sample(this, key -> {
             if (keysWanted-- > 0) {
                 keys.add(new Text()

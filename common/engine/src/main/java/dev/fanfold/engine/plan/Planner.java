@@ -4,7 +4,7 @@ import dev.fanfold.engine.failure.LostInputException;
 import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.JobSettings;
 import dev.fanfold.engine.flow.Origin;
-import dev.fanfold.engine.flow.Shuffle;
+import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.shuffle.PairSink;
@@ -123,7 +123,7 @@ public final class Planner implements AutoCloseable {
     }
 
     private StageLayout partition(Stage stage, int reducers, InputSurvey input) throws Exception {
-        Shuffle<?, ?> leader = stage.upstream().get(0);
+        Exchange<?, ?> leader = stage.upstream().get(0);
         if (reducers == 1 || !leader.isRanged()) {
             return new StageLayout(reducers, 0, List.of());
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.engine.flow.JobSettings;
 import dev.fanfold.engine.flow.Origin;
-import dev.fanfold.engine.flow.Shuffle;
+import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.protocol.JobSpec;
@@ -60,7 +60,7 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
         if (chosen != null) {
             return chosen;
         }
-        Shuffle<?, ?> shuffle = stage.shuffle();
+        Exchange<?, ?> shuffle = stage.shuffle();
         Integer reducers = spec.parallelism().reducers();
         // The tasks of a map-only job are its parts, which must not depend on the slots once --reducers is given.
         boolean fixedParts = shuffle == null && reducers != null;
@@ -78,7 +78,7 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
     }
 
     int reducers(Stage stage) {
-        Shuffle<?, ?> leader = stage.upstream().get(0);
+        Exchange<?, ?> leader = stage.upstream().get(0);
         boolean last = stage.shuffle() == null;
         boolean limited = leader.isLimited()
                 || stage.upstream().get(stage.upstream().size() - 1).isLimited();
@@ -99,7 +99,7 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
     }
 
     /** Sampling runs the mapper on the input, so there must be input, and no harm in running it. */
-    private boolean canSample(Shuffle<?, ?> shuffle) {
+    private boolean canSample(Exchange<?, ?> shuffle) {
         return shuffle.origin() instanceof Origin.FromFiles && !settings.hasSideEffects();
     }
 

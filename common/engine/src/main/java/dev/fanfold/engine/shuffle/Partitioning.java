@@ -1,5 +1,6 @@
 package dev.fanfold.engine.shuffle;
 
+import dev.fanfold.api.unstable.KeyHash;
 import dev.fanfold.api.Text;
 import java.util.List;
 import java.util.function.ToIntFunction;

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.shuffle;
 
+import dev.fanfold.api.unstable.KeyHash;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;

@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.table.write.Formulas;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Flow;

@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.table.write.Formulas;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;

@@ -30,7 +30,8 @@ final class HadoopDialect implements Dialect {
         arguments = Arguments.of(plan);
         inputFormat = arguments.get(HadoopOptions.INPUT_FORMAT);
         keyValueInput = new PairFormat(keyValueSeparator(), 1, false);
-        plan.settings().hadoopFileNames().defaultReducers(1);
+        Hooks.of(plan).hadoopFileNames();
+        plan.settings().defaultReducers(1);
         if (inputFormat.equals("NLineInputFormat")) {
             plan.settings().linesPerTask(arguments.get(HadoopOptions.LINES_PER_MAP));
         }

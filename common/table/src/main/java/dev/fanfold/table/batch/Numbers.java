@@ -48,6 +48,11 @@ public final class Numbers {
         }
     }
 
+    /** Returns false only if no value is {@link #INVALID} or {@link #IN_DOUBT}. */
+    public boolean hasInvalid() {
+        return hasInvalid;
+    }
+
     public long[] digits() {
         return digits;
     }

@@ -16,6 +16,13 @@ public record Query(Table table, List<Condition> where, List<String> select, boo
         return new Query(table, List.of(), List.of(), false);
     }
 
+    /** Returns this query with more columns after those of its table. */
+    public Query withMoreColumns(List<String> more) {
+        List<String> columns = new ArrayList<>(table.columns());
+        columns.addAll(more);
+        return new Query(table.withColumns(columns), where, select, wholeRows);
+    }
+
     public Query unfiltered() {
         return new Query(table, List.of(), select, wholeRows);
     }

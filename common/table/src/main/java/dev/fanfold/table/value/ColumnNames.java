@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 /** Finds a column in a header: as it is spelled, or else in another letter case, or else spaced in another way. */
 public final class ColumnNames {
     private static final List<UnaryOperator<String>> SPELLINGS =
-            List.of(String::strip, ColumnNames::withoutCase, ColumnNames::withoutSpacing);
+            List.of(String::strip, ColumnNames::withoutCase, ColumnNames::loosely);
 
     private ColumnNames() {}
 
@@ -65,7 +65,8 @@ public final class ColumnNames {
         return composed.strip().toUpperCase(Locale.ROOT);
     }
 
-    private static String withoutSpacing(String name) {
+    /** Returns what all spellings of a name have in common. */
+    public static String loosely(String name) {
         StringBuilder kept = new StringBuilder();
         for (char character : withoutCase(name).toCharArray()) {
             if (character > ' ' && "_-#\uFEFF".indexOf(character) < 0) {

@@ -1,12 +1,9 @@
-package dev.fanfold.jobs.groupby;
+package dev.fanfold.table.write;
 
 import dev.fanfold.api.Text;
 
 /** Tells which cells could make a spreadsheet run something. */
 final class Formulas {
-    static final String GUARDED_KEYS =
-            "Note: keys given a leading ' so that no spreadsheet runs them (--raw-keys leaves it out)";
-
     private Formulas() {}
 
     /**
@@ -27,7 +24,7 @@ final class Formulas {
                 || cell.indexOf((byte) '|', at) >= 0;
     }
 
-    static boolean canStartWith(int character) {
+    private static boolean canStartWith(int character) {
         return character == '=' || character == '+' || character == '-' || character == '@';
     }
 }

@@ -1,15 +1,15 @@
-package dev.fanfold.engine.shuffle;
+package dev.fanfold.api.unstable;
 
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.bytes.Bytes;
 
 /** Hashes keys by folded multiplication. With a secret seed, nobody can make keys that collide. */
-final class KeyHash {
+public final class KeyHash {
     private static final long ODD_MIXER = 0x9E3779B97F4A7C15L;
 
     private KeyHash() {}
 
-    static long of(Text key, long seed) {
+    public static long of(Text key, long seed) {
         byte[] bytes = key.array();
         int end = key.offset() + key.length();
         long secret = seed * ODD_MIXER;
@@ -22,12 +22,12 @@ final class KeyHash {
         return mix(hash, ODD_MIXER);
     }
 
-    static long mix(long left, long right) {
+    public static long mix(long left, long right) {
         return left * right ^ Math.multiplyHigh(left, right);
     }
 
     /** Scales a hash's high bits to a number from 0 up to {@code bound}. */
-    static int scale(long hash, int bound) {
+    public static int scale(long hash, int bound) {
         return (int) (((hash >>> 32) * bound) >>> 32);
     }
 }

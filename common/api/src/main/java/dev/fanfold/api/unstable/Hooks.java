@@ -1,0 +1,75 @@
+package dev.fanfold.api.unstable;
+
+import dev.fanfold.api.Text;
+import java.util.function.Supplier;
+import java.util.function.Predicate;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.unstable.write.Parts;
+import dev.fanfold.api.Pairs;
+import dev.fanfold.api.PairEmitter;
+import dev.fanfold.api.Mapper;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.Flow;
+import dev.fanfold.api.Cursor;
+
+/** What a {@link Plan} offers the built-in jobs beyond the public API. An input is named as for {@link Plan#input}, or is {@link #MAIN}. */
+public interface Hooks {
+    String MAIN = "";
+
+    static Hooks of(Plan plan) {
+        return (Hooks) plan;
+    }
+
+    /** Passes over inputs that start with {@code _} or a dot, and names parts {@code part-00000}, as Hadoop does. */
+    void hadoopFileNames();
+
+    /** Returns whether the result goes to standard output. */
+    boolean writesStream();
+
+    /** Returns the task's share of {@code --memory}. Other tasks of the job may have another. */
+    long memoryBytes();
+
+    <T> Flow<T> read(String input, Format<T> format);
+
+    /** Lets every task read an input from its start, whatever its own share is. */
+    WholeInput whole(String input);
+
+    /**
+     * Returns whether the job may define steps that are right only for most inputs. They must notice any other, and then
+     * throw {@link #wrongGuess}. The job then starts again from a plan in which this returns false.
+     */
+    boolean mayGuess();
+
+    RuntimeException wrongGuess(String why);
+
+    /** Runs a shuffle's stages before those that are defined later, each task of which can then read all its pairs. */
+    <K, V> Supplier<Cursor<K, V>> share(Pairs<K, V> pairs);
+
+    /**
+     * Runs a shuffle's stages before the last one, each task of which can read the pairs that the shuffle's partitioner
+     * has given its index. All stages that read the last one's input are then cut into the same tasks.
+     */
+    <K, V> Supplier<Cursor<K, V>> sendToLastStage(Pairs<K, V> pairs);
+
+    /** Ends the job with a step that writes its own files. */
+    <T> void write(Flow<T> flow, Mapper<? super T, Parts> writer);
+
+    /** Returns a sorter for the running task, which takes up to half of its memory and lasts until it ends. */
+    Grouper newGrouper();
+
+    /** An input that a task reads by itself, inside its steps. */
+    interface WholeInput {
+        long storedBytes();
+
+        /** Passes on its records in order, for as long as more are wanted. */
+        <T> void read(Format<T> format, Predicate<T> wantsMore);
+    }
+
+    /** Sorts any number of pairs by key, and those of one key as they came. */
+    interface Grouper {
+        void put(Text key, Text value);
+
+        /** Passes on the pairs, once. */
+        void drain(PairEmitter<Text, Text> out);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.fanfold.table.key;
+
+import static java.util.Objects.requireNonNull;
+import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.Text;
+import dev.fanfold.table.batch.Numbers;
+import dev.fanfold.table.value.Decimals;
+import java.math.BigInteger;
+import java.math.BigDecimal;
+
+/**
+ * Bytes for numbers that sort as the numbers do, are equal for {@code 1.0} and {@code 1}, and say where they end.
+ *
+ * <pre>
+ * 80            zero
+ * 82..F2        how many digits come before the point, from -56 to 56; or 81 or F3, and then two bytes for more
+ * then pairs    of digits, each as twice its value, plus one unless it is the last
+ * </pre>
+ *
+ * A negative number is its magnitude inverted. No number starts with FF, even when it is inverted.
+ */
+public final class OrderedNumbers {
+    private static final int ZERO = 0x80;
+    private static final int FEW_DIGITS = 0x81;
+    private static final int NO_DIGITS = 0xBA;
+    private static final int MANY_DIGITS = 0xF3;
+    private static final int INFINITY = 0xF8;
+    private static final int NOT_A_NUMBER = 0xF9;
+    private static final int SHORT_RANGE = 56;
+    private static final int LONG_BIAS = 0x8000;
+
+    private final byte[] pairs = new byte[2 * Long.BYTES];
+
+    public OrderedNumbers() {}
+
+    /** Takes a number that is neither empty nor invalid. */
+    public void append(Numbers numbers, int index, TextBuilder out) {
+        int scale = numbers.scales()[index];
+        if (scale >= 0) {
+            append(numbers.digits()[index], scale, out);
+        } else {
+            append(requireNonNull(numbers.get(index)), out);
+        }
+    }
+
+    /** Takes up to 18 digits. */
+    public void append(long digits, int scale, TextBuilder out) {
+        if (digits == 0) {
+            out.appendByte(ZERO);
+            return;
+        }
+        int start = out.length();
+        long rest = Math.abs(digits);
+        int count = Decimals.digitCount(rest);
+        appendExponent(count - scale, out);
+        rest *= 1 + 9 * (count & 1);
+        int length = (count + 1) >> 1;
+        for (; rest % 100 == 0; rest /= 100) {
+            length--;
+        }
+        for (int at = length - 1; at >= 0; at--, rest /= 100) {
+            pairs[at] = (byte) (2 * (rest % 100) + 1);
+        }
+        pairs[length - 1]--;
+        out.append(pairs, 0, length);
+        if (digits < 0) {
+            out.invert(start);
+        }
+    }
+
+    public void append(BigDecimal number, TextBuilder out) {
+        if (number.signum() == 0) {
+            out.appendByte(ZERO);
+            return;
+        }
+        int start = out.length();
+        BigDecimal magnitude = number.abs().stripTrailingZeros();
+        appendExponent(magnitude.precision() - magnitude.scale(), out);
+        String digits = magnitude.unscaledValue() + (magnitude.precision() % 2 == 0 ? "" : "0");
+        for (int at = 0; at < digits.length(); at += 2) {
+            out.appendByte(2 * Integer.parseInt(digits, at, at + 2, 10) + (at + 2 < digits.length() ? 1 : 0));
+        }
+        if (number.signum() < 0) {
+            out.invert(start);
+        }
+    }
+
+    /** Puts the infinities at the ends, and NaN after all else. */
+    static void appendNonFinite(double number, TextBuilder out) {
+        out.appendByte(Double.isNaN(number) ? NOT_A_NUMBER : number > 0 ? INFINITY : ~INFINITY);
+    }
+
+    /** Reads a finite number. */
+    public static BigDecimal read(Text bytes) {
+        int first = bytes.byteAt(0) & 0xFF;
+        if (first == ZERO) {
+            return BigDecimal.ZERO;
+        }
+        if (first < ZERO) {
+            return read(new TextBuilder().append(bytes).invert(0).text()).negate();
+        }
+        boolean far = first == FEW_DIGITS || first == MANY_DIGITS;
+        int exponent = far ? ((bytes.byteAt(1) & 0xFF) << 8 | (bytes.byteAt(2) & 0xFF)) - LONG_BIAS : first - NO_DIGITS;
+        StringBuilder digits = new StringBuilder();
+        for (int at = far ? 3 : 1; at < bytes.length(); at++) {
+            int pair = (bytes.byteAt(at) & 0xFF) >> 1;
+            digits.append(pair / 10).append(pair % 10);
+        }
+        return new BigDecimal(new BigInteger(digits.toString()), digits.length() - exponent);
+    }
+
+    private static void appendExponent(int exponent, TextBuilder out) {
+        if (Math.abs(exponent) <= SHORT_RANGE) {
+            out.appendByte(NO_DIGITS + exponent);
+        } else {
+            int biased = exponent + LONG_BIAS;
+            out.appendByte(exponent < 0 ? FEW_DIGITS : MANY_DIGITS).appendByte(biased >> 8).appendByte(biased);
+        }
+    }
+}

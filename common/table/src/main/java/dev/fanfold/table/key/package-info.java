@@ -1,0 +1,5 @@
+/** Values as bytes that sort and match as the values do. */
+@NullMarked
+package dev.fanfold.table.key;
+
+import org.jspecify.annotations.NullMarked;

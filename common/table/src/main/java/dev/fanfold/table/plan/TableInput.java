@@ -1,0 +1,181 @@
+package dev.fanfold.table.plan;
+
+import static java.util.Objects.requireNonNull;
+import dev.fanfold.api.Table;
+import dev.fanfold.table.schema.Survey;
+import java.util.function.Supplier;
+import dev.fanfold.table.schema.Schema;
+import dev.fanfold.table.query.Query;
+import java.util.function.Predicate;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Pairs;
+import dev.fanfold.api.PairEmitter;
+import org.jspecify.annotations.Nullable;
+import dev.fanfold.api.None;
+import dev.fanfold.api.Mapper;
+import java.util.List;
+import java.io.IOException;
+import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.api.Flow;
+import dev.fanfold.api.Cursor;
+import java.util.function.Consumer;
+import dev.fanfold.table.query.ColumnFunction;
+import dev.fanfold.api.Codec;
+import dev.fanfold.table.read.BatchFormat;
+import dev.fanfold.table.batch.Batch;
+import java.util.ArrayList;
+
+/**
+ * One input of a job, read as batches, with what the job must know of all its rows before it writes the first.
+ *
+ * <p>The first rows nearly always show that, so each task surveys those by itself, and checks its own rows against them
+ * as it works. Only if a row does not fit does the job start again, with a stage that surveys every row.
+ */
+public final class TableInput {
+    private static final int SAMPLE_ROWS = 8192;
+    private static final int SAMPLE_BYTES = 1 << 20;
+    private static final int SAMPLE_FILES = 8;
+
+    private final Plan plan;
+    private final Hooks hooks;
+    private final String name;
+    private final Supplier<Query> query;
+    private final Hooks.WholeInput whole;
+    private @Nullable Supplier<Survey.Wants> wants;
+    private @Nullable Supplier<Cursor<None, byte[]>> allRows;
+    private @Nullable Form firstForm;
+    private @Nullable Survey survey;
+
+    /** The query is asked for only inside tasks. */
+    public TableInput(Plan plan, String name, Supplier<Query> query) {
+        this.plan = plan;
+        this.hooks = Hooks.of(plan);
+        this.name = name;
+        this.query = query;
+        whole = hooks.whole(name);
+    }
+
+    /** Says what {@link #survey} must tell. It comes before the steps that use that, and is asked for only inside tasks. */
+    public void want(Supplier<Survey.Wants> wanted) {
+        wants = wanted;
+        if (!hooks.mayGuess()) {
+            allRows = hooks.share(surveyAllRows());
+        }
+    }
+
+    public Flow<Batch> batches() {
+        return hooks.read(name, new BatchFormat(query, plan::counter));
+    }
+
+    /** Reads the same rows once more, and leaves the counting of rows and of bad ones to another pass. */
+    public Flow<Batch> batchesAgain() {
+        return hooks.read(name, new BatchFormat(query, null));
+    }
+
+    /** Reads all of the input in this task. One pass of the job over it must be the one that {@code reports}. */
+    public void readAll(boolean reports, Consumer<Batch> action) {
+        whole.read(new BatchFormat(query, reports ? plan::counter : null), batch -> {
+            action.accept(batch);
+            return true;
+        });
+    }
+
+    public long storedBytes() {
+        return whole.storedBytes();
+    }
+
+    /** Returns the form of the first file that has any columns, or that of plain CSV if there is none. */
+    public Form firstForm() {
+        if (firstForm == null) {
+            firstForm = new Form(Table.Format.CSV, (byte) ',', true, null, 0);
+            whole.read(new BatchFormat(() -> query.get().unfiltered(), null), batch -> {
+                firstForm = batch.file().form();
+                return false;
+            });
+        }
+        return firstForm;
+    }
+
+    /** Returns whether the first rows have a column. The table's own columns confirm the header. */
+    public boolean has(String column, Table table) {
+        List<String> columns = new ArrayList<>(table.columns());
+        columns.add(column);
+        columns.add(ColumnFunction.innermost(column));
+        boolean[] found = {false};
+        sample(Query.of(table.withColumns(columns).withSparse(true)), batch -> {
+            for (int i = columns.size() - 2; i < columns.size(); i++) {
+                Column values = batch.values(batch.column(i));
+                found[0] |= values.hasValues() || (i == columns.size() - 1 && values.type().kind() != Type.Kind.DYNAMIC);
+            }
+            return !found[0];
+        });
+        return found[0];
+    }
+
+    /** Returns what the first rows show, filtered or not, and if the job may not guess also what all rows that pass show. */
+    public Survey survey() {
+        if (survey == null) {
+            Survey seen = newSurvey();
+            sample(query.get().unfiltered(), seen::add);
+            // While the job is planned, the other stages have not run, and a guess will do.
+            if (allRows != null && plan.task().stage() > 0) {
+                for (Cursor<None, byte[]> later = allRows.get(); later.next(); ) {
+                    seen.add(later.value());
+                }
+            }
+            survey = seen;
+        }
+        return survey;
+    }
+
+    /** Returns the surveyed columns, but for those that some names mean. */
+    public Schema schema(List<String> without) {
+        return new Schema(survey(), without, hooks::wrongGuess);
+    }
+
+    private Survey newSurvey() {
+        return new Survey(requireNonNull(wants).get(), query.get().table());
+    }
+
+    /** Every task sees the same rows here. */
+    private void sample(Query asked, Predicate<Batch> wantsMore) {
+        int[] rowsAndFiles = {0, 0};
+        whole.read(new BatchFormat(() -> asked, null), batch -> {
+            rowsAndFiles[batch.size() > 0 ? 0 : 1] += Math.max(1, batch.size());
+            boolean enough = rowsAndFiles[0] >= SAMPLE_ROWS || rowsAndFiles[1] > SAMPLE_FILES || (batch.size() > 0 && batch.offset(0) >= SAMPLE_BYTES);
+            return wantsMore.test(batch) && !enough;
+        });
+    }
+
+    /** One task joins the surveys, so that each later one reads a single pair. */
+    private Pairs<None, byte[]> surveyAllRows() {
+        Mapper<Batch, PairEmitter<None, byte[]>> surveyor = new Mapper<>() {
+            private @Nullable Survey seen;
+
+            @Override
+            public void map(Batch batch, PairEmitter<None, byte[]> out) {
+                seen = seen != null ? seen : newSurvey();
+                if (!seen.add(batch)) {
+                    batch.skipRest();
+                }
+            }
+
+            @Override
+            public void finish(PairEmitter<None, byte[]> out) throws IOException {
+                if (seen != null) {
+                    out.emit(None.NONE, seen.toBytes());
+                }
+            }
+        };
+        return batchesAgain()
+                .map(Codec.NONE, Codec.BYTES, surveyor)
+                .first(Long.MAX_VALUE)
+                .groups()
+                .map(Codec.NONE, Codec.BYTES, (surveys, out) -> {
+                    Survey all = newSurvey();
+                    surveys.values().forEach(all::add);
+                    out.emit(None.NONE, all.toBytes());
+                });
+    }
+}
