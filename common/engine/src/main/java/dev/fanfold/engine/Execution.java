@@ -4,8 +4,8 @@ import dev.fanfold.api.Job;
 import dev.fanfold.api.UsageException;
 import dev.fanfold.engine.failure.Failures;
 import dev.fanfold.engine.failure.TaskFailure;
-import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.Exchange;
+import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.output.TaskResultFiles;
 import dev.fanfold.engine.plan.Planner;
@@ -57,7 +57,9 @@ final class Execution {
         StoredPlan plan = assignment.plan() == null ? null : new StoredPlan(resources, assignment.plan());
         RunningTask running = new RunningTask(assignment, resources, log, plan);
         task = running;
-        boolean mayGuess = plan != null ? plan.guesses() : assignment.upstream().getOrDefault(0, List.of()).isEmpty();
+        boolean mayGuess = plan != null
+                ? plan.guesses()
+                : assignment.upstream().getOrDefault(0, List.of()).isEmpty();
         JobDefinition job = new JobDefinition(assignment.spec(), sideFiles, running, resources, mayGuess);
         source.newJob().define(job);
         if (plan == null) {
@@ -117,11 +119,13 @@ final class Execution {
             return Partitioning.single();
         }
         StageLayout layout = plan.stage(receiver.number());
-        Exchange<?, ?> leader = receiver.reads().contains(stage.number()) ? receiver.upstream().get(0) : shuffle;
+        Exchange<?, ?> leader =
+                receiver.reads().contains(stage.number()) ? receiver.upstream().get(0) : shuffle;
         return leader.partitioning(layout.tasks(), layout.boundaries());
     }
 
-    private TaskOutput writeShuffle(JobDefinition job, TaskIo io, Exchange<?, ?> shuffle, Partitioning partitioning) throws Exception {
+    private TaskOutput writeShuffle(JobDefinition job, TaskIo io, Exchange<?, ?> shuffle, Partitioning partitioning)
+            throws Exception {
         try (RunFileWriter file = new RunFileWriter(resources, data)) {
             job.around(io, () -> shuffle.produce(io, partitioning, file));
             resources.throwIfFailed();

@@ -3,12 +3,15 @@ package dev.fanfold.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Emitter;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.engine.failure.Failures;
 import dev.fanfold.engine.failure.LostInputException;
+import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.Origin;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.flow.StageIo;
 import dev.fanfold.engine.input.InputReader;
+import dev.fanfold.engine.input.ListedInput;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.plan.StoredPlan;
 import dev.fanfold.engine.shuffle.PairSink;
@@ -58,23 +61,39 @@ final class TaskIo implements StageIo {
                 throw Failures.<RuntimeException>unchecked(e);
             }
             doneWeight += slice.bytes() + StoredPlan.FILE_WEIGHT;
-            resources.counters().add(Counters.INPUT_BYTES, slice.bytes());
+            resources.counters().add(Counters.INPUT_BYTES, reading.reports() ? slice.bytes() : 0);
         });
     }
 
     @Override
     public Run readShuffle(int side) {
         int upstream = stage.reads().get(side);
-        List<Assignment.Winner> winners = requireNonNull(assignment.upstream().get(upstream));
-        int partitions = plan.tasks(stage.number());
         resources.control().reportPlace("partition " + assignment.task() + " of stage " + upstream);
+        return read(upstream, stage.upstream().get(side), false, true);
+    }
+
+    @Override
+    public Run readSide(int upstream, Exchange<?, ?> exchange, boolean shared) {
+        return read(upstream, exchange, shared, false);
+    }
+
+    @Override
+    public Hooks.WholeInput whole(String input) {
+        return new ListedInput(reader, slices -> plan.forEachSlice(input, slices));
+    }
+
+    private Run read(int upstream, Exchange<?, ?> exchange, boolean shared, boolean isProgress) {
+        List<Assignment.Winner> winners = requireNonNull(assignment.upstream().get(upstream));
+        int partition = shared ? 0 : assignment.task();
+        int partitions = shared ? 1 : plan.tasks(stage.number());
         List<Supplier<Run>> files = new ArrayList<>();
         for (int task = 0; task < winners.size(); task++) {
             Assignment.Winner winner = winners.get(task);
-            RunFileReader.Observer observer = new WinnerObserver(upstream, task, winner.version(), winners.size());
-            files.add(() -> new RunFileReader(resources, winner.location(), assignment.task(), partitions, observer));
+            RunFileReader.Observer counting = new WinnerObserver(upstream, task, winner.version(), winners.size());
+            RunFileReader.Observer observer = isProgress ? counting : counting::damaged;
+            files.add(() -> new RunFileReader(resources, winner.location(), partition, partitions, observer));
         }
-        return stage.upstream().get(side).consume(resources, files);
+        return exchange.consume(resources, files);
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.fanfold.table;
 
-import dev.fanfold.table.read.RowView;
-import dev.fanfold.table.query.Query;
-import dev.fanfold.table.read.BatchFormat;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Table;
 import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.table.query.Query;
+import dev.fanfold.table.read.BatchFormat;
 import dev.fanfold.table.read.RowFormat;
+import dev.fanfold.table.read.RowView;
 import dev.fanfold.table.record.CsvRecords;
 import dev.fanfold.table.record.JsonRecords;
 import java.util.function.Function;

@@ -1,16 +1,16 @@
 package dev.fanfold.api.unstable;
 
-import dev.fanfold.api.Text;
-import java.util.function.Supplier;
-import java.util.function.Predicate;
-import dev.fanfold.api.Plan;
-import dev.fanfold.api.unstable.write.Parts;
-import dev.fanfold.api.Pairs;
-import dev.fanfold.api.PairEmitter;
-import dev.fanfold.api.Mapper;
-import dev.fanfold.api.unstable.read.Format;
-import dev.fanfold.api.Flow;
 import dev.fanfold.api.Cursor;
+import dev.fanfold.api.Flow;
+import dev.fanfold.api.Mapper;
+import dev.fanfold.api.PairEmitter;
+import dev.fanfold.api.Pairs;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.unstable.write.Parts;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** What a {@link Plan} offers the built-in jobs beyond the public API. An input is named as for {@link Plan#input}, or is {@link #MAIN}. */
 public interface Hooks {

@@ -4,19 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Cursor;
-import dev.fanfold.api.Emitter;
-import dev.fanfold.api.Flow;
-import dev.fanfold.api.Group;
-import dev.fanfold.api.Joined;
 import dev.fanfold.api.Mapper;
-import dev.fanfold.api.Pair;
 import dev.fanfold.api.PairEmitter;
-import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Partitioner;
-import dev.fanfold.api.Reducer;
 import dev.fanfold.api.Text;
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.UsageException;
 import dev.fanfold.engine.shuffle.CombinedRun;
 import dev.fanfold.engine.shuffle.LimitedRun;
 import dev.fanfold.engine.shuffle.Merger;
@@ -30,8 +21,6 @@ import dev.fanfold.engine.shuffle.ValueOrder;
 import dev.fanfold.engine.shuffle.Workspace;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -137,5 +126,4 @@ public record Exchange<K, V>(
     private Run unpacking(Run run) {
         return sortsValues ? ValueOrder.unpacking(run) : run;
     }
-
 }

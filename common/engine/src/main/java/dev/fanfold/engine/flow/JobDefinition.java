@@ -3,16 +3,35 @@ package dev.fanfold.engine.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Counter;
-import dev.fanfold.api.Input;
+import dev.fanfold.api.Cursor;
+import dev.fanfold.api.Flow;
+import dev.fanfold.api.Mapper;
+import dev.fanfold.api.PairEmitter;
+import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Task;
+import dev.fanfold.api.Text;
 import dev.fanfold.api.UsageException;
-import dev.fanfold.engine.task.TaskCounters;
+import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.unstable.write.Parts;
+import dev.fanfold.engine.failure.LostInputException;
+import dev.fanfold.engine.shuffle.Partitioning;
+import dev.fanfold.engine.shuffle.Run;
+import dev.fanfold.engine.shuffle.Sorter;
+import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.InputSpec;
+import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.TaskResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The plan that one task lets a job define. */
@@ -31,7 +50,8 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     private @Nullable StageIo io;
     private boolean guesses;
 
-    public JobDefinition(JobSpec spec, Map<String, Path> sideFiles, Task task, TaskResources resources, boolean guessAllowed) {
+    public JobDefinition(
+            JobSpec spec, Map<String, Path> sideFiles, Task task, TaskResources resources, boolean guessAllowed) {
         super(InputSpec.MAIN);
         this.spec = spec;
         this.sideFiles = sideFiles;

@@ -1,7 +1,5 @@
 package dev.fanfold.engine.flow;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Cursor;
 import dev.fanfold.api.Emitter;
@@ -17,25 +15,12 @@ import dev.fanfold.api.Reducer;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.UsageException;
-import dev.fanfold.engine.shuffle.CombinedRun;
-import dev.fanfold.engine.shuffle.LimitedRun;
-import dev.fanfold.engine.shuffle.Merger;
-import dev.fanfold.engine.shuffle.PairSink;
-import dev.fanfold.engine.shuffle.Partitioning;
 import dev.fanfold.engine.shuffle.Run;
-import dev.fanfold.engine.shuffle.RunFileWriter;
-import dev.fanfold.engine.shuffle.Sorter;
 import dev.fanfold.engine.shuffle.TallyFolding;
-import dev.fanfold.engine.shuffle.ValueOrder;
-import dev.fanfold.engine.shuffle.Workspace;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -173,7 +158,8 @@ final class Shuffle<K, V> implements Pairs<K, V> {
 
     /** Returns the shuffle as it is shaped now. */
     Exchange<K, V> exchange() {
-        return new Exchange<>(origin, keys, values, mapSide, operator, sortedCombiner, rangePrefix, partitioner, limit, sortsValues);
+        return new Exchange<>(
+                origin, keys, values, mapSide, operator, sortedCombiner, rangePrefix, partitioner, limit, sortsValues);
     }
 
     private boolean combines() {

@@ -1,6 +1,7 @@
 package dev.fanfold.engine.flow;
 
 import dev.fanfold.api.Emitter;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.Run;

@@ -1,8 +1,8 @@
 package dev.fanfold.engine.flow;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A job's stages in running order. */
 final class StageList {

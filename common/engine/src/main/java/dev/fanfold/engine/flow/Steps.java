@@ -12,6 +12,7 @@ import dev.fanfold.api.Tallies;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.write.Parts;
 import dev.fanfold.engine.failure.Failures;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.TallyCodec;

@@ -34,13 +34,28 @@ public final class InputReader {
     private boolean inSkippableRecord;
     private boolean rejected;
     private boolean sampling;
+    private boolean beside;
+    private boolean reports = true;
+    private @Nullable Format<?> readingFormat;
     private String crashPlace = "";
     private long sliceBytesRead;
 
     public InputReader(TaskResources resources, TaskLog log, ReadOptions options) {
+        this(resources, options, new BadRecords(options.maxBadRecords(), resources.counters(), log));
+    }
+
+    private InputReader(TaskResources resources, ReadOptions options, BadRecords badRecords) {
         this.resources = resources;
         this.options = options;
-        this.badRecords = new BadRecords(options.maxBadRecords(), resources.counters(), log);
+        this.badRecords = badRecords;
+    }
+
+    /** Returns a reader for other files, which can be used while this one is in the middle of its own. */
+    InputReader beside() {
+        InputReader other = new InputReader(resources, options, badRecords);
+        other.sampling = sampling;
+        other.beside = true;
+        return other;
     }
 
     /** Returns a reader whose failures nobody will see, and so are not worth a line number. */
@@ -67,7 +82,8 @@ public final class InputReader {
                 ? StoredFile.unchecked(resources, planned.listed(), planned.ordinal())
                 : StoredFile.planned(resources, planned);
         slice = next;
-        resources.control().reportPlace(next.describe());
+        reports = reading.reports();
+        reportPlace(next.describe());
         Records<T> records = new Receiver<>(out, reading.skippable());
         try {
             if (!(reading instanceof Reading.Parsed<T> parsed)) {
@@ -126,7 +142,7 @@ public final class InputReader {
             while (orFail(name, members::next)) {
                 if (members.fallsTo(part) && unlessDamaged(members.name(), true, () -> file = members.unpack())) {
                     StoredFile member = requireNonNull(file);
-                    resources.control().reportPlace(member.toString());
+                    reportPlace(member.toString());
                     parse(member, 0, member.size(), format, records, bytes -> {});
                     progress.accept(Math.max(0, Math.min(members.position(), part.to()) - part.from()));
                     leaveFile();
@@ -148,13 +164,14 @@ public final class InputReader {
         Purpose purpose = whole ? Purpose.READ_WHOLE : Purpose.READ_PART;
         try (OpenSource open = new OpenSource(resources, stored, format.content(), options, purpose)) {
             source = open;
+            readingFormat = format;
             open.countLines(!sampling);
-            String lookalike = open.lookalike();
-            if (lookalike != null && partFrom == 0) {
+            String lookalike = open.isParquet() && !format.readsParquet() ? Lookalikes.PARQUET : open.lookalike();
+            if (lookalike != null && partFrom == 0 && reports) {
                 resources.counters().named(lookalike).increment();
             }
-            long from = boundary(open, format, partFrom);
-            long to = partTo == stored.size() ? open.end() : boundary(open, format, partTo);
+            long from = boundary(open, format, partFrom, true);
+            long to = partTo == stored.size() ? open.end() : boundary(open, format, partTo, false);
             sliceBytesRead = 0;
             open.observe(count -> progress.accept(Math.min(partTo - partFrom, sliceBytesRead += count)));
             if (from < to || whole) {
@@ -173,7 +190,7 @@ public final class InputReader {
                 if (!options.skipsDamaged()) {
                     throw e;
                 }
-                if (list) {
+                if (list && reports) {
                     badRecords.skipFile(name, LocalFiles.reason(e));
                 }
                 return false;
@@ -198,28 +215,45 @@ public final class InputReader {
         }
     }
 
-    private long boundary(OpenSource open, Format<?> format, long position) throws IOException {
+    private long boundary(OpenSource open, Format<?> format, long position, boolean start) throws IOException {
         if (position <= open.start()) {
             return open.start();
         }
         if (position >= open.end()) {
             return open.end();
         }
-        return sampling ? format.likelyBoundary(open, position) : format.boundary(open, position);
+        return sampling ? format.likelyBoundary(open, position, start) : format.boundary(open, position);
     }
 
     private void skip(long at, String cause) {
+        if (!reports) {
+            return;
+        }
         String file = String.valueOf(this.file);
+        String described = described(at);
         try {
-            badRecords.skip(() -> place(at), at < 0 ? file : file + ", byte " + at, cause);
+            badRecords.skip(
+                    () -> place(at), at < 0 ? file : described != null ? described : file + ", byte " + at, cause);
         } catch (RuntimeException e) {
             throw resources.fatal(e);
         }
     }
 
+    private void reportPlace(String place) {
+        if (!beside) {
+            resources.control().reportPlace(place);
+        }
+    }
+
+    private @Nullable String described(long at) {
+        String record = readingFormat == null || at < 0 ? null : readingFormat.describe(at);
+        return record == null ? null : file + ", " + record;
+    }
+
     private String place(long at) {
         if (source != null && at >= 0) {
-            return source.place(at);
+            String described = described(at);
+            return described != null ? described : source.place(at);
         }
         if (slice == null) {
             return "A record";

@@ -1,11 +1,11 @@
 package dev.fanfold.engine.input;
 
-import java.util.function.Predicate;
+import dev.fanfold.api.Emitter;
 import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.engine.failure.Failures;
-import dev.fanfold.api.Emitter;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** An input that a task reads from its start, beside its own slices. */
 public final class ListedInput implements Hooks.WholeInput {

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Knows the files that are read as plain bytes, as their names ask, although a user may well expect their content. */
 final class Lookalikes {
+    static final String PARQUET =
+            Counters.NOTE + "Parquet files read as raw bytes (convert, groupby, join and sort --by read their rows)";
+
     /** Zip, 7z, RAR, compress, lzop and the lz4 command's legacy format. */
     private static final List<Text> PACKED = List.of(
             signature("PK\3\4"),

@@ -49,6 +49,7 @@ public final class OpenSource implements Source, Closeable {
     private final LineCounter lines = new LineCounter(this);
     private byte[] head = {};
     private boolean compressed;
+    private boolean parquet;
     private boolean carriageReturns;
     private boolean countsLines = true;
     private Charset charset = UTF_8;
@@ -139,6 +140,11 @@ public final class OpenSource implements Source, Closeable {
     }
 
     @Override
+    public boolean isParquet() {
+        return parquet;
+    }
+
+    @Override
     public int maxRecordBytes() {
         return maxRecordBytes;
     }
@@ -199,7 +205,8 @@ public final class OpenSource implements Source, Closeable {
                 first = in.readNBytes(HEAD_BYTES);
             }
         }
-        charset = Charset.forName(encoding);
+        parquet = Source.startsParquet(Text.of(first));
+        charset = parquet ? UTF_8 : Charset.forName(encoding);
         for (ByteOrderMark mark : MARKS) {
             if (Text.of(first).startsWith(Text.of(mark.getBytes()))) {
                 charset = Charset.forName(mark.getCharsetName());
@@ -207,14 +214,14 @@ public final class OpenSource implements Source, Closeable {
                 break;
             }
         }
-        lookalike = charset.equals(UTF_8) ? Lookalikes.noteOn(Text.of(first)) : null;
+        lookalike = charset.equals(UTF_8) && purpose != Purpose.PROBE ? Lookalikes.noteOn(Text.of(first)) : null;
         boolean showsLineFeed = charset.equals(UTF_8) && Text.of(first).indexOf((byte) '\n', 0) >= 0;
         if (content == Content.BYTES && purpose != Purpose.READ_PART && !showsLineFeed) {
             try (InputStream in = decoded(0, Long.MAX_VALUE)) {
                 carriageReturns = CarriageReturns.endAllLines(in, maxRecordBytes);
             }
         }
-        if (isSeekable() && reader.size() > storedEnd) {
+        if (isSeekable() && !parquet && reader.size() > storedEnd) {
             // A log that has grown: its last planned line may have been half written.
             Delimiter lineEnd = content == Content.CHARACTERS ? Delimiter.ANY_LINE_END : Delimiter.LF;
             long plannedEnd = storedEnd;

@@ -12,6 +12,10 @@ public sealed interface Reading<T> {
     /** The files themselves, unopened. */
     record Unread<T>(Function<InputFile, T> asRecord) implements Reading<T> {}
 
+    default boolean reports() {
+        return !(this instanceof Parsed<T> parsed) || parsed.format().reports();
+    }
+
     default boolean skippable() {
         return !(this instanceof Parsed<T> parsed) || parsed.format().skippable();
     }

@@ -51,7 +51,7 @@ public final class TaskResultFiles {
         try (PartStore store = new PartStore(resources, data, directory != null)) {
             ResultWriter writer = new ResultWriter(
                     directory, assignment.task(), store, job.settings().headerLine());
-            job.around(() -> job.writer().run(io, writer));
+            job.around(io, () -> job.writer().run(io, writer));
             resources.throwIfFailed();
             String stem =
                     OutputNames.stem(assignment.task(), tasks, job.settings().usesHadoopFileNames());

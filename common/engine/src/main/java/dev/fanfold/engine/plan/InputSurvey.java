@@ -72,7 +72,8 @@ final class InputSurvey implements AutoCloseable {
     void run() {
         for (InputSpec input : spec.inputs()) {
             Listing listing = listings.computeIfAbsent(input.input(), name -> new Listing(resources));
-            boolean parsed = isRead(input, Reading.Parsed.class);
+            boolean parsed =
+                    isRead(input, Reading.Parsed.class) || job.wholeInputs().contains(input.input());
             boolean unread = isRead(input, Reading.Unread.class);
             try (MemberLookahead ahead = new MemberLookahead(resources, (file, members) -> {
                 add(summed(file, input), members == null ? null : inputAmong(file, members), unread, listing);

@@ -2,9 +2,11 @@ package dev.fanfold.engine.plan;
 
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.StageIo;
 import dev.fanfold.engine.input.InputReader;
+import dev.fanfold.engine.input.ListedInput;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.input.Slice;
 import dev.fanfold.engine.shuffle.PairSink;
@@ -40,6 +42,7 @@ final class KeySampler implements StageIo {
     private final ReadOptions options;
     private final Consumer<InputReader> onReader;
     private final Listing listing;
+    private final InputSurvey inputs;
     private final int reducers;
     private final List<Text> keys = new ArrayList<>();
     private long keysWanted;
@@ -58,11 +61,13 @@ final class KeySampler implements StageIo {
             ReadOptions options,
             Consumer<InputReader> onReader,
             Listing listing,
+            InputSurvey inputs,
             int reducers) {
         this.resources = resources;
         this.options = options;
         this.onReader = onReader;
         this.listing = listing;
+        this.inputs = inputs;
         this.reducers = reducers;
     }
 
@@ -141,6 +146,19 @@ final class KeySampler implements StageIo {
     @Override
     public Run readShuffle(int side) {
         throw new IllegalStateException("Only stages that read files are sampled.");
+    }
+
+    @Override
+    public Run readSide(int stage, Exchange<?, ?> exchange, boolean shared) {
+        throw new IllegalStateException("No stage has run while the job is planned.");
+    }
+
+    @Override
+    public Hooks.WholeInput whole(String input) {
+        SliceCodec codec = new SliceCodec();
+        return new ListedInput(
+                InputReader.forSampling(resources, options),
+                slices -> inputs.listing(input).replay((key, value) -> slices.accept(codec.read(key, value))));
     }
 
     @Override

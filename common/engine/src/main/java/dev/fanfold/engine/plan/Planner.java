@@ -1,10 +1,10 @@
 package dev.fanfold.engine.plan;
 
 import dev.fanfold.engine.failure.LostInputException;
+import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.JobSettings;
 import dev.fanfold.engine.flow.Origin;
-import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.shuffle.PairSink;
@@ -17,15 +17,23 @@ import dev.fanfold.protocol.PlanSummary;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The plan task. The plans that the scheduler has set aside are its upstream. If there is one and the input has not
- * changed since, the new plan is a copy of it, so that the tasks that have finished stand.
+ * changed since, the new plan is a copy of it, so that the tasks that have finished stand. A plan that
+ * rested on a guess is never copied, since the guess may be why it was set aside.
  */
 public final class Planner implements AutoCloseable {
+    private static final String INPUT_CHANGED =
+            "The input changed after the job was planned, so the job started again from a new plan.";
+    private static final String WRONG_GUESS =
+            "The first rows did not show enough of the input, so the job surveyed all of it first.";
+
     private final Assignment assignment;
     private final JobSpec spec;
     private final TaskResources resources;
@@ -44,20 +52,21 @@ public final class Planner implements AutoCloseable {
 
     /** Writes and commits the plan. */
     public PlanSummary plan(RunFileWriter file, List<URI> excluded, boolean clustered) throws Exception {
-        SpecCheck.check(spec, job.stages());
+        SpecCheck.check(spec, job);
         List<Assignment.Winner> setAside = assignment.upstream().getOrDefault(0, List.of());
         StoredPlan earlier = setAside.size() == 1 ? ifSound(setAside.get(0).location()) : null;
+        boolean guessedWrong = false;
         if (earlier != null) {
             InputSurvey input = survey(excluded, null, (key, value) -> {});
-            if (earlier.isFor(input.state())) {
+            guessedWrong = earlier.isFor(input.state()) && earlier.guesses();
+            if (earlier.isFor(input.state()) && !guessedWrong) {
                 earlier.copyTo(file, file::endPartition);
                 file.commit();
-                return summary(input, earlier::tasks, false);
+                return summary(input, earlier::tasks, null);
             }
             input.close();
         }
-
-        InputSurvey input = survey(excluded, new GrowthWatch(setAside.size()), file);
+        InputSurvey input = survey(excluded, new GrowthWatch(guessedWrong ? 0 : setAside.size()), file);
         file.endPartition();
         TaskSizes sizes =
                 new TaskSizes(spec, job.settings(), Math.max(1, assignment.slots()), clustered, input.bytes());
@@ -65,11 +74,18 @@ public final class Planner implements AutoCloseable {
         for (Stage stage : job.stages()) {
             layouts.add(
                     stage.origin() instanceof Origin.FromFiles origin
-                            ? split(stage, origin, input.listing(origin.input()), sizes, file)
+                            ? split(job.cutAs(stage), origin, input.listing(origin.input()), sizes, file)
                             : partition(stage, sizes.reducers(stage), input));
         }
-        StoredPlan.finish(file, layouts, input.state());
-        return summary(input, stage -> layouts.get(stage - 1).tasks(), earlier != null || setAside.size() > 1);
+        Map<String, Integer> wholeInputs = new TreeMap<>();
+        for (String name : job.wholeInputs()) {
+            wholeInputs.put(name, file.partitions());
+            input.listing(name).replay(file);
+            file.endPartition();
+        }
+        StoredPlan.finish(file, layouts, input.state(), job.guesses(), wholeInputs);
+        String restart = guessedWrong ? WRONG_GUESS : earlier != null || setAside.size() > 1 ? INPUT_CHANGED : null;
+        return summary(input, stage -> layouts.get(stage - 1).tasks(), restart);
     }
 
     @Override
@@ -81,7 +97,7 @@ public final class Planner implements AutoCloseable {
         try {
             StoredPlan plan = new StoredPlan(resources, location);
             plan.copyTo((key, value) -> {}, resources::pulse);
-            return plan.stageCount() == job.stages().size() ? plan : null;
+            return plan.guesses() || plan.stageCount() == job.stages().size() ? plan : null;
         } catch (LostInputException lost) {
             resources.forgetFailure();
             return null;
@@ -95,14 +111,16 @@ public final class Planner implements AutoCloseable {
         return survey;
     }
 
-    private PlanSummary summary(InputSurvey input, IntUnaryOperator tasksOfStage, boolean inputChanged) {
+    private PlanSummary summary(InputSurvey input, IntUnaryOperator tasksOfStage, @Nullable String restart) {
         List<PlanSummary.Stage> stages = new ArrayList<>();
         for (Stage stage : job.stages()) {
-            stages.add(new PlanSummary.Stage(nameOf(stage), tasksOfStage.applyAsInt(stage.number()), stage.reads()));
+            List<Integer> reads = new ArrayList<>(stage.reads());
+            reads.addAll(stage.sides());
+            stages.add(new PlanSummary.Stage(nameOf(stage), tasksOfStage.applyAsInt(stage.number()), reads));
         }
         List<String> notes = new ArrayList<>(input.lister().notes());
-        if (inputChanged) {
-            notes.add("The input changed after the job was planned, so the job started again from a new plan.");
+        if (restart != null) {
+            notes.add(restart);
         }
         resources.counters().add(Counters.PASSED_OVER, input.lister().passedOver());
         JobSettings settings = job.settings();
@@ -128,15 +146,16 @@ public final class Planner implements AutoCloseable {
             return new StageLayout(reducers, 0, List.of());
         }
         Listing listing = input.listing(((Origin.FromFiles) leader.origin()).input());
-        KeySampler sampler = new KeySampler(resources, spec.read(), onReader, listing, reducers);
-        job.around(() -> sampler.sample(leader));
+        KeySampler sampler = new KeySampler(resources, spec.read(), onReader, listing, input, reducers);
+        job.around(sampler, () -> sampler.sample(leader));
         resources.forgetFailure();
         return new StageLayout(reducers, 0, sampler.boundaries());
     }
 
     private String nameOf(Stage stage) {
         if (stage.origin() instanceof Origin.FromFiles origin) {
-            return origin.input().isEmpty() ? "map" : "map " + origin.input();
+            return (origin.reading().reports() ? "map" : "survey")
+                    + (origin.input().isEmpty() ? "" : " " + origin.input());
         }
         String kind = stage.reads().size() > 1 ? "join" : "reduce";
         return job.stages().size() > stage.reads().size() + 1 ? kind + " " + stage.number() : kind;

@@ -2,6 +2,7 @@ package dev.fanfold.engine.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.Origin;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.input.Reading;
@@ -18,10 +19,10 @@ import java.util.TreeSet;
 final class SpecCheck {
     private SpecCheck() {}
 
-    static void check(JobSpec spec, List<Stage> stages) {
-        Set<String> read = new TreeSet<>();
+    static void check(JobSpec spec, JobDefinition job) {
+        Set<String> read = new TreeSet<>(job.wholeInputs());
         boolean parses = false;
-        for (Stage stage : stages) {
+        for (Stage stage : job.stages()) {
             if (stage.origin() instanceof Origin.FromFiles origin) {
                 read.add(origin.input());
                 parses |= origin.reading() instanceof Reading.Parsed;

@@ -1,5 +1,7 @@
 package dev.fanfold.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.api.OrderedLongs;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
@@ -14,7 +16,9 @@ import dev.fanfold.engine.shuffle.Workspace;
 import dev.fanfold.protocol.TaskResult;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -22,8 +26,9 @@ import java.util.function.Consumer;
  *
  * <pre>
  * partition 0:    every input file, as a whole slice
- * then:           for each task that reads files, its slices
- * last partition: the head: (the number of partitions, the input's state | each stage's shape),
+ * then:           for each task that reads files, its slices; and for each input that tasks read whole, its files
+ * last partition: the head: (the number of partitions, the input's state, whether the job guesses,
+ *                 the name and partition of each whole input | each stage's shape),
  *                 then for each stage (shape | boundaries)
  * </pre>
  *
@@ -42,6 +47,8 @@ public final class StoredPlan {
 
     private final int partitions;
     private final Text firstKey;
+    private final Map<String, Integer> wholeInputs = new HashMap<>();
+    private boolean guesses;
 
     public StoredPlan(Workspace workspace, URI location) {
         this.workspace = workspace;
@@ -50,6 +57,7 @@ public final class StoredPlan {
         try (Run head = openHead()) {
             partitions = (int) OrderedLongs.read(head.key(), 0);
             firstKey = head.key().copy();
+            readChoices();
             for (Text shape : fields(head.value())) {
                 shapes.add(new TallyCodec(2).decode(shape));
             }
@@ -60,11 +68,34 @@ public final class StoredPlan {
         }
     }
 
+    /** A plan of release 0.1.0 has only the first number. */
+    private void readChoices() {
+        int at = 0;
+        for (int number = 0; number < 3 && at < firstKey.length(); number++) {
+            guesses = number == 2 && OrderedLongs.read(firstKey, at) != 0;
+            at += OrderedLongs.sizeAt(firstKey, at);
+        }
+        while (at < firstKey.length()) {
+            TextBuilder name = new TextBuilder();
+            at = name.readField(firstKey, at);
+            wholeInputs.put(name.toString(), (int) OrderedLongs.read(firstKey, at));
+            at += OrderedLongs.sizeAt(firstKey, at);
+        }
+    }
+
     /** Writes the head after the partitions of slices, and commits the plan. */
-    static void finish(RunFileWriter file, List<StageLayout> stages, long inputState) {
+    static void finish(
+            RunFileWriter file,
+            List<StageLayout> stages,
+            long inputState,
+            boolean guesses,
+            Map<String, Integer> wholeInputs) {
+        TextBuilder key = new TextBuilder().append(firstKey(file.partitions() + 1, inputState));
+        OrderedLongs.append(guesses ? 1 : 0, key);
+        wholeInputs.forEach((name, partition) -> OrderedLongs.append(partition, key.appendField(Text.of(name))));
         TextBuilder shapes = new TextBuilder();
         stages.forEach(stage -> shapes.appendField(shape(stage)));
-        file.put(firstKey(file.partitions() + 1, inputState), shapes.text());
+        file.put(key.text(), shapes.text());
         for (StageLayout stage : stages) {
             TextBuilder boundaries = new TextBuilder();
             stage.boundaries().forEach(boundaries::appendField);
@@ -84,7 +115,17 @@ public final class StoredPlan {
 
     /** Returns whether the plan was made for input in this {@linkplain InputSurvey#state state}. */
     boolean isFor(long inputState) {
-        return firstKey.equals(firstKey(partitions, inputState));
+        return firstKey.startsWith(firstKey(partitions, inputState));
+    }
+
+    /** Returns whether the job's steps rest on a guess about the input. */
+    public boolean guesses() {
+        return guesses;
+    }
+
+    /** Passes on the files of an input that tasks read whole. */
+    public void forEachSlice(String input, Consumer<Slice> action) {
+        read(requireNonNull(wholeInputs.get(input)), action);
     }
 
     /** Passes on all of the plan, and calls {@code endPartition} after each partition. */

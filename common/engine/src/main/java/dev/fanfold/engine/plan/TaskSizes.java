@@ -2,9 +2,9 @@ package dev.fanfold.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.JobSettings;
 import dev.fanfold.engine.flow.Origin;
-import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.protocol.JobSpec;

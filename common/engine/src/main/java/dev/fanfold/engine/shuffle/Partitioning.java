@@ -1,7 +1,7 @@
 package dev.fanfold.engine.shuffle;
 
-import dev.fanfold.api.unstable.KeyHash;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.KeyHash;
 import java.util.List;
 import java.util.function.ToIntFunction;
 

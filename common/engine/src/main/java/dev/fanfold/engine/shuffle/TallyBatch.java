@@ -1,8 +1,8 @@
 package dev.fanfold.engine.shuffle;
 
-import dev.fanfold.api.unstable.KeyHash;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.KeyHash;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import java.util.concurrent.ThreadLocalRandom;
 

@@ -16,6 +16,7 @@ import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -43,7 +44,7 @@ class PlanHeadTest {
     void aReducerPaysNothingForTheRangesOfTheOthers() {
         StageLayout reducers = ranged(100_000);
         try (RunFileWriter file = new RunFileWriter(workspace, location)) {
-            StoredPlan.finish(file, List.of(MAPS, reducers), 0);
+            StoredPlan.finish(file, List.of(MAPS, reducers), 0, false, Map.of());
         }
         assertThat(new StoredPlan(workspace, location).stage(2).equals(reducers))
                 .isTrue();

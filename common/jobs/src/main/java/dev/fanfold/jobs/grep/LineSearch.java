@@ -2,6 +2,7 @@ package dev.fanfold.jobs.grep;
 
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Plan;
+import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.jobs.grep.Node.Anchor;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.List;
 /** Goes through the matching lines of one block after another. */
 final class LineSearch {
     private static final byte LF = '\n';
+    private static final byte[] EMPTY_LINE = {LF};
 
     /** How much of a line a match must be. */
     enum Extent {
@@ -81,6 +83,14 @@ final class LineSearch {
             }
         }
         return false;
+    }
+
+    /** Returns whether any line of a text matches. An empty text is one line. */
+    boolean isIn(Text text) {
+        return (text.isEmpty()
+                        ? dfa.find(EMPTY_LINE, 0, 1)
+                        : dfa.find(text.array(), text.offset(), text.offset() + text.length()))
+                >= 0;
     }
 
     int lineStart() {

@@ -3,10 +3,10 @@ package dev.fanfold.jobs.groupby;
 import static dev.fanfold.api.unstable.bytes.Bytes.HIGH_BITS;
 import static dev.fanfold.api.unstable.bytes.Bytes.LOW_BITS;
 
-import dev.fanfold.api.Row;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.table.value.Column;
 
 /**
  * The shuffle's keys, which sort by each column in turn.
@@ -30,22 +30,23 @@ final class GroupKeys {
     private final TextBuilder group = new TextBuilder();
     private final TextBuilder extra = new TextBuilder();
     private final Text value = new Text();
+    private final Text cell = new Text();
 
     GroupKeys(int columns) {
         this.columns = columns;
     }
 
     /** Returns the key of a row's group, borrowed until the next. */
-    Text group(Row row) {
-        if (columns == 1 && !needsEscapes(row.get(0))) {
-            return row.get(0);
+    Text group(Column[] texts, int row) {
+        if (columns == 1 && !needsEscapes(texts[0].get(row, cell))) {
+            return cell;
         }
         group.clear();
         for (int column = 0; column < columns; column++) {
             if (column > 0) {
                 group.appendByte(SEPARATOR);
             }
-            appendEscaped(row.get(column));
+            appendEscaped(texts[column].get(row, cell));
         }
         return group.text();
     }

@@ -5,6 +5,7 @@ import dev.fanfold.api.Mapper;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import java.math.BigDecimal;
+import java.util.Arrays;
 
 /**
  * Gathers each group's tallies and the extras that follow them, and passes on the group when the next one starts.
@@ -24,16 +25,21 @@ final class GroupTotals<O> implements Mapper<Group<Text, long[]>, O> {
     private final Totals totals;
     private final int sums;
     private final int numberTags;
+    private final int firstRankedTag;
+    private final int[] rankedSums;
     private final TextBuilder group = new TextBuilder();
     private boolean started;
 
-    GroupTotals(Query query, GroupKeys keys, TallyLayout layout, Receiver<O> receiver) {
+    GroupTotals(Grouping query, GroupKeys keys, TallyLayout layout, Receiver<O> receiver) {
         this.keys = keys;
         this.layout = layout;
         this.receiver = receiver;
         totals = new Totals(query, layout);
         sums = query.sums();
         numberTags = sums + query.extremes().size();
+        firstRankedTag = numberTags + query.distincts();
+        rankedSums = new int[query.ranked().size()];
+        Arrays.setAll(rankedSums, column -> query.numberOf(query.ranked().get(column)));
     }
 
     @Override
@@ -62,16 +68,23 @@ final class GroupTotals<O> implements Mapper<Group<Text, long[]>, O> {
     }
 
     private void addExtra(int tag, Text value, Iterable<long[]> tallies) {
-        if (tag >= numberTags) {
+        if (tag >= firstRankedTag) {
+            totals.addRanked(tag - firstRankedTag, rankedSums[tag - firstRankedTag], value, rows(tallies));
+        } else if (tag >= numberTags) {
             totals.addDistinct(tag - numberTags);
         } else if (tag >= sums) {
             totals.addToExtreme(tag - sums, new BigDecimal(value.toString()));
         } else {
-            long times = 0;
-            for (long[] tally : tallies) {
-                times += layout.rows(tally);
-            }
+            long times = rows(tallies);
             totals.addToSum(tag, new BigDecimal(value.toString()).multiply(BigDecimal.valueOf(times)), times);
         }
+    }
+
+    private long rows(Iterable<long[]> tallies) {
+        long times = 0;
+        for (long[] tally : tallies) {
+            times += layout.rows(tally);
+        }
+        return times;
     }
 }

@@ -1,5 +1,7 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.table.value.Decimals;
+import dev.fanfold.table.value.Type;
 import java.math.BigDecimal;
 
 /**
@@ -47,9 +49,9 @@ final class Least {
         if (power < 0) {
             return -compare(other, one, -power);
         }
-        long factor = Sum.powerOfTen(Math.min(power, Sum.MAX_POWER));
+        long factor = Decimals.powerOfTen(Math.min(power, Type.COMPACT_DIGITS));
         long product = one * factor;
-        boolean overflows = power > Sum.MAX_POWER || Math.multiplyHigh(one, factor) != product >> 63;
+        boolean overflows = power > Type.COMPACT_DIGITS || Math.multiplyHigh(one, factor) != product >> 63;
         return overflows && one != 0 ? Long.signum(one) : Long.compare(product, other);
     }
 }

@@ -1,13 +1,11 @@
 package dev.fanfold.jobs.groupby;
 
-import java.util.Locale;
-
 /**
  * One figure of the result.
  *
- * @param slot its place among the query's sums, extremes or distinct columns, as its kind says
+ * @param slot its place among the sums, extremes, distinct columns or percentiles, as its kind says
  */
-record Measure(Kind kind, String column, int slot) {
+record Measure(Kind kind, String column, int slot, String title) {
     /** In the order of the result's columns. */
     enum Kind {
         COUNT,
@@ -15,14 +13,7 @@ record Measure(Kind kind, String column, int slot) {
         MIN,
         MAX,
         MEAN,
-        DISTINCT;
-
-        String option() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
-    String title() {
-        return kind == Kind.COUNT ? kind.option() : kind.option() + "_" + column;
+        DISTINCT,
+        PERCENTILE
     }
 }

@@ -4,90 +4,127 @@ import dev.fanfold.api.Mapper;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Text;
-import java.util.List;
+import dev.fanfold.api.TextBuilder;
+import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.Numbers;
+import dev.fanfold.table.key.OrderedNumbers;
+import dev.fanfold.table.value.Column;
 
 /**
- * Turns a row into its group's tally, and into an {@linkplain GroupKeys extra} for each distinct value and each number
- * too large for a tally. Extras are tagged by counting through the sums, the extremes and the distinct columns.
+ * Turns each row into its group's tally, and into an {@linkplain GroupKeys extra} for each distinct value, each value to
+ * rank and each number too large for a tally. Extras are tagged by counting through the sums, the extremes, the distinct
+ * columns and the ranked ones.
  */
-final class RowTallies implements Mapper<Row, PairEmitter<Text, long[]>> {
+final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
+    private final Grouping query;
     private final GroupKeys keys;
     private final TallyLayout layout;
     private final long[] tally;
     private final long[] once;
-    private final int sums;
-    private final int[] extremeNumbers;
-    private final int[] extremeSigns;
-    private final int firstDistinct;
-    private final int distincts;
-    private final boolean hasOthers;
+    private final Column[] keyColumns;
+    private final OrderedNumbers ordered = new OrderedNumbers();
+    private final TextBuilder number = new TextBuilder();
+    private final Text value = new Text();
+    private long[] tallies = {};
 
-    RowTallies(Query query, GroupKeys keys, TallyLayout layout) {
+    RowTallies(Grouping query, GroupKeys keys, TallyLayout layout) {
+        this.query = query;
         this.keys = keys;
         this.layout = layout;
         tally = layout.blankRow();
         once = layout.blankRow();
-        sums = query.sums();
-        firstDistinct = query.by().size();
-        distincts = query.distincts();
-        List<Measure> extremes = query.extremes();
-        hasOthers = sums > 1 || extremes.size() + distincts > 0;
-        extremeNumbers = new int[extremes.size()];
-        extremeSigns = new int[extremes.size()];
-        for (Measure extreme : extremes) {
-            extremeNumbers[extreme.slot()] = query.table().numbers().indexOf(extreme.column());
-            extremeSigns[extreme.slot()] = extreme.kind() == Measure.Kind.MAX ? -1 : 1;
-        }
+        keyColumns = new Column[query.by().size()];
     }
 
     @Override
-    public void map(Row row, PairEmitter<Text, long[]> out) {
-        Text group = keys.group(row);
-        if (sums > 0) {
-            mapSum(row, 0, group, out);
+    public void map(Batch batch, PairEmitter<Text, long[]> out) {
+        int rows = batch.size();
+        int width = tally.length;
+        for (int i = 0; i < keyColumns.length; i++) {
+            keyColumns[i] = batch.text(batch.column(i));
         }
-        if (hasOthers) {
-            mapOthers(row, group, out);
+        if (tallies.length < rows * width) {
+            tallies = new long[2 * rows * width];
+            for (int at = 0; at < tallies.length; at += width) {
+                System.arraycopy(once, 0, tallies, at, width);
+            }
         }
-        out.emit(group, tally);
+        int tag = 0;
+        for (; tag < query.sums(); tag++) {
+            fillSums(batch.number(tag), rows, tag, out);
+        }
+        for (Measure extreme : query.extremes()) {
+            fillExtremes(batch.number(query.numberOf(extreme.column())), rows, extreme, tag++, out);
+        }
+        for (int slot = 0; slot < query.distincts(); slot++) {
+            emitDistinct(batch.text(batch.column(keyColumns.length + slot)), tag++, out);
+        }
+        for (String column : query.ranked()) {
+            emitRanked(batch.number(query.numberOf(column)), rows, tag++, out);
+        }
+        for (int row = 0; row < rows; row++) {
+            for (int i = 0; i < width; i++) {
+                tally[i] = tallies[row * width + i];
+            }
+            out.emit(keys.group(keyColumns, row), tally);
+        }
     }
 
-    private void mapSum(Row row, int slot, Text group, PairEmitter<Text, long[]> out) {
-        int scale = row.scale(slot);
-        if (scale >= 0) {
-            Sum.set(tally, layout.sumAt(slot), row.digits(slot), scale);
-        } else {
-            Sum.setBlank(tally, layout.sumAt(slot));
-            emitIfLarge(row, slot, group, slot, out);
+    /** A count of all rows is zero, and not missing, if conditions leave none. */
+    @Override
+    public void finish(PairEmitter<Text, long[]> out) {
+        if (keyColumns.length == 0 && !query.query().where().isEmpty()) {
+            out.emit(keys.group(keyColumns, 0), new long[tally.length]);
         }
     }
 
-    /** Is kept apart so that a count and one sum, the usual query, set up no loop for each row. */
-    private void mapOthers(Row row, Text group, PairEmitter<Text, long[]> out) {
-        for (int slot = 1; slot < sums; slot++) {
-            mapSum(row, slot, group, out);
-        }
-        for (int slot = 0; slot < extremeNumbers.length; slot++) {
-            int number = extremeNumbers[slot];
-            int scale = row.scale(number);
-            if (scale >= 0) {
-                Least.set(tally, layout.extremeAt(slot), extremeSigns[slot] * row.digits(number), scale);
+    private void fillSums(Numbers numbers, int rows, int slot, PairEmitter<Text, long[]> out) {
+        long[] digits = numbers.digits();
+        int[] scales = numbers.scales();
+        for (int row = 0, at = layout.sumAt(slot); row < rows; row++, at += tally.length) {
+            if (scales[row] >= 0) {
+                Sum.set(tallies, at, digits[row], scales[row]);
             } else {
-                Least.setBlank(tally, layout.extremeAt(slot));
-                emitIfLarge(row, number, group, sums + slot, out);
-            }
-        }
-        for (int slot = 0; slot < distincts; slot++) {
-            Text value = row.get(firstDistinct + slot);
-            if (!value.isEmpty()) {
-                out.emit(keys.extra(group, sums + extremeNumbers.length + slot, value), once);
+                Sum.setBlank(tallies, at);
+                emitIfLarge(numbers, row, slot, out);
             }
         }
     }
 
-    private void emitIfLarge(Row row, int number, Text group, int tag, PairEmitter<Text, long[]> out) {
-        if (row.scale(number) == Row.LARGE) {
-            out.emit(keys.extra(group, tag, Text.of(String.valueOf(row.number(number)))), once);
+    private void fillExtremes(Numbers numbers, int rows, Measure extreme, int tag, PairEmitter<Text, long[]> out) {
+        long[] digits = numbers.digits();
+        int[] scales = numbers.scales();
+        int sign = extreme.kind() == Measure.Kind.MAX ? -1 : 1;
+        for (int row = 0, at = layout.extremeAt(extreme.slot()); row < rows; row++, at += tally.length) {
+            if (scales[row] >= 0) {
+                Least.set(tallies, at, sign * digits[row], scales[row]);
+            } else {
+                Least.setBlank(tallies, at);
+                emitIfLarge(numbers, row, tag, out);
+            }
+        }
+    }
+
+    private void emitDistinct(Column texts, int tag, PairEmitter<Text, long[]> out) {
+        for (int row = 0; row < texts.size(); row++) {
+            if (!texts.get(row, value).isEmpty()) {
+                out.emit(keys.extra(keys.group(keyColumns, row), tag, value), once);
+            }
+        }
+    }
+
+    private void emitRanked(Numbers numbers, int rows, int tag, PairEmitter<Text, long[]> out) {
+        for (int row = 0; row < rows; row++) {
+            if (numbers.scales()[row] != Row.EMPTY) {
+                ordered.append(numbers, row, number.clear());
+                out.emit(keys.extra(keys.group(keyColumns, row), tag, number.text()), once);
+            }
+        }
+    }
+
+    private void emitIfLarge(Numbers numbers, int row, int tag, PairEmitter<Text, long[]> out) {
+        if (numbers.scales()[row] == Row.LARGE) {
+            out.emit(keys.extra(keys.group(keyColumns, row), tag, Text.of(String.valueOf(numbers.get(row)))), once);
         }
     }
 }

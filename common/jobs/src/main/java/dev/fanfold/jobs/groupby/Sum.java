@@ -1,5 +1,7 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.table.value.Decimals;
+import dev.fanfold.table.value.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -17,9 +19,6 @@ import java.math.BigInteger;
 final class Sum {
     static final int WIDTH = 2;
 
-    /** The largest power of ten in a long. */
-    static final int MAX_POWER = 18;
-
     private static final long SCALE_MASK = 0x3F;
     private static final int BLANKS_SHIFT = 6;
     private static final int VALUES_SHIFT = 18;
@@ -27,20 +26,8 @@ final class Sum {
     private static final long COUNTS = (1L << HIGH_SHIFT) - (1L << BLANKS_SHIFT);
     private static final long FULL_COUNTS = 1L << (VALUES_SHIFT - 1) | 1L << (HIGH_SHIFT - 1);
     private static final double MAX_RESCALED = 0x1p83;
-    private static final long[] POWERS_OF_TEN = new long[MAX_POWER + 1];
-
-    static {
-        POWERS_OF_TEN[0] = 1;
-        for (int i = 1; i <= MAX_POWER; i++) {
-            POWERS_OF_TEN[i] = 10 * POWERS_OF_TEN[i - 1];
-        }
-    }
 
     private Sum() {}
-
-    static long powerOfTen(int exponent) {
-        return POWERS_OF_TEN[exponent];
-    }
 
     static void set(long[] tally, int at, long digits, int scale) {
         tally[at] = digits;
@@ -72,8 +59,8 @@ final class Sum {
 
     /** Gives a sum at least so many decimals, if its digits then fit. Either way its value stays the same. */
     static void rescale(long[] tally, int at, int scale) {
-        for (int step; (step = Math.min(MAX_POWER, scale - scale(tally, at))) > 0; ) {
-            long factor = POWERS_OF_TEN[step];
+        for (int step; (step = Math.min(Type.COMPACT_DIGITS, scale - scale(tally, at))) > 0; ) {
+            long factor = Decimals.powerOfTen(step);
             long low = tally[at];
             long high = high(tally, at);
             if (Math.abs((high - (low >> 63)) * 0x1p64 + (double) low) * (double) factor > MAX_RESCALED) {

@@ -12,7 +12,7 @@ final class TallyLayout implements Tallies.Combiner {
     private final int width;
     private final long[] rescaled;
 
-    TallyLayout(Query query) {
+    TallyLayout(Grouping query) {
         sumsEnd = Sum.WIDTH * query.sums();
         extremesStart = Math.max(1, sumsEnd);
         width = extremesStart + Least.WIDTH * query.extremes().size();

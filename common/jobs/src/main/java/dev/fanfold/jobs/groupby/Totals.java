@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -14,6 +15,7 @@ final class Totals {
     private final List<Measure> extremes;
     private final long[] tally;
     private final long[] distincts;
+    private final Ranks ranks;
     private boolean hasTally;
 
     private final BigDecimal[] moreSums;
@@ -22,11 +24,12 @@ final class Totals {
     private long moreRows;
     private boolean hasMore = true;
 
-    Totals(Query query, TallyLayout layout) {
+    Totals(Grouping query, TallyLayout layout) {
         this.layout = layout;
         extremes = query.extremes();
         tally = new long[layout.width()];
         distincts = new long[query.distincts()];
+        ranks = new Ranks(query);
         moreSums = new BigDecimal[query.sums()];
         moreValues = new long[query.sums()];
         moreLeasts = new BigDecimal[extremes.size()];
@@ -35,6 +38,7 @@ final class Totals {
     void clear() {
         hasTally = false;
         Arrays.fill(distincts, 0);
+        ranks.clear();
         if (hasMore) {
             hasMore = false;
             moreRows = 0;
@@ -71,6 +75,14 @@ final class Totals {
         distincts[slot]++;
     }
 
+    /** Takes a column's values in order, after all that its sum has. */
+    void addRanked(int column, int sumSlot, Text value, long times) {
+        if (!ranks.isAt(column)) {
+            ranks.start(column, values(sumSlot));
+        }
+        ranks.add(value, times);
+    }
+
     /** Returns a figure, or null if no row had a value for it. */
     @Nullable
     BigDecimal value(Measure measure) {
@@ -80,6 +92,7 @@ final class Totals {
             case DISTINCT -> BigDecimal.valueOf(distincts[slot]);
             case SUM -> values(slot) == 0 ? null : sum(slot);
             case MEAN -> values(slot) == 0 ? null : mean(slot);
+            case PERCENTILE -> ranks.result(slot);
             case MIN -> least(slot);
             case MAX -> {
                 BigDecimal negated = least(slot);
@@ -104,7 +117,7 @@ final class Totals {
     private boolean appendFromLongs(Measure measure, TextBuilder out) {
         Measure.Kind kind = measure.kind();
         boolean counted = kind == Measure.Kind.COUNT || kind == Measure.Kind.DISTINCT;
-        if (hasMore && !counted) {
+        if ((hasMore && !counted) || kind == Measure.Kind.PERCENTILE) {
             return false;
         }
         long low;

@@ -34,17 +34,30 @@ public final class ReadingOptions {
                     "--null TEXT", "A text that means no value in a column of numbers, as NA does.")
             .repeated();
     private static final Option<Table.Extra> SKIP = Option.choice(
-                    "--skip KIND,...", Table.Extra.values(), "Pass over all rows of these kinds. Headers are repeated ones.")
+                    "--skip KIND,...",
+                    Table.Extra.values(),
+                    "Pass over all rows of these kinds. Headers are repeated ones.")
             .commaSeparated();
     private static final Option<Table.Extra> KEEP = Option.choice(
                     "--keep KIND,...", Table.Extra.values(), "Read these kinds of row as data.")
             .commaSeparated();
-    private static final Option<Boolean> SPARSE =
-            Option.flag("--sparse", "Allow a JSON Lines file to lack a field altogether.");
+    private static final Option<Boolean> SPARSE = Option.flag("--sparse", "Allow a file to lack a column altogether.");
 
     public static final OptionGroup GROUP = OptionGroup.of(
             "Reading tables",
-            FORMAT, DELIMITER, DECIMAL, QUOTE, ESCAPE, HEADER_LINE, NO_HEADER, ROW_NAMES, RAGGED, NULL, SKIP, KEEP, SPARSE);
+            FORMAT,
+            DELIMITER,
+            DECIMAL,
+            QUOTE,
+            ESCAPE,
+            HEADER_LINE,
+            NO_HEADER,
+            ROW_NAMES,
+            RAGGED,
+            NULL,
+            SKIP,
+            KEEP,
+            SPARSE);
 
     private ReadingOptions() {}
 

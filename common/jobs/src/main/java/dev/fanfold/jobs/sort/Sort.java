@@ -10,29 +10,37 @@ import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.jobs.keys.KeyOrder;
 import dev.fanfold.jobs.keys.KeySpec;
-import dev.fanfold.jobs.keys.Separator;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Sorts lines as GNU sort does in the C locale. Each line crosses the shuffle once, in the key or as the value. */
+/** Sorts lines as GNU sort does in the C locale, unless columns make it a {@link RowSort}. Each line crosses the shuffle once, in the key or as the value. */
 public final class Sort implements Job {
     @Override
     public void define(Plan plan) {
-        boolean trim = plan.flag("ignore-leading-blanks");
+        Arguments arguments = Arguments.of(plan);
+        if (arguments.has(SortOptions.BY)) {
+            RowSort.define(plan, arguments);
+            return;
+        }
+        boolean trim = arguments.get(SortOptions.IGNORE_BLANKS);
         KeySpec.Options global = new KeySpec.Options(
-                plan.flag("numeric-sort"), plan.flag("reverse"), plan.flag("ignore-case"), trim, trim);
-        KeyOrder order = new KeyOrder(keys(plan, global), separator(plan));
-        boolean unique = plan.flag("unique");
+                arguments.get(SortOptions.NUMERIC),
+                arguments.get(SortOptions.REVERSE),
+                arguments.get(SortOptions.IGNORE_CASE),
+                trim,
+                trim);
+        KeyOrder order = new KeyOrder(keys(arguments, global), arguments.find(SortOptions.FIELD_SEPARATOR));
+        boolean unique = arguments.get(SortOptions.UNIQUE);
+
         Flow<Text> lines = plan.rawLines();
         if (order.isEmpty() && !global.reverse() && !unique) {
             lines.map(TEXT, NONE, (line, out) -> out.emit(line, None.NONE))
                     .sorted()
                     .write();
-        } else if (!order.isEmpty() && (unique || plan.flag("stable"))) {
+        } else if (!order.isEmpty() && (unique || arguments.get(SortOptions.STABLE))) {
             keepTiesInInputOrder(lines, order, unique);
         } else {
             breakTiesByLine(lines, order, global.reverse(), unique);
@@ -76,28 +84,14 @@ public final class Sort implements Job {
         }
     }
 
-    private static List<KeySpec> keys(Plan plan, KeySpec.Options global) {
+    private static List<KeySpec> keys(Arguments arguments, KeySpec.Options global) {
         List<KeySpec> keys = new ArrayList<>();
-        for (String spec : plan.params("key")) {
+        for (String spec : arguments.all(SortOptions.KEY)) {
             keys.add(KeySpec.parse(spec, global));
         }
         if (keys.isEmpty() && global.isLoose()) {
             keys.add(KeySpec.leadingFields(KeySpec.END_OF_LINE, global));
         }
         return keys;
-    }
-
-    private static @Nullable Separator separator(Plan plan) {
-        if (plan.params("field-separator").isEmpty()) {
-            return null;
-        }
-        String given = plan.param("field-separator");
-        if (given.equals("\\0")) {
-            return new Separator("\0");
-        }
-        if (given.codePointCount(0, given.length()) != 1) {
-            throw new UsageException("-t takes one character, not '" + given + "'. In bash, a tab is $'\\t'.");
-        }
-        return new Separator(given);
     }
 }

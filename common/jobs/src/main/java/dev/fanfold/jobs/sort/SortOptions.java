@@ -1,10 +1,14 @@
 package dev.fanfold.jobs.sort;
 
 import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.keys.KeySpec;
 import dev.fanfold.jobs.keys.Separator;
+import dev.fanfold.jobs.rows.ReadingOptions;
+import dev.fanfold.jobs.rows.RowOptions;
+import java.util.List;
 
 /** The description of {@link Sort}. */
 public final class SortOptions {
@@ -19,21 +23,61 @@ public final class SortOptions {
             "What separates fields (the step from non-blank to blank).");
     static final Option<Boolean> NUMERIC = Option.flag("-n --numeric-sort", "Compare as numbers.");
     static final Option<Boolean> REVERSE = Option.flag("-r --reverse", "Reverse the order.");
-    static final Option<Boolean> UNIQUE = Option.flag("-u --unique", "Keep only the first of the lines with equal keys.");
+    static final Option<Boolean> UNIQUE =
+            Option.flag("-u --unique", "Keep only the first of the lines with equal keys.");
     static final Option<Boolean> STABLE = Option.flag("-s --stable", "Keep lines with equal keys in input order.");
     static final Option<Boolean> IGNORE_BLANKS = Option.flag(
                     "-b --ignore-leading-blanks", "Skip the blanks at the start of a key.")
             .rare();
-    static final Option<Boolean> IGNORE_CASE =
-            Option.flag("-f --ignore-case", "Compare ASCII letters as upper case.").rare();
+    static final Option<Boolean> IGNORE_CASE = Option.flag("-f --ignore-case", "Compare ASCII letters as upper case.")
+            .rare();
+
+    static final Option<SortColumn> BY = Option.parsed(
+                    "--by COL,...", SortColumn::parse, "Sort a table's rows by columns; COL:desc reverses one.")
+            .commaSeparated();
 
     private SortOptions() {}
 
     public static JobDescription describe() {
-        return JobDescription.of("sort", "Sort lines, as LC_ALL=C sort does.", Sort::new)
-                .options(KEY, FIELD_SEPARATOR, NUMERIC, REVERSE, UNIQUE, STABLE, IGNORE_BLANKS, IGNORE_CASE)
-                .examples("records -o sorted --memory 128m", "-t , -k 3,3nr sales.csv")
+        return JobDescription.of("sort", "Sort lines as LC_ALL=C sort does, or a table's rows by columns.", Sort::new)
+                .options(KEY, FIELD_SEPARATOR, NUMERIC, REVERSE, UNIQUE, STABLE, IGNORE_BLANKS, IGNORE_CASE, BY)
+                .options(rowOptions().toArray(new Option<?>[0]))
+                .group(ReadingOptions.GROUP)
+                .checkedBy(SortOptions::check)
+                .examples("records -o sorted --memory 128m", "-k 2,2nr counts", "--by bytes:desc,user access.csv")
                 .build();
+    }
+
+    private static List<Option<?>> rowOptions() {
+        return List.of(
+                RowOptions.WHERE,
+                RowOptions.SELECT,
+                RowOptions.OUTPUT_FORMAT,
+                RowOptions.PARTITION_BY,
+                RowOptions.GUARD_FORMULAS);
+    }
+
+    /** The options for lines and those for tables do not mix. */
+    private static void check(Arguments arguments) {
+        if (arguments.has(BY)) {
+            for (Option<?> option :
+                    List.of(KEY, FIELD_SEPARATOR, NUMERIC, REVERSE, UNIQUE, IGNORE_BLANKS, IGNORE_CASE)) {
+                if (arguments.has(option)) {
+                    throw new UsageException(
+                            option
+                                    + " is for lines, and cannot go with --by. There numbers sort by value, COL:desc reverses, and lower(COL) ignores case.");
+                }
+            }
+            RowOptions.query(arguments, List.of());
+            return;
+        }
+        for (List<Option<?>> options : List.of(rowOptions(), ReadingOptions.GROUP.options())) {
+            for (Option<?> option : options) {
+                if (arguments.has(option)) {
+                    throw new UsageException(option + " is for tables. Name the columns to sort by, with --by.");
+                }
+            }
+        }
     }
 
     private static String key(String text) {

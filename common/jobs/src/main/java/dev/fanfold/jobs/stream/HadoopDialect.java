@@ -4,6 +4,7 @@ import dev.fanfold.api.Plan;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.command.Command;

@@ -1,21 +1,22 @@
 package dev.fanfold.table.batch;
 
 import static java.util.Objects.requireNonNull;
-import java.io.UncheckedIOException;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.Table;
-import dev.fanfold.table.value.Scalars;
-import dev.fanfold.api.unstable.read.Records;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.io.IOException;
-import java.util.function.Function;
-import dev.fanfold.table.value.Field;
+
 import dev.fanfold.api.Counter;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.table.value.Column;
-import java.util.Collections;
-import java.util.BitSet;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Scalars;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows of one file, borrowed until the next batch. Columns are loaded when they are asked for, and only for the

@@ -1,12 +1,12 @@
 package dev.fanfold.table.batch;
 
-import dev.fanfold.table.value.Type;
-import dev.fanfold.table.value.NumberStyle;
-import dev.fanfold.table.value.NumberParser;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import dev.fanfold.table.value.Field;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.NumberParser;
+import dev.fanfold.table.value.NumberStyle;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** One column of one file, or a value that is computed from one. A {@link Batch} loads it when it is first asked for. */
 public abstract class FileColumn {

@@ -1,8 +1,8 @@
 package dev.fanfold.table.batch;
 
 import dev.fanfold.api.Text;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One file as a table, whatever its format. Rows are counted from the start of the batch that its reader is at. */
 public interface FileTable {

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param header a CSV file's header as it is written, if it can stand above its raw rows
  * @param rawFields how many of the first fields a raw row holds: {@link #ALL}, or 0 if rows cannot be copied
  */
-public record Form(Table.Format format, byte delimiter, boolean named, @Nullable String header, int rawFields) {
+public record Form(
+        Table.Format format,
+        byte delimiter,
+        boolean named,
+        @Nullable String header,
+        int rawFields) {
     public static final int ALL = Integer.MAX_VALUE;
 
     public static final Form JSON_LINES = new Form(Table.Format.JSONL, (byte) ',', true, null, ALL);

@@ -1,26 +1,26 @@
 package dev.fanfold.table.batch;
 
-import java.io.UncheckedIOException;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Text;
-import dev.fanfold.api.Table;
-import dev.fanfold.table.value.Scalars;
-import dev.fanfold.api.Row;
-import dev.fanfold.table.value.Omission;
-import dev.fanfold.table.value.NumberStyle;
-import dev.fanfold.table.value.NumberParser;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.NullWords;
-import dev.fanfold.table.value.Messages;
-import java.io.IOException;
-import java.util.function.Function;
-import dev.fanfold.table.value.Digits;
-import dev.fanfold.table.value.Decimals;
 import dev.fanfold.api.Counter;
-import dev.fanfold.table.value.Column;
+import dev.fanfold.api.Row;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Decimals;
+import dev.fanfold.table.value.Digits;
+import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.NullWords;
+import dev.fanfold.table.value.NumberParser;
+import dev.fanfold.table.value.NumberStyle;
+import dev.fanfold.table.value.Omission;
+import dev.fanfold.table.value.Scalars;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a column's values as numbers. The usual ones take a plain loop, and any other a {@link NumberParser}. */
 final class NumberReader {
@@ -46,7 +46,8 @@ final class NumberReader {
         try {
             if (type.kind() == Type.Kind.DOUBLE && nulls.isEmpty()) {
                 readDoubles(batch.values(column), column, into);
-            } else if ((type.kind() == Type.Kind.INT || (type.kind() == Type.Kind.DECIMAL && type.isFixed())) && nulls.isEmpty()) {
+            } else if ((type.kind() == Type.Kind.INT || (type.kind() == Type.Kind.DECIMAL && type.isFixed()))
+                    && nulls.isEmpty()) {
                 readScaled(batch.values(column), into);
             } else {
                 readTexts(batch.text(column), column, into);
@@ -61,7 +62,8 @@ final class NumberReader {
         Column texts = batch.text(column);
         try {
             String problem = parse(texts.get(index, value), texts.kinds()[index], column, new Numbers());
-            return Messages.quote(value) + " in the column " + Messages.quote(column.field().name()) + " " + problem;
+            return Messages.quote(value) + " in the column "
+                    + Messages.quote(column.field().name()) + " " + problem;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,8 +1,8 @@
 package dev.fanfold.table.batch;
 
 import dev.fanfold.api.Row;
-import org.jspecify.annotations.Nullable;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /** A column of a batch as exact numbers: digits and a scale for each, as {@link Row} has them. */
 public final class Numbers {

@@ -1,9 +1,9 @@
 package dev.fanfold.table.csv;
 
 import dev.fanfold.api.Text;
-import dev.fanfold.table.value.Column;
-import dev.fanfold.table.value.Cell;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.table.value.Cell;
+import dev.fanfold.table.value.Column;
 
 /** Some of the rows that a {@link CsvScanner} has indexed, to be read a column at a time before it moves on. */
 public final class CsvRows {

@@ -348,7 +348,8 @@ public final class CsvScanner {
             fieldEnds[firstField] += Dialect.MARK_BYTES;
             markedOffset = offset();
         }
-        boolean blank = !keepsBlankRows && isBlankFrom(0) && !(oneColumn && fieldCount() == 1 && buffer[rowStart()] == QUOTE);
+        boolean blank =
+                !keepsBlankRows && isBlankFrom(0) && !(oneColumn && fieldCount() == 1 && buffer[rowStart()] == QUOTE);
         blankRows += blank ? 1 : 0;
         return !blank;
     }

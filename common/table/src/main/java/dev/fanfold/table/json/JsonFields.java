@@ -1,12 +1,12 @@
 package dev.fanfold.table.json;
 
 import dev.fanfold.api.Text;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The top-level fields that a file's lines turn out to have, whatever their names. */
 public final class JsonFields {

@@ -4,7 +4,6 @@ import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.unstable.bytes.Utf8;
 import dev.fanfold.api.unstable.read.BlockReader;
 import dev.fanfold.api.unstable.read.Delimiter;
-import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.csv.Dialect;
 import dev.fanfold.table.value.BinaryFiles;

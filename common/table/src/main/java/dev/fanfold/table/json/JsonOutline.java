@@ -1,7 +1,7 @@
 package dev.fanfold.table.json;
 
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -34,5 +34,4 @@ public final class JsonOutline {
         }
         return paths;
     }
-
 }

@@ -3,18 +3,15 @@ package dev.fanfold.table.json;
 import static dev.fanfold.table.json.JsonValues.ABSENT;
 import static dev.fanfold.table.json.JsonValues.EXACT;
 import static dev.fanfold.table.json.JsonValues.OTHER_CASE;
-import static dev.fanfold.api.unstable.bytes.Bytes.HIGH_BITS;
-import static dev.fanfold.api.unstable.bytes.Bytes.LOW_BITS;
 
 import dev.fanfold.api.Text;
-import java.util.List;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.csv.Dialect;
-import dev.fanfold.table.value.Cell;
 import dev.fanfold.table.value.Digits;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +31,6 @@ public final class JsonScanner {
     }
 
     private static final int KNOWN_KEYS = 128;
-
 
     private final JsonPaths root;
     private final List<JsonValues> wanted;

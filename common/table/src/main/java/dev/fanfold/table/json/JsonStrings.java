@@ -89,6 +89,4 @@ public final class JsonStrings {
             out.appendByte(0x80 | (codePoint >> shift & 0x3F));
         }
     }
-
-
 }

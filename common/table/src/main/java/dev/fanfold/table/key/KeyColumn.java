@@ -1,17 +1,17 @@
 package dev.fanfold.table.key;
 
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Text;
-import dev.fanfold.table.value.Scalars;
-import dev.fanfold.api.Row;
 import dev.fanfold.api.OrderedLongs;
-import dev.fanfold.table.batch.Numbers;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.IsoTime;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Column;
+import dev.fanfold.api.Row;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.Numbers;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.IsoTime;
+import dev.fanfold.table.value.Scalars;
+import dev.fanfold.table.value.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a column's values into parts of keys, whose bytes are in the order of the values and equal only for equal ones. */
 public final class KeyColumn {
@@ -59,7 +59,11 @@ public final class KeyColumn {
     public static int classify(Batch batch, FileColumn column, boolean readsTexts) {
         Type type = column.field().type();
         if (type.isDeclared()) {
-            return type.isAlwaysNull() ? 0 : type.isInstantOrDate() ? TIMES | TYPED_TIMES : type.valueKind() == Column.NUMBER ? NUMBERS | TYPED_NUMBERS : TEXTS;
+            return type.isAlwaysNull()
+                    ? 0
+                    : type.isInstantOrDate()
+                            ? TIMES | TYPED_TIMES
+                            : type.valueKind() == Column.NUMBER ? NUMBERS | TYPED_NUMBERS : TEXTS;
         }
         if (!readsTexts && type.kind() == Type.Kind.UNTYPED) {
             return 0;
@@ -74,7 +78,8 @@ public final class KeyColumn {
             } else if (readsTexts && !values.isNull(i) && (!untyped || values.starts()[i] < values.ends()[i])) {
                 boolean isTime = time.read(values, i);
                 int scale = untyped && !isTime ? batch.numbers(column).scales()[i] : Numbers.INVALID;
-                classes |= isTime ? TIMES : scale == Numbers.INVALID ? TEXTS : scale == Row.EMPTY ? NULL_WORDS : NUMBERS;
+                classes |=
+                        isTime ? TIMES : scale == Numbers.INVALID ? TEXTS : scale == Row.EMPTY ? NULL_WORDS : NUMBERS;
             }
         }
         return classes;
@@ -83,7 +88,9 @@ public final class KeyColumn {
     /** Starts on a batch. Rows whose number could be two are rejected. */
     public void start(Batch batch, FileColumn column) {
         Type type = column.field().type();
-        boolean typed = order == Order.TIME ? type.isInstantOrDate() : order == Order.NUMBER && type.valueKind() == Column.NUMBER;
+        boolean typed = order == Order.TIME
+                ? type.isInstantOrDate()
+                : order == Order.NUMBER && type.valueKind() == Column.NUMBER;
         values = typed ? batch.values(column) : batch.text(column);
         numbers = order == Order.NUMBER ? batch.numbers(column) : null;
         for (int i = 0; numbers != null && numbers.hasInvalid() && i < batch.size(); i++) {
@@ -137,7 +144,9 @@ public final class KeyColumn {
     private Outcome appendTime(int index, TextBuilder out) {
         Type type = values.type();
         if ((type.isDeclared() && !type.isInstantOrDate() && !readsStrings) || !time.read(values, index)) {
-            return type.kind() == Type.Kind.UNTYPED && values.get(index, value).isEmpty() ? Outcome.NULL : Outcome.MISFIT;
+            return type.kind() == Type.Kind.UNTYPED && values.get(index, value).isEmpty()
+                    ? Outcome.NULL
+                    : Outcome.MISFIT;
         }
         OrderedLongs.append(time.nano(), OrderedLongs.append(time.second(), out));
         return Outcome.APPENDED;

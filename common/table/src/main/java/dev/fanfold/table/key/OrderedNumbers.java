@@ -1,12 +1,13 @@
 package dev.fanfold.table.key;
 
 import static java.util.Objects.requireNonNull;
-import dev.fanfold.api.TextBuilder;
+
 import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.batch.Numbers;
 import dev.fanfold.table.value.Decimals;
-import java.math.BigInteger;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 
 /**
  * Bytes for numbers that sort as the numbers do, are equal for {@code 1.0} and {@code 1}, and say where they end.
@@ -114,7 +115,9 @@ public final class OrderedNumbers {
             out.appendByte(NO_DIGITS + exponent);
         } else {
             int biased = exponent + LONG_BIAS;
-            out.appendByte(exponent < 0 ? FEW_DIGITS : MANY_DIGITS).appendByte(biased >> 8).appendByte(biased);
+            out.appendByte(exponent < 0 ? FEW_DIGITS : MANY_DIGITS)
+                    .appendByte(biased >> 8)
+                    .appendByte(biased);
         }
     }
 }

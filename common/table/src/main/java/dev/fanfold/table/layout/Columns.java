@@ -5,7 +5,6 @@ import dev.fanfold.api.Table;
 import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.value.ColumnNames;
 import dev.fanfold.table.value.Messages;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Finds the columns that a job wants in a file's layout. They can confirm or refute its header, but not move it. */

@@ -1,17 +1,17 @@
 package dev.fanfold.table.layout;
 
-import dev.fanfold.table.value.Type;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.read.Source;
-import dev.fanfold.table.value.NumberParser;
-import java.util.List;
-import dev.fanfold.table.json.JsonValues;
-import dev.fanfold.table.json.JsonScanner;
 import dev.fanfold.table.json.JsonLines;
-import java.io.InputStream;
-import java.io.IOException;
+import dev.fanfold.table.json.JsonScanner;
+import dev.fanfold.table.json.JsonValues;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.NumberParser;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
 
 /** Finds the unit of the numbers that a JSON Lines file has in a field's strings. */
 public final class JsonUnits {

@@ -9,7 +9,7 @@ final class Annotations {
     static final String FLOAT16 = "FLOAT16";
     static final String INTERVAL = "INTERVAL";
     static final String INT96 = "INT96";
-    static final String NULL = "NULL";
+    static final String NULL = Type.ALWAYS_NULL;
     static final String VARIANT = "VARIANT";
 
     /** A timestamp with only a converted type, which DuckDB shows without a zone. */

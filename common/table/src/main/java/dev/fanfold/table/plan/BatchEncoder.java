@@ -1,24 +1,25 @@
 package dev.fanfold.table.plan;
 
 import static java.util.Objects.requireNonNull;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Text;
-import dev.fanfold.table.write.TableWriter;
+
 import dev.fanfold.api.Table;
-import dev.fanfold.table.write.Shape;
-import dev.fanfold.table.schema.Schema;
-import dev.fanfold.table.write.RowEncoder;
-import dev.fanfold.table.write.Routes;
-import dev.fanfold.table.write.OutputFormat;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.value.Field;
-import dev.fanfold.table.value.Column;
-import java.util.Collections;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.schema.Schema;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Type;
+import dev.fanfold.table.write.OutputFormat;
+import dev.fanfold.table.write.Routes;
+import dev.fanfold.table.write.RowEncoder;
+import dev.fanfold.table.write.Shape;
+import dev.fanfold.table.write.TableWriter;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one input's batches into encoded rows. A row that needs no change keeps its bytes. */
 public final class BatchEncoder {
@@ -41,8 +42,15 @@ public final class BatchEncoder {
      * @param firstField where the schema's fields start among the shape's
      * @param partitions null if the table has none, and otherwise those that this input has
      * @param firstPartition where those start among the query's columns
+     * @param copiesRows false if the shape may give the fields other names
      */
-    public BatchEncoder(Schema schema, Shape shape, int firstField, @Nullable List<String> partitions, int firstPartition) {
+    public BatchEncoder(
+            Schema schema,
+            Shape shape,
+            int firstField,
+            @Nullable List<String> partitions,
+            int firstPartition,
+            boolean copiesRows) {
         this.schema = schema;
         this.shape = shape;
         this.firstPartition = firstPartition;
@@ -53,7 +61,7 @@ public final class BatchEncoder {
         }
         this.partitions = names.size();
         routes = partitions == null ? null : new Routes(names);
-        mayCopy = firstField == 0 && !(shape.guardsFormulas() && shape.format().isDelimited());
+        mayCopy = copiesRows && !(shape.guardsFormulas() && shape.format().isDelimited());
     }
 
     /** Starts on a batch, and may drop rows from it. */

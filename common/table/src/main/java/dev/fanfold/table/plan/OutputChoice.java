@@ -1,19 +1,22 @@
 package dev.fanfold.table.plan;
 
-import dev.fanfold.api.UsageException;
-import dev.fanfold.table.write.TableWriter;
-import dev.fanfold.api.Table;
-import dev.fanfold.table.schema.Survey;
-import dev.fanfold.table.write.Shape;
-import dev.fanfold.api.Plan;
-import dev.fanfold.api.unstable.write.Parts;
-import dev.fanfold.table.write.OutputFormat;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.fanfold.api.unstable.Hooks;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.value.Field;
 import dev.fanfold.api.Counter;
+import dev.fanfold.api.Flow;
+import dev.fanfold.api.Mapper;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.api.unstable.write.Parts;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.schema.Survey;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.write.OutputFormat;
+import dev.fanfold.table.write.Shape;
+import dev.fanfold.table.write.TableWriter;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a user has said of how rows are written.
@@ -23,7 +26,8 @@ import dev.fanfold.api.Counter;
  */
 public record OutputChoice(@Nullable OutputFormat format, List<String> partitions, boolean guardsFormulas) {
     private static final String GUARDED = "Note: texts given a leading ' so that no spreadsheet runs them";
-    private static final String UNGUARDED = "Note: texts that a spreadsheet would run as formulas, written as they are (see --guard-formulas)";
+    private static final String UNGUARDED =
+            "Note: texts that a spreadsheet would run as formulas, written as they are (see --guard-formulas)";
 
     public boolean isPartitioned() {
         return !partitions.isEmpty();
@@ -53,11 +57,16 @@ public record OutputChoice(@Nullable OutputFormat format, List<String> partition
     /** Returns the shape of some fields. Unless a format is chosen, CSV keeps its delimiter, and its lack of a header. */
     public Shape shape(List<Field> fields, Form first, Plan plan) {
         OutputFormat written = formatFor(first, Hooks.of(plan));
-        if (fields.isEmpty() && isPartitioned() && written != OutputFormat.JSONL && first.format() != Table.Format.JSONL) {
+        if (fields.isEmpty()
+                && isPartitioned()
+                && written != OutputFormat.JSONL
+                && first.format() != Table.Format.JSONL) {
             throw new UsageException("--partition-by takes every column, which leaves none for the files.");
         }
-        Counter formulas = amount -> plan.counter(guardsFormulas ? GUARDED : UNGUARDED).add(amount);
-        Shape shape = Shape.of(written, format == null ? first.delimiter() : written.delimiter(), fields, guardsFormulas, formulas);
+        Counter formulas =
+                amount -> plan.counter(guardsFormulas ? GUARDED : UNGUARDED).add(amount);
+        Shape shape = Shape.of(
+                written, format == null ? first.delimiter() : written.delimiter(), fields, guardsFormulas, formulas);
         return first.named() ? shape : shape.withHeader(null);
     }
 

@@ -1,30 +1,33 @@
 package dev.fanfold.table.plan;
 
 import static java.util.Objects.requireNonNull;
-import dev.fanfold.api.Table;
-import dev.fanfold.table.schema.Survey;
-import java.util.function.Supplier;
-import dev.fanfold.table.schema.Schema;
-import dev.fanfold.table.query.Query;
-import java.util.function.Predicate;
-import dev.fanfold.api.Plan;
-import dev.fanfold.api.Pairs;
-import dev.fanfold.api.PairEmitter;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.api.None;
-import dev.fanfold.api.Mapper;
-import java.util.List;
-import java.io.IOException;
-import dev.fanfold.api.unstable.Hooks;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.api.Flow;
-import dev.fanfold.api.Cursor;
-import java.util.function.Consumer;
-import dev.fanfold.table.query.ColumnFunction;
+
 import dev.fanfold.api.Codec;
-import dev.fanfold.table.read.BatchFormat;
+import dev.fanfold.api.Cursor;
+import dev.fanfold.api.Flow;
+import dev.fanfold.api.Mapper;
+import dev.fanfold.api.None;
+import dev.fanfold.api.PairEmitter;
+import dev.fanfold.api.Pairs;
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.query.ColumnFunction;
+import dev.fanfold.table.query.Query;
+import dev.fanfold.table.read.BatchFormat;
+import dev.fanfold.table.schema.Schema;
+import dev.fanfold.table.schema.Survey;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One input of a job, read as batches, with what the job must know of all its rows before it writes the first.
@@ -41,7 +44,7 @@ public final class TableInput {
     private final Hooks hooks;
     private final String name;
     private final Supplier<Query> query;
-    private final Hooks.WholeInput whole;
+    private Hooks.@Nullable WholeInput whole;
     private @Nullable Supplier<Survey.Wants> wants;
     private @Nullable Supplier<Cursor<None, byte[]>> allRows;
     private @Nullable Form firstForm;
@@ -53,12 +56,12 @@ public final class TableInput {
         this.hooks = Hooks.of(plan);
         this.name = name;
         this.query = query;
-        whole = hooks.whole(name);
     }
 
-    /** Says what {@link #survey} must tell. It comes before the steps that use that, and is asked for only inside tasks. */
+    /** Says what {@link #survey} must tell. It comes before the steps that use that or read beyond their own share, and is asked for only inside tasks. */
     public void want(Supplier<Survey.Wants> wanted) {
         wants = wanted;
+        whole = hooks.whole(name);
         if (!hooks.mayGuess()) {
             allRows = hooks.share(surveyAllRows());
         }
@@ -75,21 +78,21 @@ public final class TableInput {
 
     /** Reads all of the input in this task. One pass of the job over it must be the one that {@code reports}. */
     public void readAll(boolean reports, Consumer<Batch> action) {
-        whole.read(new BatchFormat(query, reports ? plan::counter : null), batch -> {
+        requireNonNull(whole).read(new BatchFormat(query, reports ? plan::counter : null), batch -> {
             action.accept(batch);
             return true;
         });
     }
 
     public long storedBytes() {
-        return whole.storedBytes();
+        return requireNonNull(whole).storedBytes();
     }
 
     /** Returns the form of the first file that has any columns, or that of plain CSV if there is none. */
     public Form firstForm() {
         if (firstForm == null) {
             firstForm = new Form(Table.Format.CSV, (byte) ',', true, null, 0);
-            whole.read(new BatchFormat(() -> query.get().unfiltered(), null), batch -> {
+            requireNonNull(whole).read(new BatchFormat(() -> query.get().unfiltered(), null), batch -> {
                 firstForm = batch.file().form();
                 return false;
             });
@@ -106,7 +109,8 @@ public final class TableInput {
         sample(Query.of(table.withColumns(columns).withSparse(true)), batch -> {
             for (int i = columns.size() - 2; i < columns.size(); i++) {
                 Column values = batch.values(batch.column(i));
-                found[0] |= values.hasValues() || (i == columns.size() - 1 && values.type().kind() != Type.Kind.DYNAMIC);
+                found[0] |= values.hasValues()
+                        || (i == columns.size() - 1 && values.type().kind() != Type.Kind.DYNAMIC);
             }
             return !found[0];
         });
@@ -141,9 +145,11 @@ public final class TableInput {
     /** Every task sees the same rows here. */
     private void sample(Query asked, Predicate<Batch> wantsMore) {
         int[] rowsAndFiles = {0, 0};
-        whole.read(new BatchFormat(() -> asked, null), batch -> {
+        requireNonNull(whole).read(new BatchFormat(() -> asked, null), batch -> {
             rowsAndFiles[batch.size() > 0 ? 0 : 1] += Math.max(1, batch.size());
-            boolean enough = rowsAndFiles[0] >= SAMPLE_ROWS || rowsAndFiles[1] > SAMPLE_FILES || (batch.size() > 0 && batch.offset(0) >= SAMPLE_BYTES);
+            boolean enough = rowsAndFiles[0] >= SAMPLE_ROWS
+                    || rowsAndFiles[1] > SAMPLE_FILES
+                    || (batch.size() > 0 && batch.offset(0) >= SAMPLE_BYTES);
             return wantsMore.test(batch) && !enough;
         });
     }

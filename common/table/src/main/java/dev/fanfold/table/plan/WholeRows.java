@@ -1,17 +1,17 @@
 package dev.fanfold.table.plan;
 
-import dev.fanfold.table.write.TableWriter;
-import dev.fanfold.table.schema.Survey;
-import dev.fanfold.table.write.Shape;
-import dev.fanfold.table.schema.Schema;
-import dev.fanfold.table.query.Query;
-import dev.fanfold.api.Plan;
-import dev.fanfold.table.write.OutputFormat;
-import org.jspecify.annotations.Nullable;
+import dev.fanfold.api.Flow;
 import dev.fanfold.api.Mapper;
+import dev.fanfold.api.Plan;
 import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.table.batch.Form;
-import dev.fanfold.api.Flow;
+import dev.fanfold.table.query.Query;
+import dev.fanfold.table.schema.Schema;
+import dev.fanfold.table.schema.Survey;
+import dev.fanfold.table.write.OutputFormat;
+import dev.fanfold.table.write.Shape;
+import dev.fanfold.table.write.TableWriter;
+import org.jspecify.annotations.Nullable;
 
 /** The main input's rows on their way to the output, for a job that chooses or orders them and changes none. */
 public final class WholeRows {
@@ -35,7 +35,12 @@ public final class WholeRows {
         input = new TableInput(plan, Hooks.MAIN, () -> routed);
         input.want(() -> {
             OutputFormat format = choice.formatFor(input.firstForm(), hooks);
-            return new Survey.Wants(OutputChoice.depthFor(format), format == OutputFormat.JSONL && !choice.isPartitioned(), keys, true, 0);
+            return new Survey.Wants(
+                    OutputChoice.depthFor(format),
+                    format == OutputFormat.JSONL && !choice.isPartitioned(),
+                    keys,
+                    true,
+                    0);
         });
     }
 
@@ -46,7 +51,8 @@ public final class WholeRows {
     /** Returns the task's encoder. */
     public BatchEncoder encoder() {
         if (encoder == null) {
-            encoder = new BatchEncoder(schema(), shape(), 0, choice.isPartitioned() ? choice.partitions() : null, keys);
+            encoder = new BatchEncoder(
+                    schema(), shape(), 0, choice.isPartitioned() ? choice.partitions() : null, keys, true);
         }
         return encoder;
     }
@@ -68,8 +74,12 @@ public final class WholeRows {
         if (shape == null) {
             Form first = input.firstForm();
             Shape usual = choice.shape(schema().fields(), first, plan);
-            boolean unchanged = first.header() != null && usual.format().isDelimited() && usual.delimiter() == first.delimiter()
-                    && !choice.guardsFormulas() && first.rawFields() == usual.fields().size() && first.rawFields() == input.survey().names().size();
+            boolean unchanged = first.header() != null
+                    && usual.format().isDelimited()
+                    && usual.delimiter() == first.delimiter()
+                    && !choice.guardsFormulas()
+                    && first.rawFields() == usual.fields().size()
+                    && first.rawFields() == input.survey().names().size();
             shape = unchanged ? usual.withHeader(first.header()) : usual;
         }
         return shape;

@@ -1,21 +1,21 @@
 package dev.fanfold.table.query;
 
-import dev.fanfold.api.unstable.bytes.Utf8;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Text;
-import dev.fanfold.table.value.Scalars;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.Messages;
-import java.time.LocalDate;
-import java.util.List;
-import dev.fanfold.table.value.IsoTime;
-import dev.fanfold.table.batch.FileTable;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Field;
-import dev.fanfold.table.value.Column;
+import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Utf8;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.FileTable;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.IsoTime;
+import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.Scalars;
+import dev.fanfold.table.value.Type;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of a column. Those of a time cut it down to a year, a month, a day or an hour, in UTC if it has an offset. */
 public enum ColumnFunction {
@@ -65,7 +65,9 @@ public enum ColumnFunction {
     private static @Nullable ColumnFunction outermost(String name) {
         int open = name.indexOf('(');
         for (ColumnFunction function : values()) {
-            if (open > 0 && name.endsWith(")") && function.name().equalsIgnoreCase(name.substring(0, open).strip())) {
+            if (open > 0
+                    && name.endsWith(")")
+                    && function.name().equalsIgnoreCase(name.substring(0, open).strip())) {
                 return function;
             }
         }
@@ -93,7 +95,8 @@ public enum ColumnFunction {
         @Override
         protected void load(Batch batch, Column into) {
             boolean ofTime = ColumnFunction.this != LOWER && ColumnFunction.this != LENGTH;
-            Column values = ofTime && argument.field().type().isInstantOrDate() ? batch.values(argument) : batch.text(argument);
+            Column values =
+                    ofTime && argument.field().type().isInstantOrDate() ? batch.values(argument) : batch.text(argument);
             Column given = namesake == null ? null : batch.values(namesake);
             into.reset(result, batch.size());
             for (int i = 0; i < batch.size(); i++) {
@@ -107,8 +110,11 @@ public enum ColumnFunction {
                     applyToTime(i, into);
                 } else {
                     if (!values.get(i, value).isEmpty()) {
-                        batch.reject(i, Messages.quote(value) + " in the column " + Messages.quote(argument.field().name())
-                                + " is no time of ISO 8601, such as 2027-01-02 or 2027-01-02T10:30:00Z.");
+                        batch.reject(
+                                i,
+                                Messages.quote(value) + " in the column "
+                                        + Messages.quote(argument.field().name())
+                                        + " is no time of ISO 8601, such as 2027-01-02 or 2027-01-02T10:30:00Z.");
                     }
                     into.end(i, Column.NULL);
                 }
@@ -118,7 +124,8 @@ public enum ColumnFunction {
         private void copy(Batch batch, Column given, int index, Column into) {
             try {
                 if (result.isFixed() && !given.isNull(index)) {
-                    into.longs()[index] = Scalars.parse(result, given.get(index, value).toString());
+                    into.longs()[index] =
+                            Scalars.parse(result, given.get(index, value).toString());
                 } else {
                     into.builder().append(given.get(index, value));
                 }
@@ -154,7 +161,9 @@ public enum ColumnFunction {
         private void applyToTime(int index, Column into) {
             long day = Math.floorDiv(time.second(), IsoTime.SECONDS_PER_DAY);
             if (result.isFixed()) {
-                into.longs()[index] = ColumnFunction.this == DAY ? day : LocalDate.ofEpochDay(day).getYear();
+                into.longs()[index] = ColumnFunction.this == DAY
+                        ? day
+                        : LocalDate.ofEpochDay(day).getYear();
             } else {
                 if (day != dateDay) {
                     dateDay = day;

@@ -1,18 +1,18 @@
 package dev.fanfold.table.query;
 
-import dev.fanfold.api.UsageException;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.Text;
 import dev.fanfold.api.Row;
-import java.util.function.Predicate;
-import dev.fanfold.table.batch.Numbers;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.Messages;
-import dev.fanfold.table.value.IsoTime;
-import java.util.function.Function;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Column;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.UsageException;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.Numbers;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.IsoTime;
+import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.Type;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One test of a column's value, such as {@code status>=500}. A row without a value passes only {@code COL=}. */
 public final class Condition {
@@ -76,13 +76,15 @@ public final class Condition {
         for (int at = Math.max(1, nameEnd); at < whole.length(); at++) {
             for (Operator operator : Operator.values()) {
                 if (whole.startsWith(operator.symbol, at)) {
-                    String value = unquote(whole.substring(at + operator.symbol.length()).strip());
+                    String value = unquote(
+                            whole.substring(at + operator.symbol.length()).strip());
                     return new Condition(unquote(whole.substring(0, at).strip()), operator, value, patterns);
                 }
             }
         }
-        throw new UsageException("--where takes a column, one of = != < <= > >= ~ !~ and a value, as in"
-                + " --where 'status>=500', and not " + Messages.quote(text) + ". In a shell, put quotes around it.");
+        throw new UsageException(
+                Messages.quote(text)
+                        + " is not a column, one of = != < <= > >= ~ !~, and a value, such as 'status>=500'. In a shell, put quotes around it.");
     }
 
     public String column() {
@@ -167,7 +169,9 @@ public final class Condition {
             kept[count] = i;
             if (kinds[i] <= Column.NULL) {
                 count += takesNull() ? 1 : 0;
-            } else if (kinds[i] == Column.NUMBER && number != null && batch.numbers(bound).scales()[i] > Numbers.INVALID) {
+            } else if (kinds[i] == Column.NUMBER
+                    && number != null
+                    && batch.numbers(bound).scales()[i] > Numbers.INVALID) {
                 count += passes(number.compare(batch.numbers(bound), i));
             } else if (kinds[i] == Column.BOOLEAN && !orders) {
                 count += passes(texts.get(i, cell).toString().equalsIgnoreCase(value) ? 0 : 1);
@@ -189,7 +193,8 @@ public final class Condition {
     }
 
     private static String unquote(String text) {
-        boolean quoted = text.length() >= 2 && isQuote(text.charAt(0)) && text.indexOf(text.charAt(0), 1) == text.length() - 1;
+        boolean quoted =
+                text.length() >= 2 && isQuote(text.charAt(0)) && text.indexOf(text.charAt(0), 1) == text.length() - 1;
         return quoted ? text.substring(1, text.length() - 1) : text;
     }
 }

@@ -1,6 +1,7 @@
 package dev.fanfold.table.query;
 
 import dev.fanfold.api.Table;
+import java.util.ArrayList;
 import java.util.List;
 
 /**

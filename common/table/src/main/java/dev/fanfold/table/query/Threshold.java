@@ -1,15 +1,16 @@
 package dev.fanfold.table.query;
 
 import static java.util.Objects.requireNonNull;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.Text;
+
 import dev.fanfold.api.Row;
-import java.math.RoundingMode;
+import dev.fanfold.api.Text;
 import dev.fanfold.table.batch.Numbers;
-import dev.fanfold.table.value.NumberParser;
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.table.value.Decimals;
+import dev.fanfold.table.value.NumberParser;
+import dev.fanfold.table.value.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** A number that many others are compared with, exactly and without allocating. */
 final class Threshold {
@@ -46,7 +47,8 @@ final class Threshold {
         }
         if ((knownScales >>> scale & 1) == 0) {
             BigDecimal digits = number.movePointRight(scale).min(BEYOND_DIGITS).max(BEYOND_DIGITS.negate());
-            doubled[scale] = digits.setScale(0, RoundingMode.FLOOR).longValue() + digits.setScale(0, RoundingMode.CEILING).longValue();
+            doubled[scale] = digits.setScale(0, RoundingMode.FLOOR).longValue()
+                    + digits.setScale(0, RoundingMode.CEILING).longValue();
             knownScales |= 1L << scale;
         }
         return Long.compare(2 * numbers.digits()[index], doubled[scale]);

@@ -1,31 +1,32 @@
 package dev.fanfold.table.read;
 
 import static java.util.Objects.requireNonNull;
-import dev.fanfold.api.Table;
-import java.util.function.Supplier;
-import dev.fanfold.api.unstable.read.Source;
-import dev.fanfold.table.layout.Sniffer;
-import dev.fanfold.api.unstable.read.Records;
-import dev.fanfold.table.query.Query;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.Messages;
-import java.util.List;
-import dev.fanfold.table.layout.Layout;
-import dev.fanfold.table.json.JsonLines;
-import dev.fanfold.api.InputFile;
-import java.io.IOException;
-import dev.fanfold.table.layout.Head;
-import java.util.function.Function;
-import dev.fanfold.api.unstable.read.Format;
-import dev.fanfold.table.batch.FileTable;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.api.unstable.read.Delimiter;
-import dev.fanfold.table.csv.CsvScanner;
+
 import dev.fanfold.api.Counter;
-import dev.fanfold.table.query.Condition;
-import dev.fanfold.table.query.ColumnFunction;
+import dev.fanfold.api.InputFile;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.unstable.read.Delimiter;
+import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.unstable.read.Records;
+import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.FileTable;
+import dev.fanfold.table.csv.CsvScanner;
+import dev.fanfold.table.json.JsonLines;
+import dev.fanfold.table.layout.Head;
+import dev.fanfold.table.layout.Layout;
+import dev.fanfold.table.layout.Sniffer;
+import dev.fanfold.table.query.ColumnFunction;
+import dev.fanfold.table.query.Condition;
+import dev.fanfold.table.query.Query;
+import dev.fanfold.table.value.Messages;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads batches of rows from any kind of table, which each file's head decides. A file's first batch is empty, so that
@@ -56,7 +57,11 @@ public final class BatchFormat implements Format<Batch> {
     }
 
     private record OpenTable(
-            RowReader reader, FileTable table, List<FileColumn> tested, List<FileColumn> columns, List<FileColumn> numbers) {}
+            RowReader reader,
+            FileTable table,
+            List<FileColumn> tested,
+            List<FileColumn> columns,
+            List<FileColumn> numbers) {}
 
     /** Without counters, it is for an extra pass over an input, which leaves all reporting to another. */
     public BatchFormat(Supplier<Query> query, @Nullable Function<String, Counter> counters) {
@@ -78,6 +83,11 @@ public final class BatchFormat implements Format<Batch> {
     @Override
     public boolean reports() {
         return given != null;
+    }
+
+    @Override
+    public boolean readsParquet() {
+        return true;
     }
 
     @Override
@@ -143,6 +153,11 @@ public final class BatchFormat implements Format<Batch> {
 
     private @Nullable RowReader readerOf(Source source, Buffers own) throws IOException {
         Table options = own.query.table();
+        if (("/" + source.file().name()).contains("/_delta_log/")) {
+            throw Messages.failure(
+                    source,
+                    "this belongs to a Delta table, whose folder also holds rows that have been deleted. Export the table as plain Parquet.");
+        }
         if (source.isParquet()) {
             return ParquetReader.open(source);
         }
@@ -153,7 +168,9 @@ public final class BatchFormat implements Format<Batch> {
             own.head.read(source, options.header() ? 0 : HEADLESS_SAMPLE_BYTES, options.headerLine());
             if (options.format() != Table.Format.AUTO || options.delimiter() != null || !own.head.startsWithObject()) {
                 Layout layout = Sniffer.sniff(options, source, own.head, own.sampler);
-                return layout == null ? null : new CsvReader(options, source, own.head, layout, own.scanner, own.sampler, counters);
+                return layout == null
+                        ? null
+                        : new CsvReader(options, source, own.head, layout, own.scanner, own.sampler, counters);
             }
         }
         return new JsonReader(own.jsonLines, own.query.wholeRows(), counters);

@@ -1,39 +1,39 @@
 package dev.fanfold.table.read;
 
-import dev.fanfold.table.layout.UnusualRows;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.Text;
-import dev.fanfold.api.Table;
-import dev.fanfold.api.unstable.read.Source;
-import java.util.Set;
-import dev.fanfold.table.value.Omission;
-import dev.fanfold.table.value.NumberStyle;
-import dev.fanfold.table.layout.NumberSniffer;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.Messages;
-import java.util.Map;
-import java.util.List;
-import dev.fanfold.table.layout.Layout;
-import java.io.InputStream;
-import java.io.IOException;
-import dev.fanfold.table.layout.Head;
-import java.util.HashMap;
-import java.util.function.Function;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Field;
-import java.util.EnumSet;
-import dev.fanfold.table.csv.Dialect;
-import dev.fanfold.table.csv.CsvScanner;
-import dev.fanfold.table.csv.CsvRows;
-import dev.fanfold.table.csv.CsvBoundary;
 import dev.fanfold.api.Counter;
-import dev.fanfold.table.layout.Columns;
-import dev.fanfold.table.value.ColumnNames;
-import dev.fanfold.table.value.Column;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.csv.CsvBoundary;
+import dev.fanfold.table.csv.CsvRows;
+import dev.fanfold.table.csv.CsvScanner;
+import dev.fanfold.table.csv.Dialect;
+import dev.fanfold.table.layout.Columns;
+import dev.fanfold.table.layout.Head;
+import dev.fanfold.table.layout.Layout;
+import dev.fanfold.table.layout.NumberSniffer;
+import dev.fanfold.table.layout.UnusualRows;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.ColumnNames;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.NumberStyle;
+import dev.fanfold.table.value.Omission;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one CSV or TSV file whose layout is known. A batch is what the scanner has indexed at once. */
 final class CsvReader implements RowReader {
@@ -56,7 +56,14 @@ final class CsvReader implements RowReader {
     private boolean confirmed;
 
     /** Takes a second scanner for looking elsewhere in the file. */
-    CsvReader(Table options, Source source, Head head, Layout layout, CsvScanner scanner, CsvScanner sampler, Function<String, Counter> counters) {
+    CsvReader(
+            Table options,
+            Source source,
+            Head head,
+            Layout layout,
+            CsvScanner scanner,
+            CsvScanner sampler,
+            Function<String, Counter> counters) {
         this.options = options;
         this.source = source;
         this.head = head;
@@ -68,8 +75,14 @@ final class CsvReader implements RowReader {
         unusual = new UnusualRows(ownPart ? keepingEveryRow(options) : options, layout, sampler);
         names = ColumnNames.distinct(layout.names());
         boolean usual = layout.dialect().isUsual();
-        boolean rawHeader = usual && options.header() && !options.rowNames() && layout.minFields() == layout.maxFields();
-        form = new Form(Table.Format.CSV, layout.dialect().delimiter(), options.header(), rawHeader ? layout.header().toString() : null, usual ? layout.minFields() : 0);
+        boolean rawHeader =
+                usual && options.header() && !options.rowNames() && layout.minFields() == layout.maxFields();
+        form = new Form(
+                Table.Format.CSV,
+                layout.dialect().delimiter(),
+                options.header(),
+                rawHeader ? layout.header().toString() : null,
+                usual ? layout.minFields() : 0);
     }
 
     /** Every line of a table that Fanfold wrote is a row, even one that is all nulls or looks like a total. */
@@ -173,10 +186,14 @@ final class CsvReader implements RowReader {
         Omission.BLANK.count(scanner.blankRows(), counters);
         long unclosed = scanner.unclosedOffset();
         if (unclosed >= 0 && to < source.end()) {
-            throw Messages.failure(source, unclosed, "the quotes from here on do not pair up. Mend them, or add --no-split." + Messages.NO_QUOTES);
+            throw Messages.failure(
+                    source,
+                    unclosed,
+                    "the quotes from here on do not pair up. Mend them, or add --no-split." + Messages.NO_QUOTES);
         }
         if (unclosed >= 0) {
-            batches.reject(unclosed, "a quote is never closed, and takes in the rest of the file." + Messages.NO_QUOTES);
+            batches.reject(
+                    unclosed, "a quote is never closed, and takes in the rest of the file." + Messages.NO_QUOTES);
         }
     }
 
@@ -194,8 +211,11 @@ final class CsvReader implements RowReader {
             }
             long start = scanner.firstBytes();
             int count = scanner.fieldCount();
-            boolean isUnusual = scanner.isWatched() || count < layout.minFields() || count > layout.maxFields()
-                    || (start & headerMask) == headerStart || (byte) start == commentStart;
+            boolean isUnusual = scanner.isWatched()
+                    || count < layout.minFields()
+                    || count > layout.maxFields()
+                    || (start & headerMask) == headerStart
+                    || (byte) start == commentStart;
             UnusualRows.Finding finding = isUnusual ? unusual.judge(source, scanner) : null;
             if (finding instanceof UnusualRows.PassedOver passedOver) {
                 passedOver.kind().count(1, counters);
@@ -213,7 +233,9 @@ final class CsvReader implements RowReader {
     private FileColumn column(int field) {
         FileColumn column = columns.get(field);
         if (column == null) {
-            String name = field < names.size() ? names.get(field) : options.header() ? ColumnNames.unnamed(field) : Integer.toString(field + 1);
+            String name = field < names.size()
+                    ? names.get(field)
+                    : options.header() ? ColumnNames.unnamed(field) : Integer.toString(field + 1);
             column = new CsvColumn(name, field);
             columns.put(field, column);
         }

@@ -1,32 +1,33 @@
 package dev.fanfold.table.read;
 
 import static java.util.Objects.requireNonNull;
-import dev.fanfold.table.json.JsonOutline;
-import dev.fanfold.table.value.Type;
+
+import dev.fanfold.api.Counter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.read.Source;
-import dev.fanfold.table.value.Omission;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.Messages;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
+import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.json.JsonFields;
+import dev.fanfold.table.json.JsonLines;
+import dev.fanfold.table.json.JsonOutline;
+import dev.fanfold.table.json.JsonScanner;
 import dev.fanfold.table.json.JsonValues;
 import dev.fanfold.table.layout.JsonUnits;
-import dev.fanfold.table.json.JsonScanner;
-import dev.fanfold.table.json.JsonLines;
-import dev.fanfold.table.json.JsonFields;
-import java.util.IdentityHashMap;
-import java.io.IOException;
-import java.util.function.Function;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Field;
-import dev.fanfold.api.Counter;
 import dev.fanfold.table.value.Column;
-import dev.fanfold.table.batch.Batch;
-import java.util.Arrays;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.Omission;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the rows of one JSON Lines file. A row may lack any field, but one that the whole file lacks is taken for a
@@ -99,7 +100,10 @@ final class JsonReader implements RowReader {
     public void listFields(Batch batch, List<FileColumn> into) {
         JsonFields all = requireNonNull(fields);
         if (all.hasOverflowed()) {
-            throw Messages.failure(source(), "its rows have more than " + JsonFields.MAX_FIELDS + " different fields, which is the limit for a table. Choose some with --select.");
+            throw Messages.failure(
+                    source(),
+                    "its rows have more than " + JsonFields.MAX_FIELDS
+                            + " different fields, which is the limit for a table. Choose some with --select.");
         }
         List<JsonValues> present = all.inBatch();
         long[] order = new long[present.size()];
@@ -153,8 +157,10 @@ final class JsonReader implements RowReader {
         }
         if (!unseen.isEmpty() && firstObject != null) {
             List<String> names = unseen.get(0);
-            throw Messages.failure(file, "no row has the field " + Messages.quote(names.get(names.size() - 1)) + ". The first row has "
-                    + Messages.list(JsonOutline.paths(firstObject)) + ". If a file may lack it, add --sparse.");
+            throw Messages.failure(
+                    file,
+                    "no row has the field " + Messages.quote(names.get(names.size() - 1)) + ". The first row has "
+                            + Messages.list(JsonOutline.paths(firstObject)) + ". If a file may lack it, add --sparse.");
         }
     }
 
@@ -195,8 +201,10 @@ final class JsonReader implements RowReader {
                 end = json.scan(bytes, from, rows);
             } catch (JsonScanner.MalformedException e) {
                 end = JsonLines.lineEnd(bytes, from, limit);
-                reject(offset, "not valid JSON at byte " + (e.position - from + 1) + " of the line: " + e.getMessage()
-                        + ". The line is " + Messages.quote(new Text().set(bytes, from, end - from)));
+                reject(
+                        offset,
+                        "not valid JSON at byte " + (e.position - from + 1) + " of the line: " + e.getMessage()
+                                + ". The line is " + Messages.quote(new Text().set(bytes, from, end - from)));
                 return end;
             }
             starts[rows] = from;
@@ -236,7 +244,9 @@ final class JsonReader implements RowReader {
                 }
             }
             if (!unseen.isEmpty() && firstObject == null) {
-                firstObject = new Text().set(block, starts[rows], ends[rows] - starts[rows]).toString();
+                firstObject = new Text()
+                        .set(block, starts[rows], ends[rows] - starts[rows])
+                        .toString();
             }
         }
     }
@@ -264,7 +274,11 @@ final class JsonReader implements RowReader {
 
         @Override
         public void halfOfASurrogatePair(int index) {
-            requireNonNull(loading).reject(index, "a string holds half of a surrogate pair, in the field " + Messages.quote(spans.name()) + ".");
+            requireNonNull(loading)
+                    .reject(
+                            index,
+                            "a string holds half of a surrogate pair, in the field " + Messages.quote(spans.name())
+                                    + ".");
         }
 
         @Override

@@ -1,22 +1,25 @@
 package dev.fanfold.table.read;
 
 import static java.util.Objects.requireNonNull;
-import dev.fanfold.table.value.Type;
+
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.read.Source;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.Messages;
-import java.util.Map;
-import java.util.List;
-import java.io.IOException;
-import java.util.HashMap;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Field;
-import dev.fanfold.table.value.ColumnNames;
-import dev.fanfold.table.value.Column;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.parquet.ParquetFile;
+import dev.fanfold.table.parquet.ParquetRows;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.ColumnNames;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one Parquet file. Nothing of Parquet's libraries is loaded before this class is. */
 final class ParquetReader implements RowReader {
@@ -33,7 +36,9 @@ final class ParquetReader implements RowReader {
 
     static RowReader open(Source source) throws IOException {
         if (source.end() == Long.MAX_VALUE) {
-            throw Messages.failure(source, "this is a Parquet file inside a compressed one, and Parquet cannot be read from front to back. Decompress it first.");
+            throw Messages.failure(
+                    source,
+                    "this is a Parquet file inside a compressed one, and Parquet cannot be read from front to back. Decompress it first.");
         }
         return new ParquetReader(source, ParquetFile.open(source));
     }
@@ -72,7 +77,10 @@ final class ParquetReader implements RowReader {
     private @Nullable Field named(String name, List<Field> fields) {
         List<Integer> places = ColumnNames.find(name, namesOf(fields));
         if (places.size() > 1) {
-            throw Messages.failure(source, places.size() + " columns are called " + Messages.quote(name) + ". The columns are " + Messages.list(namesOf(fields)) + ".");
+            throw Messages.failure(
+                    source,
+                    places.size() + " columns are called " + Messages.quote(name) + ". The columns are "
+                            + Messages.list(namesOf(fields)) + ".");
         }
         return places.isEmpty() ? null : fields.get(places.get(0));
     }
@@ -84,8 +92,10 @@ final class ParquetReader implements RowReader {
                 return;
             }
         }
-        throw Messages.failure(source, "there is no column " + Messages.quote(names.get(names.size() - 1)) + ". The columns are "
-                + Messages.list(namesOf(file.fields())) + ". If a file may lack it, add --sparse.");
+        throw Messages.failure(
+                source,
+                "there is no column " + Messages.quote(names.get(names.size() - 1)) + ". The columns are "
+                        + Messages.list(namesOf(file.fields())) + ". If a file may lack it, add --sparse.");
     }
 
     @Override

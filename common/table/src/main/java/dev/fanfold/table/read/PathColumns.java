@@ -1,20 +1,20 @@
 package dev.fanfold.table.read;
 
-import dev.fanfold.table.value.Type;
 import dev.fanfold.api.Text;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.IdentityHashMap;
-import dev.fanfold.table.value.HiveFolders;
-import dev.fanfold.table.batch.FileTable;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Field;
-import dev.fanfold.table.value.ColumnNames;
-import dev.fanfold.table.value.Column;
 import dev.fanfold.table.batch.Batch;
-import java.util.Arrays;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.FileTable;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.ColumnNames;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.HiveFolders;
+import dev.fanfold.table.value.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A table with a column for each {@code NAME=value} folder of its file. A column of the file's own with that name wins. */
 final class PathColumns extends TableView {
@@ -61,7 +61,11 @@ final class PathColumns extends TableView {
         int own = into.size();
         for (FileColumn constant : constants) {
             int place = 0;
-            while (place < own && !into.get(place).field().name().equalsIgnoreCase(constant.field().name())) {
+            while (place < own
+                    && !into.get(place)
+                            .field()
+                            .name()
+                            .equalsIgnoreCase(constant.field().name())) {
                 place++;
             }
             if (place < own) {

@@ -1,11 +1,11 @@
 package dev.fanfold.table.read;
 
-import dev.fanfold.api.unstable.read.Source;
-import dev.fanfold.api.unstable.read.Records;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
 import dev.fanfold.api.unstable.read.Format;
+import dev.fanfold.api.unstable.read.Records;
+import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.batch.Batch;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the rows of batches one at a time, each as whatever a reader makes of it. */
 public final class RowFormat<T> implements Format<T> {
@@ -30,6 +30,11 @@ public final class RowFormat<T> implements Format<T> {
     @Override
     public Content content() {
         return batches.content();
+    }
+
+    @Override
+    public boolean readsParquet() {
+        return batches.readsParquet();
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.fanfold.table.read;
 
 import dev.fanfold.api.unstable.read.Source;
-import java.io.IOException;
 import dev.fanfold.table.batch.FileTable;
+import java.io.IOException;
 
 /** Reads one file whose format is known. It may be given the file several times, each time as another source. */
 interface RowReader extends FileTable {

@@ -1,15 +1,15 @@
 package dev.fanfold.table.read;
 
-import dev.fanfold.api.Text;
-import dev.fanfold.api.Table;
 import dev.fanfold.api.Row;
+import dev.fanfold.api.Table;
+import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.read.Records;
+import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.Numbers;
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.table.value.Column;
 import java.math.BigDecimal;
-import dev.fanfold.table.batch.Batch;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One row of a batch, as a job's author sees it. */
 public final class RowView implements Row, RowFormat.Reader<Row> {

@@ -1,10 +1,10 @@
 package dev.fanfold.table.read;
 
-import java.util.List;
-import dev.fanfold.table.batch.FileTable;
-import dev.fanfold.table.batch.FileColumn;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.FileTable;
 import java.util.ArrayList;
+import java.util.List;
 
 /** A table whose rows are some chosen columns, under the names that they were chosen by. */
 final class Selection extends TableView {

@@ -1,11 +1,11 @@
 package dev.fanfold.table.read;
 
 import dev.fanfold.api.Text;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.batch.FileTable;
 import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.FileTable;
+import dev.fanfold.table.batch.Form;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A file's table with something changed. What a subclass leaves alone is the file's own. */
 abstract class TableView implements FileTable {

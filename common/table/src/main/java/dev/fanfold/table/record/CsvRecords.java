@@ -1,22 +1,17 @@
 package dev.fanfold.table.record;
 
-import dev.fanfold.table.read.RowView;
-import dev.fanfold.table.batch.Batch;
-import dev.fanfold.api.Counter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Table;
-import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.api.unstable.read.Records;
-import dev.fanfold.api.unstable.read.Source;
+import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.read.RowFormat;
-import java.io.IOException;
+import dev.fanfold.table.read.RowView;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CSV and TSV into a job's records, whose components name the columns. */

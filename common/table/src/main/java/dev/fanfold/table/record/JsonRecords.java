@@ -10,15 +10,11 @@ import dev.fanfold.table.json.JsonLines;
 import dev.fanfold.table.value.Messages;
 import dev.fanfold.table.value.Omission;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
@@ -102,21 +98,22 @@ public final class JsonRecords<R extends Record> implements Format<R> {
 
             @Override
             public int accept(byte[] bytes, int start, int limit, long offset) throws Exception {
-            int end = JsonLines.lineEnd(bytes, start, limit);
-            if (bytes[start] != '{') {
-                records.reject(offset, "the line does not start with '{', and JSON Lines has one object on each line.");
+                int end = JsonLines.lineEnd(bytes, start, limit);
+                if (bytes[start] != '{') {
+                    records.reject(
+                            offset, "the line does not start with '{', and JSON Lines has one object on each line.");
+                    return end;
+                }
+                R record;
+                try {
+                    byte[] mended = withNullForNaN(bytes, start, end);
+                    record = mended != null ? reader.readValue(mended) : reader.readValue(bytes, start, end - start);
+                } catch (JacksonException e) {
+                    records.reject(offset, describe(e));
+                    return end;
+                }
+                records.accept(record, offset);
                 return end;
-            }
-            R record;
-            try {
-                byte[] mended = withNullForNaN(bytes, start, end);
-                record = mended != null ? reader.readValue(mended) : reader.readValue(bytes, start, end - start);
-            } catch (JacksonException e) {
-                records.reject(offset, describe(e));
-                return end;
-            }
-            records.accept(record, offset);
-            return end;
             }
         });
         Omission.BLANK.count(blankLines, counters);

@@ -1,13 +1,13 @@
 package dev.fanfold.table.schema;
 
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Text;
-import org.jspecify.annotations.Nullable;
-import java.util.Locale;
+import dev.fanfold.api.TextBuilder;
+import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.FileColumn;
 import dev.fanfold.table.value.Column;
-import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.value.Type;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Gives one column's values the type that its evidence shows. Each method returns null if they would change that type. */
 final class Cast {
@@ -24,14 +24,16 @@ final class Cast {
         this.plain = plain;
         type = evidence.type();
         wasOpen = evidence.isOpen();
-        plainType = !evidence.isGuessed() || !type.isFixed() ? 0 : switch (type.kind()) {
-            case BOOLEAN -> PlainValue.BOOLEAN;
-            case INT -> PlainValue.LONG;
-            case DOUBLE -> PlainValue.DOUBLE;
-            case DECIMAL -> PlainValue.DECIMAL;
-            case DATE -> PlainValue.DATE;
-            default -> type.utc() ? PlainValue.INSTANT : PlainValue.LOCAL_TIME;
-        };
+        plainType = !evidence.isGuessed() || !type.isFixed()
+                ? 0
+                : switch (type.kind()) {
+                    case BOOLEAN -> PlainValue.BOOLEAN;
+                    case INT -> PlainValue.LONG;
+                    case DOUBLE -> PlainValue.DOUBLE;
+                    case DECIMAL -> PlainValue.DECIMAL;
+                    case DATE -> PlainValue.DATE;
+                    default -> type.utc() ? PlainValue.INSTANT : PlainValue.LOCAL_TIME;
+                };
     }
 
     @Nullable
@@ -47,7 +49,9 @@ final class Cast {
         if (!evidence.type().equals(type)) {
             return null;
         }
-        return values.type().equals(type) ? values : Conversions.fromText(batch.text(column), type, plain.nulls, result);
+        return values.type().equals(type)
+                ? values
+                : Conversions.fromText(batch.text(column), type, plain.nulls, result);
     }
 
     /** Numbers and booleans without a type lose their quotes, and are otherwise written as they were. */
@@ -90,7 +94,9 @@ final class Cast {
                 kinds[i] = Column.NULL;
                 continue;
             }
-            int fits = untyped ? plain.readUntyped(value, plainType) : given[i] == Column.NESTED ? 0 : plain.readScalar(value, given[i], plainType);
+            int fits = untyped
+                    ? plain.readUntyped(value, plainType)
+                    : given[i] == Column.NESTED ? 0 : plain.readScalar(value, given[i], plainType);
             if ((fits & plainType) == 0 || (plainType == PlainValue.DECIMAL && !fitsDecimal(untyped))) {
                 return null;
             }

@@ -1,14 +1,14 @@
 package dev.fanfold.table.schema;
 
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Text;
-import dev.fanfold.table.value.Scalars;
-import java.math.RoundingMode;
-import dev.fanfold.table.value.NullWords;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.json.JsonStrings;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.NullWords;
+import dev.fanfold.table.value.Scalars;
+import dev.fanfold.table.value.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** Turns text into any type that is known to fit it. */
 public final class Conversions {
@@ -17,13 +17,18 @@ public final class Conversions {
     /** Fills a column and returns it. Throws {@link IllegalArgumentException} for a value that does not fit after all. */
     public static Column fromText(Column texts, Type type, NullWords nulls, Column into) {
         boolean untyped = texts.type().kind() == Type.Kind.UNTYPED;
-        boolean asItIs = !type.isFixed() && type.kind() != Type.Kind.DECIMAL && type.kind() != Type.Kind.JSON && type.kind() != Type.Kind.BINARY;
+        boolean asItIs = !type.isFixed()
+                && type.kind() != Type.Kind.DECIMAL
+                && type.kind() != Type.Kind.JSON
+                && type.kind() != Type.Kind.BINARY;
         if (asItIs) {
             byte[] kinds = into.resetTo(texts, type).kinds();
             byte kind = type.valueKind();
             boolean strings = type.kind() == Type.Kind.STRING && !type.isAlwaysNull();
             for (int i = 0; i < into.size(); i++) {
-                kinds[i] = kinds[i] <= Column.NULL || (untyped && !strings && isNull(texts.get(i, new Text()), nulls)) ? Column.NULL : kind;
+                kinds[i] = kinds[i] <= Column.NULL || (untyped && !strings && isNull(texts.get(i, new Text()), nulls))
+                        ? Column.NULL
+                        : kind;
             }
             return into;
         }
@@ -38,7 +43,9 @@ public final class Conversions {
             if (type.isFixed()) {
                 into.longs()[i] = Scalars.parse(type, value.toString().replace(',', '.'));
             } else if (type.kind() == Type.Kind.DECIMAL) {
-                out.append(new BigDecimal(value.toString().replace(',', '.')).setScale(type.scale(), RoundingMode.UNNECESSARY).toPlainString());
+                out.append(new BigDecimal(value.toString().replace(',', '.'))
+                        .setScale(type.scale(), RoundingMode.UNNECESSARY)
+                        .toPlainString());
             } else if (type.kind() == Type.Kind.BINARY) {
                 Scalars.parseBinary(value, out);
             } else if (texts.kinds()[i] == Column.TEXT) {

@@ -11,18 +11,18 @@ import static dev.fanfold.table.schema.PlainValue.LONG;
 import static dev.fanfold.table.schema.PlainValue.STRING;
 import static dev.fanfold.table.schema.PlainValue.STRUCT;
 
-import dev.fanfold.table.value.Type;
 import dev.fanfold.api.Text;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.io.IOException;
-import dev.fanfold.table.value.Field;
-import java.io.DataOutput;
-import java.io.DataInput;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Type;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What some values show of the type of a column, or of a place inside one. More values only ever rule types out, and the
@@ -135,12 +135,20 @@ final class Evidence {
             case BOOLEAN -> Type.BOOLEAN;
             case LONG -> Type.LONG;
             case DOUBLE -> Type.DOUBLE;
-            case DECIMAL -> Type.decimal(wholeDigits + scale <= Type.COMPACT_DIGITS ? Type.COMPACT_DIGITS : PlainValue.MAX_DECIMAL_DIGITS, scale);
+            case DECIMAL ->
+                Type.decimal(
+                        wholeDigits + scale <= Type.COMPACT_DIGITS
+                                ? Type.COMPACT_DIGITS
+                                : PlainValue.MAX_DECIMAL_DIGITS,
+                        scale);
             case DATE -> Type.DATE;
             case LOCAL_TIME -> Type.timestamp(PlainValue.TIME_SCALE, false);
             case INSTANT -> Type.timestamp(PlainValue.TIME_SCALE, true);
             case STRUCT -> struct();
-            case LIST -> Type.nested(Type.Kind.LIST, List.of(Field.optional(ELEMENT, element == null ? Type.STRING : element.type())));
+            case LIST ->
+                Type.nested(
+                        Type.Kind.LIST,
+                        List.of(Field.optional(ELEMENT, element == null ? Type.STRING : element.type())));
             case STRING -> Type.STRING;
             default -> onlyJson ? Type.JSON : Type.STRING;
         };
@@ -153,7 +161,8 @@ final class Evidence {
         mergeUntypedScale(other.untypedScale);
         onlyJson &= other.onlyJson;
         hasValues |= other.hasValues;
-        declaredVaries |= other.declaredVaries || (declared != null && other.declared != null && !declared.equals(other.declared));
+        declaredVaries |= other.declaredVaries
+                || (declared != null && other.declared != null && !declared.equals(other.declared));
         declared = declared != null ? declared : other.declared;
         other.fields.forEach((name, theirs) -> {
             Evidence field = field(name);

@@ -1,9 +1,9 @@
 package dev.fanfold.table.schema;
 
 import dev.fanfold.api.Text;
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.table.json.JsonLines;
 import dev.fanfold.table.value.Column;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
@@ -65,7 +65,8 @@ final class NestedEvidence {
         if (!isUnicode(text)) {
             evidence.addValue(0);
         } else if (token == JsonToken.VALUE_STRING || !text.equals("NaN")) {
-            byte kind = token == JsonToken.VALUE_STRING ? Column.TEXT : token.isBoolean() ? Column.BOOLEAN : Column.NUMBER;
+            byte kind =
+                    token == JsonToken.VALUE_STRING ? Column.TEXT : token.isBoolean() ? Column.BOOLEAN : Column.NUMBER;
             evidence.addScalar(Text.of(text), kind, plain);
         }
     }

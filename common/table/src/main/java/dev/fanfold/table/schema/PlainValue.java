@@ -1,21 +1,22 @@
 package dev.fanfold.table.schema;
 
 import static java.util.Objects.requireNonNull;
-import java.io.UncheckedIOException;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.Text;
+
 import dev.fanfold.api.Table;
-import dev.fanfold.table.value.Scalars;
-import dev.fanfold.table.value.NumberStyle;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.NullWords;
-import java.util.List;
-import dev.fanfold.table.value.IsoTime;
-import java.io.IOException;
-import dev.fanfold.table.batch.Form;
+import dev.fanfold.api.Text;
 import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Decimals;
+import dev.fanfold.table.batch.Form;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Decimals;
+import dev.fanfold.table.value.IsoTime;
+import dev.fanfold.table.value.NullWords;
+import dev.fanfold.table.value.NumberStyle;
+import dev.fanfold.table.value.Scalars;
+import dev.fanfold.table.value.Type;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.NumberInput;
 import tools.jackson.core.io.NumberOutput;
 
@@ -83,7 +84,10 @@ final class PlainValue {
     /** Returns the types that fit a text without one, as far as they are among those wanted. */
     int readUntyped(Text value, int wanted) {
         int fits = 0;
-        if ((wanted & NUMBERS) != 0 && readDigits(value) && (!hasExponent || mark != 0 || hasExponentSign(value)) && (mark == 0 || mark == allowedMark())) {
+        if ((wanted & NUMBERS) != 0
+                && readDigits(value)
+                && (!hasExponent || mark != 0 || hasExponentSign(value))
+                && (mark == 0 || mark == allowedMark())) {
             // 1.10 and 1.1 may be versions, so a double must be written as a double would be.
             boolean padded = scale > 1 && !hasExponent && value.byteAt(value.length() - 1) == '0';
             fits = numberTypes(padded ? wanted & ~DOUBLE : wanted);
@@ -114,7 +118,9 @@ final class PlainValue {
     }
 
     private int readString(Text value, int wanted) {
-        if ((wanted & TIMES) == 0 || !time.read(value.array(), value.offset(), value.offset() + value.length()) || time.nano() % 1000 != 0) {
+        if ((wanted & TIMES) == 0
+                || !time.read(value.array(), value.offset(), value.offset() + value.length())
+                || time.nano() % 1000 != 0) {
             return STRING;
         }
         return switch (time.form()) {
@@ -229,7 +235,8 @@ final class PlainValue {
     private int allowedMark() {
         if (allowedMark < 0) {
             try {
-                NumberStyle style = givenStyle != null ? givenStyle : requireNonNull(column).style();
+                NumberStyle style =
+                        givenStyle != null ? givenStyle : requireNonNull(column).style();
                 allowedMark = style == NumberStyle.COMMA && givenStyle == null && commasSeparate ? 0 : style.mark();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -1,18 +1,18 @@
 package dev.fanfold.table.schema;
 
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import dev.fanfold.table.value.Messages;
-import java.util.List;
-import java.util.HashSet;
-import java.util.function.Function;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.value.Field;
-import dev.fanfold.table.value.ColumnNames;
-import dev.fanfold.table.value.Column;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.ColumnNames;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Messages;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that an input's rows are written with, as a survey has shown them. It puts each batch's fields in their
@@ -57,6 +57,11 @@ public final class Schema {
         return fields;
     }
 
+    /** Returns whether a field's type is one that its values have shown, and not one that files have declared. */
+    public boolean isGuessed(int field) {
+        return survey.entries.get(kept.get(field)).evidence.isGuessed();
+    }
+
     /** Returns the spelling that the input has for a column's name. */
     public String spelling(String name) {
         List<Integer> places = ColumnNames.find(name, survey.names());
@@ -73,7 +78,8 @@ public final class Schema {
         if (!aligned || !given.equals(lastFields)) {
             align(given, batch);
         }
-        return kept.size() == survey.entries.size() && (raw == Form.ALL || (raw > 0 && raw == kept.size() && inOrder >= raw));
+        return kept.size() == survey.entries.size()
+                && (raw == Form.ALL || (raw > 0 && raw == kept.size() && inOrder >= raw));
     }
 
     /** Returns the batch's values as text. This and the next two may drop rows, and lend their result until the next call. */
@@ -115,7 +121,8 @@ public final class Schema {
 
     private Column fitting(@Nullable Column column, int place) {
         if (column == null) {
-            throw wrongGuess.apply("The column " + Messages.quote(fields.get(place).name()) + " has other values than its first rows.");
+            throw wrongGuess.apply("The column "
+                    + Messages.quote(fields.get(place).name()) + " has other values than its first rows.");
         }
         return column;
     }
@@ -126,7 +133,8 @@ public final class Schema {
         inOrder = 0;
         for (int i = 0; i < places.length; i++) {
             if (places[i] < 0) {
-                throw wrongGuess.apply("The column " + Messages.quote(given.get(i).field().name()) + " is not in the first rows.");
+                throw wrongGuess.apply(
+                        "The column " + Messages.quote(given.get(i).field().name()) + " is not in the first rows.");
             }
             byEntry[places[i]] = given.get(i);
             inOrder += places[i] == i && inOrder == i ? 1 : 0;
@@ -135,8 +143,12 @@ public final class Schema {
         aligned = !given.isEmpty() || batch.size() > 0;
         for (int i = 0; i < kept.size(); i++) {
             FileColumn column = byEntry[kept.get(i)];
-            if (aligned && survey.wants.depth() == Survey.Depth.TYPES && fields.get(i).required() && (column == null || !column.field().required())) {
-                throw wrongGuess.apply("The column " + Messages.quote(fields.get(i).name()) + " may be null in a later file.");
+            if (aligned
+                    && survey.wants.depth() == Survey.Depth.TYPES
+                    && fields.get(i).required()
+                    && (column == null || !column.field().required())) {
+                throw wrongGuess.apply(
+                        "The column " + Messages.quote(fields.get(i).name()) + " may be null in a later file.");
             }
             placed.add(column != null ? column : absent.get(i));
         }

@@ -1,27 +1,27 @@
 package dev.fanfold.table.schema;
 
-import java.io.UncheckedIOException;
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.Table;
-import java.util.Map;
-import java.util.List;
-import dev.fanfold.table.key.KeyColumn;
-import java.io.IOException;
-import java.util.HashMap;
-import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.batch.FileColumn;
-import java.io.DataOutputStream;
-import java.io.DataOutput;
-import java.io.DataInputStream;
-import java.io.DataInput;
-import dev.fanfold.table.value.ColumnNames;
-import dev.fanfold.table.value.Column;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import java.util.BitSet;
-import dev.fanfold.table.batch.Batch;
 import dev.fanfold.api.BadInputException;
+import dev.fanfold.api.Table;
+import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.batch.Form;
+import dev.fanfold.table.key.KeyColumn;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.ColumnNames;
+import dev.fanfold.table.value.Type;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** What some of an input's rows show of it: its columns in the order in which they first come, their types, and its keys. */
 public final class Survey {
@@ -234,7 +234,8 @@ public final class Survey {
             stillRequired.set(found[i], required.get(i));
         }
         if (entries.size() > MAX_COLUMNS) {
-            throw new BadInputException("The input has more than " + MAX_COLUMNS + " different columns, which is the limit. Choose some with --select.");
+            throw new BadInputException("The input has more than " + MAX_COLUMNS
+                    + " different columns, which is the limit. Choose some with --select.");
         }
         for (int place = 0; place < entries.size(); place++) {
             entries.get(place).required &= stillRequired.get(place);

@@ -1,13 +1,14 @@
 package dev.fanfold.table.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.fanfold.table.value.Type;
-import java.util.List;
-import java.io.IOException;
+
 import dev.fanfold.table.value.Field;
-import java.io.DataOutput;
+import dev.fanfold.table.value.Type;
 import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
 
 /** Carries types and names from task to task. */
 final class TypeBytes {

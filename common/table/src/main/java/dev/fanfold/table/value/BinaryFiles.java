@@ -47,7 +47,8 @@ public final class BinaryFiles {
         int invalid = start.indexOf(0) < 0 ? -1 : Utf8.firstInvalid(bytes, 0, start.length());
         if (start.startsWith("\0\0") || (invalid >= 0 && invalid < SAMPLE_BYTES - Integer.BYTES)) {
             throw Messages.failure(
-                    source, "this is a binary file, and not CSV, TSV, JSON Lines or Parquet. Leave it out of the input.");
+                    source,
+                    "this is a binary file, and not CSV, TSV, JSON Lines or Parquet. Leave it out of the input.");
         }
     }
 

@@ -16,7 +16,7 @@ public final class Digits {
     }
 
     /** Returns the number that the first one to eight bytes of a word spell. */
-    static long value(long word, int count) {
+    public static long value(long word, int count) {
         long digits = (word ^ ZEROS) << (Long.SIZE - Byte.SIZE * count);
         // Each step joins neighbours: digits into pairs, pairs into fours, and those into the number.
         long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;

@@ -1,11 +1,11 @@
 package dev.fanfold.table.value;
 
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Text;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.LinkedHashMap;
+import dev.fanfold.api.TextBuilder;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code NAME=value} folders by which Hive, Spark and DuckDB keep a column in a file's path. */
 public final class HiveFolders {
@@ -62,8 +62,12 @@ public final class HiveFolders {
     private static String decode(Text text) {
         TextBuilder out = new TextBuilder();
         for (int i = 0; i < text.length(); i++) {
-            if (text.byteAt(i) == '%' && i + 2 < text.length() && HexFormat.isHexDigit(text.byteAt(i + 1)) && HexFormat.isHexDigit(text.byteAt(i + 2))) {
-                out.appendByte(HexFormat.fromHexDigit(text.byteAt(++i)) << 4 | HexFormat.fromHexDigit(text.byteAt(++i)));
+            if (text.byteAt(i) == '%'
+                    && i + 2 < text.length()
+                    && HexFormat.isHexDigit(text.byteAt(i + 1))
+                    && HexFormat.isHexDigit(text.byteAt(i + 2))) {
+                out.appendByte(
+                        HexFormat.fromHexDigit(text.byteAt(++i)) << 4 | HexFormat.fromHexDigit(text.byteAt(++i)));
             } else {
                 out.appendByte(text.byteAt(i));
             }

@@ -6,7 +6,6 @@ import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.unstable.bytes.Utf8;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,7 +106,9 @@ public final class NumberParser {
             return false;
         }
         scale = decimals - exponent;
-        for (; scale < 0 && scale >= -Type.COMPACT_DIGITS && digits < Decimals.powerOfTen(Type.COMPACT_DIGITS - 1); scale++) {
+        for (;
+                scale < 0 && scale >= -Type.COMPACT_DIGITS && digits < Decimals.powerOfTen(Type.COMPACT_DIGITS - 1);
+                scale++) {
             digits *= 10;
         }
         if (overflowed || scale < 0 || scale > Row.MAX_SCALE) {

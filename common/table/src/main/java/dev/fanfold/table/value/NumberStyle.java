@@ -14,7 +14,8 @@ public enum NumberStyle {
     UNKNOWN;
 
     /** What {@link #read} says of a value that either mark can read. */
-    public static final String IN_DOUBT = "could have decimals or thousands. Say which mark starts the decimals with --decimal point or --decimal comma.";
+    public static final String IN_DOUBT =
+            "could have decimals or thousands. Say which mark starts the decimals with --decimal point or --decimal comma.";
 
     private static final byte POINT_MARK = '.';
     private static final byte COMMA_MARK = ',';

@@ -17,6 +17,8 @@ public record Type(Kind kind, int size, int scale, boolean utc, List<Field> chil
     /** The most digits of a decimal that is held in a long. */
     public static final int COMPACT_DIGITS = 18;
 
+    public static final String ALWAYS_NULL = "NULL";
+
     public static final Type UNTYPED = of(Kind.UNTYPED);
     public static final Type DYNAMIC = of(Kind.DYNAMIC);
     public static final Type BOOLEAN = of(Kind.BOOLEAN);
@@ -101,6 +103,11 @@ public record Type(Kind kind, int size, int scale, boolean utc, List<Field> chil
     /** Returns whether a file has declared this type, so that nothing need be guessed from the values. */
     public boolean isDeclared() {
         return kind != Kind.UNTYPED && kind != Kind.DYNAMIC;
+    }
+
+    /** Returns whether this is the type that Parquet gives a column of which nothing is known. */
+    public boolean isAlwaysNull() {
+        return annotation.equals(ALWAYS_NULL);
     }
 
     public boolean isInstantOrDate() {

@@ -1,10 +1,10 @@
 package dev.fanfold.table.write;
 
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Text;
-import java.util.List;
-import dev.fanfold.table.value.Column;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.table.value.Column;
+import java.util.List;
 
 /** Writes rows as RFC 4180 has them. A null is nothing, and an empty text is {@code ""}. */
 final class CsvEncoder implements RowEncoder {
@@ -98,7 +98,10 @@ final class CsvEncoder implements RowEncoder {
         for (int at = text.offset(); at < end; at += Long.BYTES) {
             long word = Bytes.getLong(bytes, at, end - at);
             // The tab and both line ends are among the bytes from 8 to 15.
-            if ((Bytes.matches(word & 0xF8 * Bytes.LOW_BITS, (byte) 8) | Bytes.matches(word, QUOTE) | Bytes.matches(word, delimiter)) != 0) {
+            if ((Bytes.matches(word & 0xF8 * Bytes.LOW_BITS, (byte) 8)
+                            | Bytes.matches(word, QUOTE)
+                            | Bytes.matches(word, delimiter))
+                    != 0) {
                 return true;
             }
         }

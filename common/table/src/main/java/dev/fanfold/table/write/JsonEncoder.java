@@ -1,12 +1,12 @@
 package dev.fanfold.table.write;
 
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Text;
-import java.util.List;
-import dev.fanfold.table.json.JsonStrings;
-import dev.fanfold.table.value.Field;
-import dev.fanfold.table.value.Column;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.table.json.JsonStrings;
+import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Field;
+import java.util.List;
 
 /** Writes rows as JSON objects. A field that a row lacked stays out. */
 final class JsonEncoder implements RowEncoder {

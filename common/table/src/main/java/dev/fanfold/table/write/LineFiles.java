@@ -2,8 +2,8 @@ package dev.fanfold.table.write;
 
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.write.Parts;
-import java.util.List;
 import dev.fanfold.table.value.Column;
+import java.util.List;
 
 /** Parts of CSV, TSV or JSON Lines. */
 final class LineFiles implements TableFiles {

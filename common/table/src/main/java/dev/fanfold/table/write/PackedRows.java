@@ -1,13 +1,13 @@
 package dev.fanfold.table.write;
 
-import dev.fanfold.table.value.Type;
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Text;
 import dev.fanfold.api.OrderedLongs;
-import java.util.List;
-import dev.fanfold.table.value.Field;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Type;
 import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Typed rows as bytes, on their way to a Parquet file. Each value is a number: 0 for null, and otherwise one more than
@@ -46,7 +46,8 @@ final class PackedRows implements RowEncoder {
             } else if (fixed[i]) {
                 OrderedLongs.append(columns[i].longs()[row], OrderedLongs.append(1, out));
             } else {
-                OrderedLongs.append(columns[i].get(row, cell).length() + 1L, out).append(cell);
+                OrderedLongs.append(columns[i].get(row, cell).length() + 1L, out)
+                        .append(cell);
             }
         }
     }

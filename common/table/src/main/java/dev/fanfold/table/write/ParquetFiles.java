@@ -1,13 +1,14 @@
 package dev.fanfold.table.write;
 
-import java.io.UncheckedIOException;
+import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.write.Parts;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.io.IOException;
+import dev.fanfold.table.parquet.ParquetWriter;
 import dev.fanfold.table.value.Column;
-import dev.fanfold.api.BadInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Parts of Parquet. There is at least one, so that even a table without rows has its schema. */
 final class ParquetFiles implements TableFiles {
@@ -88,7 +89,8 @@ final class ParquetFiles implements TableFiles {
         }
         if (open == null) {
             Parts.Binary file = parts.binary(folder, shape.format().suffix());
-            open = new OpenPart(file, new ParquetWriter(file.stream(), shape.fields(), parts.compression(), ROW_GROUP_BYTES));
+            open = new OpenPart(
+                    file, new ParquetWriter(file.stream(), shape.fields(), parts.compression(), ROW_GROUP_BYTES));
         }
         return open;
     }

@@ -1,11 +1,11 @@
 package dev.fanfold.table.write;
 
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Text;
 import dev.fanfold.api.OrderedLongs;
-import java.util.List;
-import dev.fanfold.table.value.HiveFolders;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.HiveFolders;
+import java.util.List;
 
 /**
  * Gives rows their partitions' folders. In a table with partitions, each encoded row travels behind its folder:

@@ -1,9 +1,9 @@
 package dev.fanfold.table.write;
 
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Text;
-import java.util.List;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.value.Column;
+import java.util.List;
 
 /**
  * Turns rows into the bytes that they travel as. For CSV, TSV and JSON Lines those are the lines themselves, so that a

@@ -1,9 +1,9 @@
 package dev.fanfold.table.write;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.fanfold.table.value.Field;
 import dev.fanfold.api.Counter;
+import dev.fanfold.table.value.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a table is written.
@@ -13,9 +13,16 @@ import dev.fanfold.api.Counter;
  * @param guardsFormulas whether a text that a spreadsheet would run gets a {@code '} before it
  * @param formulas counts such texts, guarded or not
  */
-public record Shape(OutputFormat format, byte delimiter, List<Field> fields, @Nullable String header, boolean guardsFormulas, Counter formulas) {
+public record Shape(
+        OutputFormat format,
+        byte delimiter,
+        List<Field> fields,
+        @Nullable String header,
+        boolean guardsFormulas,
+        Counter formulas) {
     /** Returns the usual shape, with the fields' names as its header. */
-    public static Shape of(OutputFormat format, byte delimiter, List<Field> fields, boolean guardsFormulas, Counter formulas) {
+    public static Shape of(
+            OutputFormat format, byte delimiter, List<Field> fields, boolean guardsFormulas, Counter formulas) {
         Shape bare = new Shape(format, delimiter, fields, null, guardsFormulas, formulas);
         return format.isDelimited() && !fields.isEmpty() ? bare.withHeader(new CsvEncoder(bare).header()) : bare;
     }

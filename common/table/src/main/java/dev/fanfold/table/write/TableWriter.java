@@ -1,14 +1,15 @@
 package dev.fanfold.table.write;
 
 import static java.util.Objects.requireNonNull;
-import dev.fanfold.api.UsageException;
-import dev.fanfold.api.TextBuilder;
+
 import dev.fanfold.api.Text;
-import dev.fanfold.api.unstable.write.Parts;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.api.unstable.write.Parts;
 import dev.fanfold.table.value.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one task's rows of one table. Rows with partitions are sorted by their folders first, in bounded memory, so that
@@ -42,7 +43,8 @@ public final class TableWriter {
     /** Refuses what standard output cannot take. */
     public static void requireDirectory(Hooks hooks, @Nullable OutputFormat format, boolean partitioned) {
         if (hooks.writesStream() && (partitioned || format == OutputFormat.PARQUET)) {
-            throw new UsageException((partitioned ? "Partitions are folders" : "Parquet is written as files") + ", so the job needs an output directory. Add -o DIR.");
+            throw new UsageException((partitioned ? "Partitions are folders" : "Parquet is written as files")
+                    + ", so the job needs an output directory. Add -o DIR.");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.fanfold.api.unstable.read;
 
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way to read a file as records. An instance serves one task, on one thread, for all of that task's files.
@@ -41,6 +41,10 @@ public interface Format<T> {
      */
     default long likelyBoundary(Source source, long position, boolean start) throws IOException {
         return boundary(source, position);
+    }
+
+    default boolean readsParquet() {
+        return false;
     }
 
     /** Returns false for an extra pass over an input, whose bad records and damaged files another pass reports. */

@@ -1,7 +1,7 @@
 package dev.fanfold.api.unstable.read;
 
-import dev.fanfold.api.Text;
 import dev.fanfold.api.InputFile;
+import dev.fanfold.api.Text;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -23,7 +23,8 @@ public interface Source {
     /** Returns whether a file's first bytes are those of a Parquet file. */
     static boolean startsParquet(Text head) {
         boolean marked = head.startsWith(Text.of("PAR1")) || head.startsWith(Text.of("PARE"));
-        // A text may start with those letters too, but no control character such as Thrift's first field comes soon after.
+        // A text may start with those letters too, but no control character such as Thrift's first field comes soon
+        // after.
         for (int i = Integer.BYTES; marked && i < Math.min(head.length(), 2 * Long.BYTES); i++) {
             if ((head.byteAt(i) & 0xFF) < ' ' && "\t\r\n".indexOf(head.byteAt(i)) < 0) {
                 return true;

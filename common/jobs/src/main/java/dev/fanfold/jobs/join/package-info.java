@@ -1,0 +1,5 @@
+/** The job join. */
+@NullMarked
+package dev.fanfold.jobs.join;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,52 @@
+package dev.fanfold.jobs.rows;
+
+import dev.fanfold.api.Table;
+import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.api.unstable.describe.Option;
+import dev.fanfold.jobs.grep.Patterns;
+import dev.fanfold.table.plan.OutputChoice;
+import dev.fanfold.table.query.Condition;
+import dev.fanfold.table.query.Query;
+import dev.fanfold.table.write.OutputFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** The options with which table jobs choose rows and columns, and say how they are written. */
+public final class RowOptions {
+    public static final Option<Condition> WHERE = Option.parsed(
+                    "--where 'COL OP VALUE'",
+                    RowOptions::condition,
+                    "Keep the rows that pass; OP is = != < <= > >= ~ or !~. If it is repeated, all must hold.")
+            .repeated();
+    public static final Option<String> SELECT =
+            Option.columns("--select COL,...", "Write only these columns, in this order.");
+    public static final Option<OutputFormat> OUTPUT_FORMAT = Option.choice(
+            "--output-format FORMAT", OutputFormat.values(), "The result's format. It is the input's by default.");
+    public static final Option<String> PARTITION_BY =
+            Option.columns("--partition-by COL,...", "Write a COL=value folder for each value.");
+    public static final Option<Boolean> GUARD_FORMULAS = Option.flag(
+                    "--guard-formulas", "In CSV, put a ' before each text that a spreadsheet would run.")
+            .rare();
+
+    private RowOptions() {}
+
+    /** Returns the query of a job that writes whole rows, or those columns that are selected. */
+    public static Query query(Arguments arguments, List<String> keys) {
+        List<String> select = distinct(arguments.all(SELECT));
+        return new Query(
+                ReadingOptions.applyTo(Table.of(keys), arguments), arguments.all(WHERE), select, select.isEmpty());
+    }
+
+    public static OutputChoice output(Arguments arguments) {
+        return new OutputChoice(
+                arguments.find(OUTPUT_FORMAT), distinct(arguments.all(PARTITION_BY)), arguments.get(GUARD_FORMULAS));
+    }
+
+    public static List<String> distinct(List<String> names) {
+        return List.copyOf(new LinkedHashSet<>(names));
+    }
+
+    private static Condition condition(String text) {
+        return Condition.parse(text, Patterns::compile);
+    }
+}

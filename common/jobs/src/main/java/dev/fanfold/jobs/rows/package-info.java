@@ -1,0 +1,5 @@
+/** The options that the table jobs share. */
+@NullMarked
+package dev.fanfold.jobs.rows;
+
+import org.jspecify.annotations.NullMarked;
