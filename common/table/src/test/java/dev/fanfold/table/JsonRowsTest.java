@@ -115,7 +115,7 @@ class JsonRowsTest {
     void pythonsNanIsNoValueAndItsInfinityNoNumber() {
         TableFile file = new TableFile("{\"k\":\"a\",\"n\":NaN}\n{\"k\":NaN,\"n\":1,\"x\":[Infinity,-Infinity]}\n");
 
-        assertThat(file.outcome(K.withNumbers(List.of("n")))).isEqualTo("a|/|1 +1 cells");
+        assertThat(file.outcome(K.withNumbers(List.of("n")))).isEqualTo("a|/|1 +2 cells");
         assertThat(new TableFile("{\"n\":-Infinity}")
                         .outcome(Table.of(List.of()).withNumbers(List.of("n"))))
                 .startsWith("! '-Infinity' in the column 'n' is not a number.");

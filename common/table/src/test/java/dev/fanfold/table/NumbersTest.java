@@ -6,6 +6,7 @@ import dev.fanfold.api.Table;
 import dev.fanfold.api.Text;
 import dev.fanfold.table.value.NumberParser;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Matcher;
@@ -27,6 +28,8 @@ class NumbersTest {
         };
         NumberParser parser = new NumberParser();
         Random random = new Random(1);
+        StringBuilder column = new StringBuilder("n\n");
+        List<String> expected = new ArrayList<>();
         for (int round = 0; round < 200_000 * TableFile.EFFORT; round++) {
             StringBuilder built = new StringBuilder();
             for (int count = 1 + random.nextInt(8); count > 0; count--) {
@@ -39,13 +42,25 @@ class NumbersTest {
             boolean valid = matcher.matches()
                     && (matcher.group(1) == null || Double.parseDouble(matcher.group(1)) <= NumberParser.MAX_SIZE);
 
-            assertThat(parser.parseShortInteger(value) || parser.parse(value, (byte) '.'))
-                    .as(text)
-                    .isEqualTo(valid || text.isBlank());
+            assertThat(parser.parse(value, (byte) '.')).as(text).isEqualTo(valid || text.isBlank());
             if (valid) {
                 assertThat(parser.number()).as(text).isEqualByComparingTo(new BigDecimal(text.replaceAll("[, ]", "")));
             }
+            if (!text.isBlank() && text.length() < 12) {
+                column.append(text).append('\n');
+                expected.add(valid ? parser.number().toPlainString() : "!");
+            }
         }
+
+        // A column at a time, short numbers take another way.
+        Table table = Table.of(List.of())
+                .withNumbers(List.of("n"))
+                .withDelimiter('|')
+                .withHeaderLine(1)
+                .withDecimalMark(Table.DecimalMark.POINT);
+        List<String> read = new TableFile(column.toString()).rows(table);
+        assertThat(read.stream().map(row -> row.startsWith("!") ? "!" : row).toList())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest

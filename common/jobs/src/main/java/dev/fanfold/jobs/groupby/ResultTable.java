@@ -33,7 +33,7 @@ final class ResultTable {
     private static final int BATCH_KEY_BYTES = 1 << 20;
     private static final int WIDE_DECIMAL_DIGITS = 38;
     private static final byte SEPARATOR = ',';
-    private static final String GUARDED_KEYS =
+    static final String GUARDED_KEYS =
             "Note: keys given a leading ' so that no spreadsheet runs them (--raw-keys leaves it out)";
 
     private final Plan plan;

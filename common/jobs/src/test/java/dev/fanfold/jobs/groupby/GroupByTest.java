@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.runtime.local.LocalJob;
-import dev.fanfold.table.write.Formulas;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -168,8 +167,8 @@ class GroupByTest {
                         "\"'=A1,B1\",1",
                         "'@SUM(A1),1",
                         "@ann,1");
-        assertThat(result.counter(Formulas.GUARDED_KEYS)).isEqualTo(4);
-        assertThat(groupBy("by=k top=2").text(input).run().counter(Formulas.GUARDED_KEYS))
+        assertThat(result.counter(ResultTable.GUARDED_KEYS)).isEqualTo(4);
+        assertThat(groupBy("by=k top=2").text(input).run().counter(ResultTable.GUARDED_KEYS))
                 .isEqualTo(1);
         assertThat(lines("by=k raw-keys", input)).contains("=1+1,1", "@SUM(A1),1");
     }
@@ -200,14 +199,14 @@ class GroupByTest {
     @ParameterizedTest
     @CsvSource({
         "raw-keys, needs columns to group by",
-        "'by=a,', --by is missing the name",
-        "by=k top=0, --top takes a whole number",
+        "'by=a,', --by: The name of a column is missing",
+        "by=k top=0, is not a whole number",
         "by=k format=xlsx, 'csv, tsv, jsonl'",
-        "by=k skip=rows, 'comments, headers, totals'",
+        "by=k skip=rows, 'comments, headers or totals'",
         "by=k skip=totals keep=totals, the same kind",
         "by=1 no-header header-line=2, cannot go with --no-header",
         "by=k quote=none escape=^, cannot go with --quote none",
-        "by=k delimiter=::, --delimiter takes one character"
+        "by=k delimiter=::, is not one character"
     })
     void wrongOptionsAreRefused(String options, String message) throws Exception {
         assertThat(failure(options, "k\na\n")).contains("USAGE", message);

@@ -161,11 +161,12 @@ public final class BatchFormat implements Format<Batch> {
         if (source.isParquet()) {
             return ParquetReader.open(source);
         }
-        if (options.format() == Table.Format.PARQUET) {
-            throw Messages.failure(source, "this is no Parquet file, which would start with PAR1.");
-        }
         if (options.format() != Table.Format.JSONL) {
             own.head.read(source, options.header() ? 0 : HEADLESS_SAMPLE_BYTES, options.headerLine());
+            // An empty file, such as _SUCCESS, is a table without rows in every format.
+            if (options.format() == Table.Format.PARQUET && source.end() > source.start()) {
+                throw Messages.failure(source, "this is no Parquet file, which would start with PAR1.");
+            }
             if (options.format() != Table.Format.AUTO || options.delimiter() != null || !own.head.startsWithObject()) {
                 Layout layout = Sniffer.sniff(options, source, own.head, own.sampler);
                 return layout == null

@@ -277,8 +277,8 @@ final class JsonReader implements RowReader {
             requireNonNull(loading)
                     .reject(
                             index,
-                            "a string holds half of a surrogate pair, in the field " + Messages.quote(spans.name())
-                                    + ".");
+                            "not valid JSON: a string holds half of a surrogate pair, in the field "
+                                    + Messages.quote(spans.name()) + ".");
         }
 
         @Override

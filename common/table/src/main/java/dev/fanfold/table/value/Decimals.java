@@ -23,7 +23,7 @@ public final class Decimals {
     /** Returns how many digits a number has that is not negative; none for zero. */
     public static int digitCount(long number) {
         // 1233 / 4096 is just under the logarithm of 2.
-        int guess = (Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233 >>> 12;
+        int guess = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12;
         return guess + (number >= POWERS_OF_TEN[guess] ? 1 : 0);
     }
 

@@ -3,6 +3,7 @@ package dev.fanfold.table.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.api.TextBuilder;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -214,7 +215,7 @@ public final class IsoTime {
         if (usual.read(bytes, 0, bytes.length)) {
             return usual.units(type.scale());
         }
-        LocalDateTime time = LocalDateTime.parse(local);
-        return time.toEpochSecond(ZoneOffset.UTC) * perSecond + time.getNano() / nanosPerUnit;
+        Instant time = LocalDateTime.parse(local).toInstant(ZoneOffset.UTC);
+        return time.getEpochSecond() * perSecond + time.getNano() / nanosPerUnit;
     }
 }

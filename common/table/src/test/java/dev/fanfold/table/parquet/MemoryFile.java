@@ -179,6 +179,11 @@ final class MemoryFile implements Source, InputFile {
     }
 
     @Override
+    public boolean isParquet() {
+        return true;
+    }
+
+    @Override
     public int maxRecordBytes() {
         return maxRecordBytes;
     }
