@@ -2,6 +2,7 @@ package dev.fanfold.system;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -70,6 +71,11 @@ class ArchitectureTest {
                         packagesOf(
                                 "api table protocol storage engine scheduler runtime jobs broker cluster coordinator worker cli"))
                 .check(CLASSES);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.fanfold.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 
     @Test

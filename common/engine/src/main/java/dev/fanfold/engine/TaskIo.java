@@ -89,8 +89,10 @@ final class TaskIo implements StageIo {
         List<Supplier<Run>> files = new ArrayList<>();
         for (int task = 0; task < winners.size(); task++) {
             Assignment.Winner winner = winners.get(task);
+            int from = task;
             RunFileReader.Observer counting = new WinnerObserver(upstream, task, winner.version(), winners.size());
-            RunFileReader.Observer observer = isProgress ? counting : counting::damaged;
+            RunFileReader.Observer observer =
+                    isProgress ? counting : message -> lost(upstream, from, winner.version(), message);
             files.add(() -> new RunFileReader(resources, winner.location(), partition, partitions, observer));
         }
         return exchange.consume(resources, files);
@@ -111,6 +113,10 @@ final class TaskIo implements StageIo {
         return reader.stage(out);
     }
 
+    private static RuntimeException lost(int upstream, int task, int version, String message) {
+        return new LostInputException(new TaskResult.LostInput(upstream, task, version, message));
+    }
+
     private final class WinnerObserver implements RunFileReader.Observer {
         private final int upstream;
         private final int task;
@@ -126,7 +132,7 @@ final class TaskIo implements StageIo {
 
         @Override
         public RuntimeException damaged(String message) {
-            return new LostInputException(new TaskResult.LostInput(upstream, task, version, message));
+            return lost(upstream, task, version, message);
         }
 
         @Override

@@ -132,7 +132,7 @@ final class NumberReader {
                 return i;
             }
             // All ones for a minus sign.
-            int sign = ((bytes[start] & 0xFF) ^ '-') - 1 >> 31;
+            int sign = (((bytes[start] & 0xFF) ^ '-') - 1) >> 31;
             int length = ends[i] - start + sign;
             long word = Bytes.getLong(bytes, start - sign);
             int whole = Digits.count(word);

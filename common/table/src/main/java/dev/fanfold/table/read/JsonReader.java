@@ -22,7 +22,7 @@ import dev.fanfold.table.value.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ final class JsonReader implements RowReader {
     private final Function<String, Counter> counters;
     private final @Nullable JsonFields fields;
     private final Map<String, JsonColumn> wanted = new LinkedHashMap<>();
-    private final Map<JsonValues, JsonColumn> fieldColumns = new IdentityHashMap<>();
+    private final Map<JsonValues, JsonColumn> fieldColumns = new HashMap<>();
     private final List<List<String>> required = new ArrayList<>();
     private final List<List<String>> unseen = new ArrayList<>();
     private final int[] starts = new int[JsonValues.MAX_ROWS];

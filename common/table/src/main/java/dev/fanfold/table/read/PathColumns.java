@@ -11,7 +11,7 @@ import dev.fanfold.table.value.HiveFolders;
 import dev.fanfold.table.value.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class PathColumns extends TableView {
     private final List<String> names;
     private final List<FileColumn> constants = new ArrayList<>();
-    private final Map<FileColumn, FileColumn> filled = new IdentityHashMap<>();
+    private final Map<FileColumn, FileColumn> filled = new HashMap<>();
 
     private PathColumns(FileTable file, Map<String, @Nullable Text> folders) {
         super(file);
