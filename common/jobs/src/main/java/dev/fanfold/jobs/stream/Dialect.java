@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.stream;
 
+import dev.fanfold.api.Flow;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.describe.Option;
@@ -14,6 +15,8 @@ interface Dialect {
     enum Reduction {
         /** They are the output. */
         NONE,
+        /** They are the output, under one copy of the header that each run prints. */
+        ONE_HEADER,
         /** They are shuffled, and given to the reducer if there is one. */
         SHUFFLE,
         /** They are shuffled, and given to {@link Aggregate}. */
@@ -25,6 +28,9 @@ interface Dialect {
     /** Returns the mapper, combiner or reducer, or null if the job has none. */
     @Nullable
     Command command(Option<String> role);
+
+    /** Returns the pieces of the input, for each of which the mapper runs once. */
+    Flow<Split> splits();
 
     /** Returns whether a file with no lines is still given to the mapper. */
     boolean mapsEmptyFiles();

@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.stream;
 
+import dev.fanfold.api.Flow;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
@@ -47,6 +48,11 @@ final class HadoopDialect implements Dialect {
     public @Nullable Command command(Option<String> role) {
         boolean strict = arguments.get(HadoopOptions.STRICT_EXIT);
         return arguments.has(role) ? new DirectCommand(role.name(), arguments.get(role), !strict) : null;
+    }
+
+    @Override
+    public Flow<Split> splits() {
+        return plan.splits();
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.fanfold.jobs.stream;
 
+import dev.fanfold.api.Flow;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.command.Command;
@@ -34,12 +36,20 @@ final class PlainDialect implements Dialect {
 
     @Override
     public Reduction reduction() {
-        return arguments.has(StreamOptions.REDUCER) ? Reduction.SHUFFLE : Reduction.NONE;
+        if (arguments.has(StreamOptions.REDUCER)) {
+            return Reduction.SHUFFLE;
+        }
+        return arguments.get(StreamOptions.ONE_HEADER) ? Reduction.ONE_HEADER : Reduction.NONE;
     }
 
     @Override
     public @Nullable Command command(Option<String> role) {
         return arguments.has(role) ? ShellCommand.of(arguments, role) : null;
+    }
+
+    @Override
+    public Flow<Split> splits() {
+        return arguments.get(StreamOptions.HEADER) ? Hooks.of(plan).read(Hooks.MAIN, new TableSplits()) : plan.splits();
     }
 
     @Override
@@ -49,13 +59,9 @@ final class PlainDialect implements Dialect {
 
     @Override
     public void writeMapInput(Split split, InputStream in, LineWriter mapper) throws IOException {
-        if (arguments.get(StreamOptions.HEADER) && !split.isFirst()) {
-            try (InputStream file = split.openFile()) {
-                Lines header =
-                        new Lines(file, false, Origin.of(split.file().name().toString(), plan.task()));
-                header.next();
-                mapper.write(header.line());
-            }
+        if (split instanceof TableSplit rows) {
+            rows.writeUnderHeader(in, mapper);
+            return;
         }
         for (Lines lines = new Lines(in, false, Origin.of(split, plan.task())); lines.next(); ) {
             mapper.write(lines.line());

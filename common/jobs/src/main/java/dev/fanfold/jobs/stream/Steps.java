@@ -42,13 +42,19 @@ final class Steps {
     void define() {
         switch (dialect.reduction()) {
             case NONE ->
-                plan.splits()
+                dialect.splits()
                         .map(TEXT, (split, out) -> map(split, lines -> writeResult(lines, mapOutput, "mapper", out)))
                         .writeRaw();
+            case ONE_HEADER ->
+                OneHeader.define(
+                        plan,
+                        dialect.splits(),
+                        (split, rows) -> map(split, lines -> PrintedTable.read(lines, outputOf("mapper"), rows)));
             case SHUFFLE -> defineShuffle();
             case AGGREGATE -> {
                 Aggregate aggregate = new Aggregate(keys, dialect.outputSeparator());
-                keys.partition(plan.splits().map(TEXT, TEXT, (split, out) -> mapToPairs(split, aggregate.before(out))))
+                keys.partition(dialect.splits()
+                                .map(TEXT, TEXT, (split, out) -> mapToPairs(split, aggregate.before(out))))
                         .sortValues()
                         .groups()
                         .map(TEXT, aggregate)
@@ -60,7 +66,7 @@ final class Steps {
     private void defineShuffle() {
         Command combiner = dialect.command(StreamOptions.COMBINER);
         Command reducer = dialect.command(StreamOptions.REDUCER);
-        Pairs<Text, Text> pairs = keys.partition(plan.splits().map(TEXT, TEXT, new ToShuffle()));
+        Pairs<Text, Text> pairs = keys.partition(dialect.splits().map(TEXT, TEXT, new ToShuffle()));
         if (combiner != null) {
             pairs = pairs.combineSorted((sorted, out) -> combine(combiner, sorted, out));
         }

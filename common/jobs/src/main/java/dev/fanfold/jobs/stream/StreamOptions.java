@@ -33,13 +33,16 @@ public final class StreamOptions {
                     "Order by a field of the key, as in 2n or 3r. Repeatable.")
             .repeated()
             .rare();
-    static final Option<Boolean> HEADER = Option.flag("--header", "Give each mapper its file's first line.");
+    static final Option<Boolean> HEADER =
+            Option.flag("--header", "Give each mapper its file's first row, and whole CSV rows.");
+    static final Option<Boolean> ONE_HEADER =
+            Option.flag("--one-header", "Keep just one copy of the header that each mapper prints.");
 
     private StreamOptions() {}
 
     public static JobDescription describe() {
         return JobDescription.of(JOB, "Map and reduce lines with any commands.", Stream::new)
-                .options(MAPPER, COMBINER, REDUCER, KEY_FIELDS, PARTITION_FIELDS, SORT_KEY, HEADER)
+                .options(MAPPER, COMBINER, REDUCER, KEY_FIELDS, PARTITION_FIELDS, SORT_KEY, HEADER, ONE_HEADER)
                 .options(CommandOptions.HADOOP, CommandOptions.ARCHIVE)
                 .options(HadoopOptions.all())
                 .group(CommandOptions.GROUP)
@@ -67,8 +70,9 @@ public final class StreamOptions {
             throw new UsageException("The stream job needs --mapper CMD, --reducer CMD or both.");
         }
         if (arguments.has(HEADER) && !arguments.has(MAPPER)) {
-            throw new UsageException("--header gives each mapper the file's first line, so it needs --mapper.");
+            throw new UsageException("--header gives each mapper the file's first row, so it needs --mapper.");
         }
+        arguments.refuseBoth(ONE_HEADER, REDUCER);
         for (Option<?> option : List.of(COMBINER, KEY_FIELDS, PARTITION_FIELDS, SORT_KEY)) {
             if (arguments.has(option) && !arguments.has(REDUCER)) {
                 throw new UsageException(option + " needs --reducer. To only sort, use --reducer cat.");
