@@ -145,8 +145,11 @@ class ClientTest {
                 json(Map.of("location", "file:///abc")),
                 problem(413, "Too large."));
 
-        assertThat(shell.run("run stream in --file side.txt --detach").status()).isZero();
-        assertThat(shell.run("run stream in --file side.txt")).isEqualTo(new Result(2, "", "fanfold: Too large.\n"));
+        assertThat(shell.run("run stream in --mapper cat --file side.txt --detach")
+                        .status())
+                .isZero();
+        assertThat(shell.run("run stream in --mapper cat --file side.txt"))
+                .isEqualTo(new Result(2, "", "fanfold: Too large.\n"));
         assertThat(coordinator.requests("PUT")).isEmpty();
     }
 

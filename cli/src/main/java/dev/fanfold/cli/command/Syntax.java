@@ -1,9 +1,9 @@
 package dev.fanfold.cli.command;
 
 import static java.util.Objects.requireNonNull;
-import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_AT_FILE_PARAMETER;
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_FOOTER;
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST;
+import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_PARAMETER_LIST_HEADING;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -96,7 +96,11 @@ public final class Syntax {
 
     /** Puts a text, as it is, between the description and the options. */
     public void explain(String text) {
-        spec.usageMessage().sectionMap().put(SECTION_KEY_AT_FILE_PARAMETER, help -> "\n" + text.stripTrailing() + "\n");
+        spec.usageMessage()
+                .sectionMap()
+                .put(
+                        SECTION_KEY_PARAMETER_LIST_HEADING,
+                        help -> "\n" + text.stripTrailing() + "\n" + help.parameterListHeading());
     }
 
     /** Ends the help with command lines, which follow {@code fanfold}. */
@@ -220,11 +224,13 @@ public final class Syntax {
     }
 
     private OptionSpec.Builder builder(String declaration, String description) {
-        int lastWord = declaration.lastIndexOf(' ') + 1;
-        boolean labelled = declaration.charAt(lastWord) != '-';
-        String names = labelled ? declaration.substring(0, lastWord - 1) : declaration;
-        return OptionSpec.builder(names.split(" ", -1))
-                .paramLabel(labelled ? declaration.substring(lastWord) : "")
+        List<String> words = List.of(declaration.split(" ", -1));
+        int names = 0;
+        while (names < words.size() && words.get(names).startsWith("-")) {
+            names++;
+        }
+        return OptionSpec.builder(words.subList(0, names).toArray(new String[0]))
+                .paramLabel(String.join(" ", words.subList(names, words.size())))
                 .order(nextOrder++)
                 .description(description);
     }
