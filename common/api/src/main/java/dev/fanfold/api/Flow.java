@@ -1,11 +1,19 @@
 package dev.fanfold.api;
 
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Records on their way through a job. Each flow takes one next step. */
 public interface Flow<T> {
     /** Turns each record into any number of others, in the same task. */
     <R> Flow<R> map(Codec<R> codec, Mapper<? super T, Emitter<R>> mapper);
+
+    /** The same without a codec, for records on their way to an {@link Output} or to a later step. */
+    <R> Flow<R> map(Class<R> type, Mapper<? super T, Emitter<R>> mapper);
+
+    /** Turns each record into one other, in the same task. */
+    <R> Flow<R> map(Function<? super T, ? extends R> function);
 
     /** Turns each record into any number of pairs, which are then shuffled by key. */
     <K, V> Pairs<K, V> map(Codec<K> keys, Codec<V> values, Mapper<? super T, PairEmitter<K, V>> mapper);
@@ -23,4 +31,10 @@ public interface Flow<T> {
 
     /** Ends the job: writes each record with nothing after it. */
     void writeRaw();
+
+    /** Ends the job: writes the records as a table. */
+    void write(Output<? super T> output);
+
+    /** Ends a job that writes only {@linkplain Plan#output named outputs}, with a step that emits to them. */
+    void forEach(Consumer<? super T> step);
 }

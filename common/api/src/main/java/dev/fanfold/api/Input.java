@@ -33,7 +33,7 @@ public interface Input {
     /** Gives each file once, unread. */
     Flow<InputFile> storedFiles();
 
-    /** Reads borrowed rows of CSV, TSV or JSON Lines. */
+    /** Reads borrowed rows of CSV, TSV, JSON Lines or Parquet. */
     Flow<Row> rows(Table table);
 
     /** Reads CSV or TSV rows into records, whose components name the columns. */
@@ -44,4 +44,13 @@ public interface Input {
 
     /** Reads JSON Lines into records, whose components name the fields. */
     <R extends Record> Flow<R> jsonLines(Class<R> type);
+
+    /** As {@link #jsonLines(Class)}, with the options of a table. Its columns are not used. */
+    <R extends Record> Flow<R> jsonLines(Class<R> type, Table options);
+
+    /** Reads Parquet into records, whose components name the columns. No other column is fetched. */
+    <R extends Record> Flow<R> parquet(Class<R> type);
+
+    /** As {@link #parquet(Class)}, with the options of a table. Its columns are not used. */
+    <R extends Record> Flow<R> parquet(Class<R> type, Table options);
 }

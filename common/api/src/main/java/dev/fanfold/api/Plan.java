@@ -9,6 +9,12 @@ public interface Plan extends Input {
     /** Returns the paths given as {@code --input NAME=PATH}. */
     Input input(String name);
 
+    /**
+     * Adds a table in a folder of the job's output, and returns where the steps of the last stage emit its records. It is
+     * committed with the rest of the output.
+     */
+    <R extends Record> Emitter<R> output(String name, Output<R> output);
+
     /** Returns every value given for a parameter, in order. */
     List<String> params(String name);
 

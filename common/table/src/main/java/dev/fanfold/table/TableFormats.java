@@ -8,8 +8,7 @@ import dev.fanfold.table.query.Query;
 import dev.fanfold.table.read.BatchFormat;
 import dev.fanfold.table.read.RowFormat;
 import dev.fanfold.table.read.RowView;
-import dev.fanfold.table.record.CsvRecords;
-import dev.fanfold.table.record.JsonRecords;
+import dev.fanfold.table.record.RecordFormat;
 import java.util.function.Function;
 
 /**
@@ -28,12 +27,9 @@ public final class TableFormats {
         return new RowFormat<>(new BatchFormat(() -> Query.of(table), counters), new RowView(table));
     }
 
-    public static <R extends Record> Format<R> csv(Class<R> type, Table options, Function<String, Counter> counters) {
-        CsvRecords<R> records = new CsvRecords<>(type, options);
-        return new RowFormat<>(new BatchFormat(() -> Query.of(records.table()), counters), records);
-    }
-
-    public static <R extends Record> Format<R> jsonLines(Class<R> type, Function<String, Counter> counters) {
-        return JsonRecords.of(type, counters);
+    /** Reads the format that the options name into records. */
+    public static <R extends Record> Format<R> records(
+            Class<R> type, Table options, Function<String, Counter> counters) {
+        return new RecordFormat<>(type, options, counters);
     }
 }

@@ -13,8 +13,11 @@ import java.net.URLClassLoader;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class RecordsTest {
@@ -95,14 +98,25 @@ class RecordsTest {
                         row -> assertThat(row)
                                 .isEqualTo(new Click("ann", 5, time, List.of("a"), new Client("DE")).toString()),
                         row -> assertThat(row).isEqualTo(new Click(null, 7, Optional.empty(), null, null).toString()),
-                        row -> assertThat(row)
-                                .startsWith("! in the field 'bytes'")
-                                .doesNotContain("Feature"),
-                        row -> assertThat(row)
-                                .startsWith("! in the field 'bytes'")
-                                .doesNotContain("Coercion"),
+                        row -> assertThat(row).startsWith("! the column 'bytes' is empty or missing"),
+                        row -> assertThat(row).startsWith("! '1.5' in the column 'bytes'"),
                         row -> assertThat(row).startsWith("! "),
-                        row -> assertThat(row).contains("one object on each line"));
+                        row -> assertThat(row).startsWith("! not valid JSON"));
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Loose(Set<String> tags, Map<String, Object> rest, Instant time, byte[] data) {}
+
+    @Test
+    void jsonFromElsewhereFillsWhatJacksonBinds() {
+        String line = "{\"tags\":[\"a\"],\"rest\":{\"n\":1,\"l\":[true]},\"time\":60,\"data\":\"AQI=\"}";
+
+        assertThat(new TableFile(line)
+                        .read(
+                                jsonLines(Loose.class),
+                                99,
+                                row -> row.tags() + " " + row.rest() + " " + row.time() + Arrays.toString(row.data())))
+                .containsExactly("[a] {n=1, l=[true]} 1970-01-01T00:01:00Z[1, 2]");
     }
 
     record Counts(long big, Integer small) {}
@@ -119,9 +133,10 @@ class RecordsTest {
         assertThat(read(jsonLines(Counts.class), lines))
                 .containsExactly(
                         new Counts(9007199254740993L, 1000).toString(),
-                        "! in the field 'big': 5.7 is not a whole number that fits long.",
-                        "! in the field 'small': 3e9 is not a whole number that fits Integer.",
-                        "! in the field 'big': 1e999999999 is not a whole number that fits long.");
+                        "! '5.7' in the column 'big' cannot be read as long.",
+                        "! '3e9' in the column 'small' cannot be read as Integer.",
+                        "! '1e999999999' in the column 'big' is past the limit for numbers, of 1000 characters and as"
+                                + " large an exponent.");
     }
 
     @Test
@@ -166,17 +181,17 @@ class RecordsTest {
     @Test
     void recordsTakeATablesOptions() {
         Table options = Table.of(List.of()).withRagged(true).withNulls(List.of("-"));
-        Format<Score> format = TableFormats.csv(Score.class, options, name -> amount -> {});
+        Format<Score> format = TableFormats.records(Score.class, options, name -> amount -> {});
 
         assertThat(new TableFile("k,score\na\nb,-\n").read(format, 99, Score::toString))
                 .containsExactly("Score[k=a, score=Optional.empty]", "Score[k=b, score=Optional.empty]");
     }
 
     private static <R extends Record> Format<R> csv(Class<R> type) {
-        return TableFormats.csv(type, Table.of(List.of()), name -> amount -> {});
+        return TableFormats.records(type, Table.of(List.of()).withFormat(Table.Format.CSV), name -> amount -> {});
     }
 
     private static <R extends Record> Format<R> jsonLines(Class<R> type) {
-        return TableFormats.jsonLines(type, name -> amount -> {});
+        return TableFormats.records(type, Table.of(List.of()).withFormat(Table.Format.JSONL), name -> amount -> {});
     }
 }

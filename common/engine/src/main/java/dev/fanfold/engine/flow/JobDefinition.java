@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Cursor;
+import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Flow;
 import dev.fanfold.api.Mapper;
 import dev.fanfold.api.PairEmitter;
@@ -46,7 +47,9 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     private final List<Action> cleanUps = new ArrayList<>();
     private final StageList stages = new StageList();
     private final Set<String> wholeInputs = new TreeSet<>();
+    private final RecordOutputs outputs = new RecordOutputs(this);
     private @Nullable Feed<Output> writer;
+    private boolean endsInSteps;
     private @Nullable StageIo io;
     private boolean guesses;
 
@@ -68,6 +71,11 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
                 return JobDefinition.this;
             }
         };
+    }
+
+    @Override
+    public <R extends Record> Emitter<R> output(String name, dev.fanfold.api.Output<R> output) {
+        return outputs.addNamed(name, output);
     }
 
     @Override
@@ -193,7 +201,10 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     /** Returns the stages in running order. */
     public List<Stage> stages() {
         if (writer == null) {
-            throw new UsageException("The job writes nothing. End its steps with write().");
+            throw new UsageException("The job writes nothing. End its steps with write() or forEach().");
+        }
+        if (!endsInSteps) {
+            outputs.requireNone();
         }
         return stages.all();
     }
@@ -247,10 +258,20 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
         return this;
     }
 
+    RecordOutputs outputs() {
+        return outputs;
+    }
+
+    /** As {@link #endWith}, for steps that run through {@link #outputs} and so may emit to them. */
+    void endWithSteps(Origin origin, Feed<Output> steps) {
+        endWith(origin, steps);
+        endsInSteps = true;
+    }
+
     void endWith(Origin origin, Feed<Output> steps) {
         if (writer != null) {
             throw new UsageException(
-                    "The job writes twice. It has one output, so only one of its flows may end in write().");
+                    "The job writes twice. Only one of its flows may end in write() or forEach(); plan.output() adds more outputs.");
         }
         writer = steps;
         stages.addLast(origin);

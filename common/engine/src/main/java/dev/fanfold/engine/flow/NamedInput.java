@@ -79,16 +79,35 @@ abstract class NamedInput implements Input {
 
     @Override
     public <R extends Record> Flow<R> csv(Class<R> type, Table options) {
-        return parsed(TableFormats.csv(type, options, job()::counter));
+        return records(type, options.format() == Table.Format.AUTO ? options.withFormat(Table.Format.CSV) : options);
     }
 
     @Override
     public <R extends Record> Flow<R> jsonLines(Class<R> type) {
-        return parsed(TableFormats.jsonLines(type, job()::counter));
+        return jsonLines(type, Table.of(List.of()));
+    }
+
+    @Override
+    public <R extends Record> Flow<R> jsonLines(Class<R> type, Table options) {
+        return records(type, options.withFormat(Table.Format.JSONL));
+    }
+
+    @Override
+    public <R extends Record> Flow<R> parquet(Class<R> type) {
+        return parquet(type, Table.of(List.of()));
+    }
+
+    @Override
+    public <R extends Record> Flow<R> parquet(Class<R> type, Table options) {
+        return records(type, options.withFormat(Table.Format.PARQUET));
     }
 
     <T> Flow<T> parsed(Format<T> format) {
         return flow(new Reading.Parsed<>(format));
+    }
+
+    private <R extends Record> Flow<R> records(Class<R> type, Table options) {
+        return parsed(TableFormats.records(type, options, job()::counter));
     }
 
     private <T> Flow<T> flow(Reading<T> reading) {

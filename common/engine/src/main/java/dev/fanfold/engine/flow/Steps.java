@@ -19,6 +19,8 @@ import dev.fanfold.engine.shuffle.TallyCodec;
 import dev.fanfold.engine.shuffle.TallyFolding;
 import dev.fanfold.engine.shuffle.TallySink;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** A flow: the steps of one stage so far. */
@@ -46,6 +48,16 @@ final class Steps<T> implements Flow<T> {
     public <R> Flow<R> map(Codec<R> codec, Mapper<? super T, Emitter<R>> mapper) {
         BiConsumer<? super R, TextBuilder> format = codec == Codec.TEXT ? PLAINLY : codec::format;
         return new Steps<>(job, origin, format, (io, out) -> run(io, mapper, out));
+    }
+
+    @Override
+    public <R> Flow<R> map(Class<R> type, Mapper<? super T, Emitter<R>> mapper) {
+        return new Steps<>(job, origin, PLAINLY, (io, out) -> run(io, mapper, out));
+    }
+
+    @Override
+    public <R> Flow<R> map(Function<? super T, ? extends R> function) {
+        return new Steps<>(job, origin, PLAINLY, (io, out) -> feed.run(io, record -> out.emit(function.apply(record))));
     }
 
     @Override
@@ -86,33 +98,52 @@ final class Steps<T> implements Flow<T> {
 
     @Override
     public void write() {
-        job.endWith(origin, (io, output) -> write(io, output, output::endLine));
+        job.endWithSteps(origin, (io, output) -> write(io, output, output::endLine));
     }
 
     @Override
     public void writeRaw() {
-        job.endWith(origin, (io, output) -> write(io, output, output::endRaw));
+        job.endWithSteps(origin, (io, output) -> write(io, output, output::endRaw));
+    }
+
+    @Override
+    public void write(dev.fanfold.api.Output<? super T> output) {
+        writeRecords(output);
+    }
+
+    @Override
+    public void forEach(Consumer<? super T> step) {
+        job.endWithSteps(
+                origin,
+                (io, output) -> job.outputs().run(io, output, null, (same, sink) -> feed.run(io, step::accept)));
     }
 
     void writeWith(Mapper<? super T, Parts> step) {
         job.endWith(origin, (io, output) -> run(io, step, output.parts()));
     }
 
+    private <R extends Record> void writeRecords(dev.fanfold.api.Output<R> output) {
+        Emitter<R> table = job.outputs().addMain(output);
+        forEach(record -> table.emit(output.type().cast(record)));
+    }
+
     private void write(StageIo io, Output output, Runnable endRecord) throws Exception {
-        // A formatter may throw halfway, and the job may go on after that, so records are formatted aside.
-        TextBuilder formatted = new TextBuilder();
-        PairSink direct = (record, nothing) -> {
-            output.buffer().append(record);
+        PairSink lines = (key, line) -> {
+            output.buffer().append(line);
             endRecord.run();
         };
-        PairSink sink = Emitters.guarded(io, direct);
-        Text nothing = new Text();
+        job.outputs().run(io, output, lines, this::formatLines);
+    }
+
+    private void formatLines(StageIo io, PairSink sink) throws Exception {
+        // A formatter may throw halfway, and the job may go on after that, so records are formatted aside.
+        TextBuilder formatted = new TextBuilder();
         feed.run(io, record -> {
             if (formatter == PLAINLY && record instanceof Text text) {
-                sink.put(text, nothing);
+                sink.put(RecordOutputs.LINE, text);
             } else {
                 formatter.accept(record, formatted.clear());
-                sink.put(formatted.text(), nothing);
+                sink.put(RecordOutputs.LINE, formatted.text());
             }
         });
     }
