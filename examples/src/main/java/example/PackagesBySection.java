@@ -16,7 +16,8 @@ public final class PackagesBySection implements Job {
 
     @Override
     public void define(Plan plan) {
-        Emitter<Pkg> packages = plan.output("packages", Output.parquet(Pkg.class).partitionedBy("section"));
+        Emitter<Pkg> packages =
+                plan.output("packages", Output.parquet(Pkg.class).partitionedBy("section"));
         Emitter<Reject> rejects = plan.output("rejects", Output.jsonLines(Reject.class));
         plan.csv(Listed.class).forEach(row -> {
             if (row.size().isPresent()) {

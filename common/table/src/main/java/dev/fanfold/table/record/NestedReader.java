@@ -24,6 +24,7 @@ import tools.jackson.core.json.JsonReadFeature;
 final class NestedReader {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(JsonLines.MAX_DEPTH)
@@ -70,6 +71,12 @@ final class NestedReader {
                 bound = new BoundTypes();
             }
             return bound.read(parser, type);
+        }
+        if (token == JsonToken.VALUE_NUMBER_INT && kind == Kind.LONG) {
+            return parser.getLongValue();
+        }
+        if (token == JsonToken.VALUE_NUMBER_INT && kind == Kind.INT) {
+            return parser.getIntValue();
         }
         if (kind.isScalar() && token.isScalarValue()) {
             return scalar(parser.getString(), type, name);
