@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.rows;
 
+import java.time.format.DateTimeFormatter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -69,11 +70,11 @@ final class Duck implements AutoCloseable {
 
     void createRandom(String table, Random random, int rows) throws SQLException {
         run("CREATE OR REPLACE TABLE " + table + " (" + String.join(", ", COLUMNS) + ")");
-        List<Object> values = new ArrayList<>();
+        StringJoiner lines = new StringJoiner("\u0002");
         for (int id = 0; id < rows; id++) {
             StringBuilder note = new StringBuilder(random.nextBoolean() ? "/api/" : "n");
             random.ints(random.nextInt(5), 0, PIECES.size()).forEach(piece -> note.append(PIECES.get(piece)));
-            values.add(id);
+            StringJoiner values = new StringJoiner("\u0001").add(Integer.toString(id));
             for (Object value : List.of(
                     KEYS.get(random.nextInt(KEYS.size())),
                     random.nextInt(9) == 0 ? random.nextLong() / 1000 : random.nextInt(25) - 8L,
@@ -82,18 +83,21 @@ final class Duck implements AutoCloseable {
                     LocalDateTime.of(2026, 12, 31, 20, 0)
                             .plusSeconds(random.nextInt(30_000))
                             .plusNanos(random.nextInt(3) * 250_000_000L)
-                            .toString(),
+                            .format(DateTimeFormatter.ISO_LOCAL_DATE_TIME),
                     random.nextBoolean(),
                     note.toString())) {
-                values.add(id > 0 && random.nextInt(8) == 0 ? null : value);
+                values.add(id > 0 && random.nextInt(8) == 0 ? "" : value.toString());
             }
+            lines.add(values.toString());
         }
-        String sql = "INSERT INTO " + table + " VALUES "
-                + String.join(",", Collections.nCopies(rows, "(?,?,?,?,?::VARCHAR,?::VARCHAR,?,?)"));
+        // One long parameter is much quicker than a parameter for each value.
+        StringJoiner cells = new StringJoiner(", ");
+        for (int column = 1; column <= COLUMNS.size(); column++) {
+            cells.add("nullif(cells[" + column + "], '')");
+        }
+        String sql = "INSERT INTO " + table + " SELECT " + cells + " FROM (SELECT string_split(unnest(string_split(?, chr(2))), chr(1)) AS cells)";
         try (PreparedStatement insert = connection.prepareStatement(sql)) {
-            for (int i = 0; i < values.size(); i++) {
-                insert.setObject(i + 1, values.get(i));
-            }
+            insert.setString(1, lines.toString());
             insert.execute();
         }
     }

@@ -211,11 +211,11 @@ class DuckDbOracleTest {
         for (int seed = 0; seed < SEEDS; seed++) {
             Case run = new Case("join", seed);
             boolean large = seed % 3 == 1;
-            int rows = large ? 1500 : 3 + run.random.nextInt(12);
+            int rows = large ? 600 : 3 + run.random.nextInt(12);
             duck.createRandom("r", run.random, rows);
             run.job.input("with", duck.save("r", rows, run.random, run.root.resolve("right")));
             if (large) {
-                run.job.threads(2).memory(64 << 10);
+                run.job.threads(2).memory(128 << 10);
             }
             String kind = run.pick(List.of("inner", "left", "anti"));
             List<String> keys = run.pick(

@@ -21,6 +21,14 @@ final class ValueWriter {
     /** With more distinct values than this in a full first page, few will come twice in the whole chunk. */
     private static final double MAX_DISTINCT_SHARE = 0.9;
 
+    /**
+     * A larger dictionary no longer fits the processor's cache, and costs more time than all else. Past the first limit
+     * in a chunk's first page, or the second in all, a chunk goes on without.
+     */
+    private static final int MAX_FIRST_PAGE_ENTRIES = 1 << 12;
+
+    private static final int MAX_ENTRIES = 1 << 14;
+
     private static final int SAMPLE_BYTES = 16 << 10;
 
     private final Node leaf;
@@ -95,6 +103,9 @@ final class ValueWriter {
                 addSlice(translated.bytes, 0, translated.length);
             }
         }
+        if (inDictionary && !dictionaryUsed && dictionary.size() > MAX_FIRST_PAGE_ENTRIES) {
+            dropDictionary(count);
+        }
     }
 
     private void addNumbers(long[] longs, int from, int to) {
@@ -156,11 +167,7 @@ final class ValueWriter {
             return Encoding.PLAIN;
         }
         if (inDictionary && !dictionaryUsed && total > 0 && !dictionaryPays(total)) {
-            for (int i = 0; i < total; i++) {
-                dictionary.copy(places[i], plain);
-            }
-            dictionary.clear();
-            inDictionary = false;
+            dropDictionary(total);
         }
         if (!inDictionary || dictionary.size() == 0) {
             bounds.add(plain, total, output.scratch);
@@ -171,8 +178,16 @@ final class ValueWriter {
         body.put(placeBits(), 1);
         RunWriter.write(places, total, placeBits(), body);
         dictionaryUsed = true;
-        inDictionary = dictionary.plain.length <= MAX_DICTIONARY_BYTES;
+        inDictionary = dictionary.plain.length <= MAX_DICTIONARY_BYTES && dictionary.size() <= MAX_ENTRIES;
         return Encoding.RLE_DICTIONARY;
+    }
+
+    private void dropDictionary(int values) {
+        for (int i = 0; i < values; i++) {
+            dictionary.copy(places[i], plain);
+        }
+        dictionary.clear();
+        inDictionary = false;
     }
 
     private void endBits(int total, Buffer body) {
