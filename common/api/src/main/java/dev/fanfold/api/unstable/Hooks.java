@@ -71,5 +71,8 @@ public interface Hooks {
 
         /** Passes on the pairs, once. */
         void drain(PairEmitter<Text, Text> out);
+
+        /** Frees its memory and its files before the task ends. */
+        void close();
     }
 }

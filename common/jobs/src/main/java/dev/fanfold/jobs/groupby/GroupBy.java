@@ -32,20 +32,19 @@ public final class GroupBy implements Job {
                 .sorted(keys::groupLength)
                 .groups();
         if (query.top() == 0) {
-            result.write(tallies, new GroupTotals<>(query, keys, layout, result::add));
+            result.write(tallies, new GroupTotals<>(plan, query, keys, layout, result::add));
         } else {
-            writeTop(tallies, query, keys, layout, result);
+            writeTop(plan, tallies, query, keys, layout, result);
         }
     }
 
-    private static void writeTop(
-            Flow<Group<Text, long[]>> tallies, Grouping query, GroupKeys keys, TallyLayout layout, ResultTable result) {
+    private static void writeTop(Plan plan, Flow<Group<Text, long[]>> tallies, Grouping query, GroupKeys keys, TallyLayout layout, ResultTable result) {
         TextBuilder values = new TextBuilder();
         Cutoff cutoff = new Cutoff(query.top());
         Flow<Pair<Rank, Text>> best = tallies.map(
                         Codec.of(Rank.class),
                         Codec.TEXT,
-                        new GroupTotals<>(query, keys, layout, (group, totals, out) -> {
+                        new GroupTotals<>(plan, query, keys, layout, (group, totals, out) -> {
                             BigDecimal value = totals.value(query.measures().get(0));
                             if (!cutoff.admits(value)) {
                                 return;

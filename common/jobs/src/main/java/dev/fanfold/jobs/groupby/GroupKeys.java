@@ -105,22 +105,21 @@ final class GroupKeys {
         }
     }
 
-    /** May say so wrongly, for what follows the text in its array, which spares a branch on its exact length. */
     private static boolean needsEscapes(Text text) {
         byte[] bytes = text.array();
         int end = text.offset() + text.length();
-        if (end > bytes.length - 2 * Long.BYTES) {
-            return true;
-        }
-        long low = belowTwo(Bytes.getLong(bytes, text.offset()))
-                | belowTwo(Bytes.getLong(bytes, text.offset() + Long.BYTES));
+        // Two words cover most keys with no branch on their length.
+        long low = belowTwo(bytes, text.offset(), end) | belowTwo(bytes, text.offset() + Long.BYTES, end);
         for (int at = text.offset() + 2 * Long.BYTES; at < end; at += Long.BYTES) {
-            low |= belowTwo(Bytes.getLong(bytes, at));
+            low |= belowTwo(bytes, at, end);
         }
         return low != 0;
     }
 
-    private static long belowTwo(long word) {
+    /** Looks at up to eight bytes, taking those past the end for large ones. */
+    private static long belowTwo(byte[] bytes, int at, int end) {
+        int bits = 4 * Math.max(0, Math.min(end - at, Long.BYTES));
+        long word = Bytes.getLong(bytes, at, end - at) | -1L << bits << bits;
         return (word - 2 * LOW_BITS) & ~word & HIGH_BITS;
     }
 }

@@ -30,11 +30,11 @@ final class GroupTotals<O> implements Mapper<Group<Text, long[]>, O> {
     private final TextBuilder group = new TextBuilder();
     private boolean started;
 
-    GroupTotals(Grouping query, GroupKeys keys, TallyLayout layout, Receiver<O> receiver) {
+    GroupTotals(Plan plan, Grouping query, GroupKeys keys, TallyLayout layout, Receiver<O> receiver) {
         this.keys = keys;
         this.layout = layout;
         this.receiver = receiver;
-        totals = new Totals(query, layout);
+        totals = new Totals(query, layout, Hooks.of(plan));
         sums = query.sums();
         numberTags = sums + query.extremes().size();
         firstRankedTag = numberTags + query.distincts();
@@ -63,6 +63,7 @@ final class GroupTotals<O> implements Mapper<Group<Text, long[]>, O> {
     public void finish(O out) {
         if (started) {
             started = false;
+            totals.end();
             receiver.accept(group.text(), totals, out);
         }
     }

@@ -8,9 +8,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Finds one group's percentiles as its values stream past in order. Each lies on the line between its two nearest values. */
+/** Finds one group's percentiles as its values stream past. Each lies on the line between its two nearest values. */
 final class Ranks {
     private final List<Percentile> percentiles;
+    private final Bucket bucket;
     private final int[] columnOf;
     private final BigDecimal[] positions;
     private final long[] lowRanks;
@@ -20,7 +21,8 @@ final class Ranks {
     private long seen;
     private long nextRank;
 
-    Ranks(Grouping query) {
+    Ranks(Grouping query, Hooks hooks) {
+        bucket = new Bucket(hooks);
         percentiles = query.percentiles();
         columnOf = new int[percentiles.size()];
         Arrays.setAll(
@@ -45,6 +47,7 @@ final class Ranks {
 
     /** Starts on a column of which the group has so many values. */
     void start(int rankedColumn, long values) {
+        endBucket();
         column = rankedColumn;
         seen = 0;
         nextRank = 0;
@@ -54,8 +57,27 @@ final class Ranks {
         }
     }
 
-    /** Takes the next {@linkplain OrderedNumbers value}, which so many rows have. */
-    void add(Text value, long times) {
+    /** Takes the next {@linkplain RankedValues list of values}, which has come so many times. */
+    void add(Text list, long times) {
+        if (!bucket.takes(list)) {
+            endBucket();
+        }
+        if (nextRank != Long.MAX_VALUE) {
+            bucket.add(list, times);
+        }
+    }
+
+    /** Must follow the group's last value. */
+    void endBucket() {
+        if (bucket.size() > 0 && seen + bucket.size() > nextRank) {
+            bucket.sortInto(this::addValue);
+        } else {
+            seen += bucket.size();
+        }
+        bucket.clear();
+    }
+
+    private void addValue(Text value, long times) {
         seen += times;
         if (seen <= nextRank) {
             return;

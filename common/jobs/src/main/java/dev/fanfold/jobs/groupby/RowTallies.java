@@ -22,8 +22,7 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     private final long[] tally;
     private final long[] once;
     private final Column[] keyColumns;
-    private final OrderedNumbers ordered = new OrderedNumbers();
-    private final TextBuilder number = new TextBuilder();
+    private final RankedValues ranked;
     private final Text value = new Text();
     private long[] tallies = {};
 
@@ -33,6 +32,7 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
         this.layout = layout;
         tally = layout.blankRow();
         once = layout.blankRow();
+        ranked = new RankedValues(keys, once);
         keyColumns = new Column[query.by().size()];
     }
 
@@ -73,6 +73,7 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     /** A count of all rows is zero, and not missing, if conditions leave none. */
     @Override
     public void finish(PairEmitter<Text, long[]> out) {
+        ranked.flush(out);
         if (keyColumns.length == 0 && !query.query().where().isEmpty()) {
             out.emit(keys.group(keyColumns, 0), new long[tally.length]);
         }
@@ -116,8 +117,7 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     private void emitRanked(Numbers numbers, int rows, int tag, PairEmitter<Text, long[]> out) {
         for (int row = 0; row < rows; row++) {
             if (numbers.scales()[row] != Row.EMPTY) {
-                ordered.append(numbers, row, number.clear());
-                out.emit(keys.extra(keys.group(keyColumns, row), tag, number.text()), once);
+                ranked.add(keys.group(keyColumns, row), tag, numbers, row, out);
             }
         }
     }

@@ -24,12 +24,12 @@ final class Totals {
     private long moreRows;
     private boolean hasMore = true;
 
-    Totals(Grouping query, TallyLayout layout) {
+    Totals(Grouping query, TallyLayout layout, Hooks hooks) {
         this.layout = layout;
         extremes = query.extremes();
         tally = new long[layout.width()];
         distincts = new long[query.distincts()];
-        ranks = new Ranks(query);
+        ranks = new Ranks(query, hooks);
         moreSums = new BigDecimal[query.sums()];
         moreValues = new long[query.sums()];
         moreLeasts = new BigDecimal[extremes.size()];
@@ -75,12 +75,17 @@ final class Totals {
         distincts[slot]++;
     }
 
-    /** Takes a column's values in order, after all that its sum has. */
+    /** Takes a column's lists of values in order, after all that its sum has. */
     void addRanked(int column, int sumSlot, Text value, long times) {
         if (!ranks.isAt(column)) {
             ranks.start(column, values(sumSlot));
         }
         ranks.add(value, times);
+    }
+
+    /** Must follow all that the group has. */
+    void end() {
+        ranks.endBucket();
     }
 
     /** Returns a figure, or null if no row had a value for it. */

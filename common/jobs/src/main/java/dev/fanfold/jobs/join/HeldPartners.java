@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.join;
 
+import dev.fanfold.jobs.rows.RowIndex;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;

@@ -126,6 +126,19 @@ class SortAndJoinTest {
     }
 
     @Test
+    void percentilesAreThoseOfTheSortedValuesEvenIfTheyAllStartAlike() {
+        Random random = new Random(1);
+        List<Long> values = random.longs(100_001, -1_010_000_000, -1_000_000_000).boxed().toList();
+        StringBuilder rows = new StringBuilder("v\n");
+        values.forEach(value -> rows.append(value).append('\n'));
+        List<Long> sorted = values.stream().sorted().toList();
+
+        LocalJob.Result result = job("groupby", "median=v", "percentile=0.001:v", "percentile=100:v").text(rows.toString()).splitSize(300_000).threads(1).memory(1 << 20).run();
+
+        assertThat(result.lines()).endsWith(sorted.get(50_000) + "," + sorted.get(1) + "," + sorted.get(100_000));
+    }
+
+    @Test
     void aFunctionsTitleIsAColumnForTheNextJob() {
         for (String format : List.of("csv", "jsonl", "parquet")) {
             Path out = directory.resolve(format);

@@ -15,11 +15,14 @@ import java.util.Arrays;
 final class CsvIndex {
     static final int MAX_FIELDS = 1_000_000;
 
+    /** Gives enough rows to spread the cost of starting on each column. */
+    private static final int BATCH_BYTES = 4 * ByteMasks.WINDOW_BYTES;
+
     /** Room for the place before the first field, and for what listing writes past the last. */
     private static final int SLACK_FIELDS = 16;
 
     private final ByteMasks masks = new ByteMasks();
-    private final int[] rowEnds = new int[ByteMasks.WINDOW_BYTES + 1];
+    private final int[] rowEnds = new int[BATCH_BYTES + 1];
     private int[] fieldEnds = new int[ByteMasks.WINDOW_BYTES + SLACK_FIELDS];
     private Dialect dialect = Dialect.COMMAS;
     private int fields;
@@ -55,7 +58,7 @@ final class CsvIndex {
         ledIn = false;
         quotedSeparators = 0;
         int rows = 0;
-        for (int at = from, length; at < to && rows == 0 && fields <= MAX_FIELDS; at += length) {
+        for (int at = from, length; at < to && (rows == 0 || at - from < BATCH_BYTES) && fields <= MAX_FIELDS; at += length) {
             length = Math.min(ByteMasks.WINDOW_BYTES, to - at);
             if (fields + length + SLACK_FIELDS > fieldEnds.length) {
                 fieldEnds = Arrays.copyOf(fieldEnds, 2 * fieldEnds.length);
@@ -63,7 +66,7 @@ final class CsvIndex {
             masks.load(bytes, at, length, dialect.delimiter());
             int fieldsBefore = fields;
             listFields(bytes, at, length);
-            rows = listRows(bytes, fieldsBefore);
+            rows = listRows(bytes, fieldsBefore, rows);
         }
         return rows;
     }
@@ -134,11 +137,11 @@ final class CsvIndex {
         return rest;
     }
 
-    /** Finds the fields after the first so many that end a row, and returns how many do. */
-    private int listRows(byte[] bytes, int fieldsBefore) {
+    /** Finds the fields after the first so many that end a row, and returns how many rows there are then. */
+    private int listRows(byte[] bytes, int fieldsBefore, int rowsBefore) {
         int delimiter = dialect.delimiter();
         int[] ends = fieldEnds;
-        int rows = 0;
+        int rows = rowsBefore;
         for (int field = fieldsBefore + 1; field <= fields; field++) {
             if (bytes[ends[field]] != delimiter) {
                 rowEnds[rows++] = field;

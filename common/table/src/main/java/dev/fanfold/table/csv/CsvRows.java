@@ -17,6 +17,8 @@ public final class CsvRows {
     private int[] fieldEnds = {};
     private long bytesOffset;
     private boolean trims;
+    private byte[] copy = {};
+    private boolean copied;
 
     public CsvRows() {}
 
@@ -27,6 +29,7 @@ public final class CsvRows {
         trims = trimming;
         fields.use(buffer, dialect);
         count = 0;
+        copied = false;
         if (firstFields.length < most) {
             firstFields = new int[2 * most];
             widths = new int[2 * most];
@@ -60,44 +63,51 @@ public final class CsvRows {
     /** Fills a column with one field of some rows. An empty field is null, unless it is in quotes. */
     public void load(int field, int[] rows, Column into) {
         into.borrow(bytes);
+        for (int i = 0; (i = loadPlain(field, rows, i, into)) < into.size(); i++) {
+            Text value = unwrap(into.starts()[i], into.ends()[i]);
+            into.kinds()[i] = kindOf(value, into.starts()[i], into.ends()[i]);
+            // What is left of a value without its escapes is shorter, so it fits a copy of the row in the same place.
+            if (value.array() != bytes) {
+                System.arraycopy(value.array(), value.offset(), writable(into), into.starts()[i], value.length());
+            } else {
+                into.starts()[i] = value.offset();
+            }
+            into.ends()[i] = into.starts()[i] + value.length();
+        }
+    }
+
+    /** Sets the fields from a place on as they are, and returns the place of the first that may not be. */
+    private int loadPlain(int field, int[] rows, int first, Column into) {
         byte[] kinds = into.kinds();
         int[] starts = into.starts();
         int[] ends = into.ends();
         int size = into.size();
-        for (int i = 0; i < size; i++) {
+        for (int i = first; i < size; i++) {
             int row = rows[i];
-            int at = firstFields[row] + (field < widths[row] ? field : 0);
-            int from = fieldEnds[at] + 1;
-            int to = field < widths[row] ? fieldEnds[at + 1] : from;
-            kinds[i] = from < to ? Column.TEXT : Column.NULL;
-            if (from < to && (bytes[from] == Dialect.QUOTE || trims)) {
-                Text value = unwrap(from, to);
-                if (value.array() != bytes) {
-                    copyFrom(i, field, rows, into);
-                    return;
-                }
-                kinds[i] = kindOf(value, from, to);
-                from = value.offset();
-                to = from + value.length();
-            }
+            int at = firstFields[row] + field;
+            boolean present = field < widths[row];
+            int from = present ? fieldEnds[at] + 1 : 0;
+            int to = present ? fieldEnds[at + 1] : 0;
             starts[i] = from;
             ends[i] = to;
-        }
-    }
-
-    /** Goes on after a value with escapes, which the file's bytes cannot stand for. */
-    private void copyFrom(int first, int field, int[] rows, Column into) {
-        into.own(first);
-        for (int i = first; i < into.size(); i++) {
-            int at = firstFields[rows[i]] + field;
-            if (field >= widths[rows[i]]) {
-                into.end(i, Column.NULL);
-            } else {
-                Text value = unwrap(fieldEnds[at] + 1, fieldEnds[at + 1]);
-                into.builder().append(value);
-                into.end(i, kindOf(value, fieldEnds[at] + 1, fieldEnds[at + 1]));
+            kinds[i] = (byte) (Column.NULL + ((from - to) >>> 31));
+            if ((bytes[from] == Dialect.QUOTE || trims) && from < to) {
+                return i;
             }
         }
+        return size;
+    }
+
+    /** Makes a column borrow a copy of the rows, which all columns share, since raw rows must stay as they are. */
+    private byte[] writable(Column into) {
+        if (!copied) {
+            int start = fieldEnds[firstFields[0]] + 1;
+            copy = copy.length < bytes.length ? new byte[bytes.length] : copy;
+            System.arraycopy(bytes, start, copy, start, fieldEnds[firstFields[count - 1] + widths[count - 1]] - start);
+            copied = true;
+        }
+        into.borrow(copy);
+        return copy;
     }
 
     private Text unwrap(int from, int to) {

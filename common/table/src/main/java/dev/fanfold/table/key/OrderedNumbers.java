@@ -91,6 +91,31 @@ public final class OrderedNumbers {
         out.appendByte(Double.isNaN(number) ? NOT_A_NUMBER : number > 0 ? INFINITY : ~INFINITY);
     }
 
+    /** Returns how many bytes give a number's sign, its exponent and its first two digits. The rest is its tail. */
+    public static int headLength(Text bytes) {
+        int first = bytes.byteAt(0) & 0xFF;
+        int magnitude = first < ZERO ? ~first & 0xFF : first;
+        return first == ZERO ? 1 : magnitude == FEW_DIGITS || magnitude == MANY_DIGITS ? 4 : 2;
+    }
+
+    /** Takes tails, one after another, of numbers with one head. */
+    public static int countTails(Text head, Text tails) {
+        int count = 0;
+        for (int i = 0; i < tails.length(); i++) {
+            count += tails.array()[tails.offset() + i] & 1;
+        }
+        return head.byteAt(0) < 0 ? tails.length() - count : count;
+    }
+
+    public static int endOfTail(Text head, Text tails, int from) {
+        int goesOn = head.byteAt(0) < 0 ? 1 : 0;
+        int at = from;
+        while ((tails.byteAt(at) & 1) == goesOn) {
+            at++;
+        }
+        return at + 1;
+    }
+
     /** Reads a finite number. */
     public static BigDecimal read(Text bytes) {
         int first = bytes.byteAt(0) & 0xFF;

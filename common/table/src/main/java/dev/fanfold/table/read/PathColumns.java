@@ -59,6 +59,10 @@ final class PathColumns extends TableView {
     public void listFields(Batch batch, List<FileColumn> into) {
         file.listFields(batch, into);
         int own = into.size();
+        // Before its first row, a file of JSON Lines has no columns for these to follow.
+        if (own == 0 && batch.size() == 0) {
+            return;
+        }
         for (FileColumn constant : constants) {
             int place = 0;
             while (place < own

@@ -1,5 +1,7 @@
 package dev.fanfold.table.schema;
 
+import dev.fanfold.table.value.Digits;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.batch.Batch;
@@ -88,7 +90,9 @@ final class Cast {
         byte[] kinds = result.reset(type, texts.size()).kinds();
         long[] longs = result.longs();
         byte kind = type.valueKind();
-        for (int i = 0; i < texts.size(); i++) {
+        boolean counts = plainType == PlainValue.LONG && plain.nulls.isEmpty();
+        byte countKind = untyped ? Column.TEXT : Column.NUMBER;
+        for (int i = 0; (i = counts ? parseCounts(texts, i, countKind) : i) < texts.size(); i++) {
             texts.get(i, value);
             if (given[i] <= Column.NULL || (untyped && plain.isNull(value))) {
                 kinds[i] = Column.NULL;
@@ -104,6 +108,23 @@ final class Cast {
             longs[i] = plain.as(type, value);
         }
         return result;
+    }
+
+    /** Reads values of up to eight digits and nothing else, and returns the place of the first other. */
+    private int parseCounts(Column texts, int from, byte kind) {
+        byte[] bytes = texts.bytes();
+        int[] starts = texts.starts();
+        int[] ends = texts.ends();
+        for (int i = from; i < texts.size(); i++) {
+            int length = ends[i] - starts[i];
+            long word = Bytes.getLong(bytes, starts[i], length);
+            if (texts.kinds()[i] != kind || length == 0 || Digits.count(word) != length || (length > 1 && (byte) word == '0')) {
+                return i;
+            }
+            result.kinds()[i] = Column.NUMBER;
+            result.longs()[i] = Digits.value(word, length);
+        }
+        return texts.size();
     }
 
     private boolean fitsDecimal(boolean untyped) {

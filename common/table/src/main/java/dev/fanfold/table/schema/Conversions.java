@@ -21,19 +21,19 @@ public final class Conversions {
                 && type.kind() != Type.Kind.DECIMAL
                 && type.kind() != Type.Kind.JSON
                 && type.kind() != Type.Kind.BINARY;
+        Text value = new Text();
         if (asItIs) {
             byte[] kinds = into.resetTo(texts, type).kinds();
             byte kind = type.valueKind();
-            boolean strings = type.kind() == Type.Kind.STRING && !type.isAlwaysNull();
             for (int i = 0; i < into.size(); i++) {
-                kinds[i] = kinds[i] <= Column.NULL || (untyped && !strings && isNull(texts.get(i, new Text()), nulls))
-                        ? Column.NULL
-                        : kind;
+                kinds[i] = kinds[i] <= Column.NULL ? Column.NULL : kind;
+            }
+            for (int i = 0; untyped && type.kind() != Type.Kind.STRING && i < into.size(); i++) {
+                kinds[i] = isNull(texts.get(i, value), nulls) ? Column.NULL : kinds[i];
             }
             return into;
         }
         TextBuilder out = into.reset(type, texts.size()).builder();
-        Text value = new Text();
         for (int i = 0; i < texts.size(); i++) {
             texts.get(i, value);
             if (texts.isNull(i) || (untyped && isNull(value, nulls))) {

@@ -36,9 +36,14 @@ public final class Decimals {
         if (digits < 0) {
             out.appendByte('-');
         }
-        long magnitude = Math.abs(digits);
-        out.append(magnitude / POWERS_OF_TEN[scale]).appendByte('.');
-        appendPadded(magnitude % POWERS_OF_TEN[scale], scale, out);
+        // Moving the decimals on by one costs less than dividing.
+        appendPadded(Math.abs(digits), scale + 1, out);
+        byte[] bytes = out.appendByte(0).text().array();
+        int point = out.length() - 1 - scale;
+        for (int at = point + scale; at > point; at--) {
+            bytes[at] = bytes[at - 1];
+        }
+        bytes[point] = '.';
     }
 
     /** Appends a number that is not negative, after as many zeros as fill a width. */

@@ -2,6 +2,7 @@ package dev.fanfold.table.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.jspecify.annotations.Nullable;
 import dev.fanfold.api.TextBuilder;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -32,6 +33,8 @@ public final class IsoTime {
     private int nano;
     private int lastDate = -1;
     private long lastDay;
+    private @Nullable TextBuilder dateText;
+    private long dateTextDay;
 
     public IsoTime() {}
 
@@ -50,7 +53,7 @@ public final class IsoTime {
 
     /** Returns the time in units of a second's {@code scale}th decimal, without any finer digits. */
     public long units(int scale) {
-        return second * Decimals.powerOfTen(scale) + nano / Decimals.powerOfTen(NANO_DIGITS - scale);
+        return second * Decimals.powerOfTen(scale) + (scale == 3 ? nano / 1_000_000 : scale == 6 ? nano / 1000 : nano);
     }
 
     /** Takes the value of a column, of a type that is a date or a timestamp or else of text. Returns whether it is a time. */
@@ -60,11 +63,11 @@ public final class IsoTime {
             return !type.isFixed() && read(column.bytes(), column.starts()[index], column.ends()[index]);
         }
         long value = column.longs()[index];
-        long perSecond = Decimals.powerOfTen(type.scale());
         boolean date = type.kind() == Type.Kind.DATE;
+        long seconds = wholeSeconds(value, type);
         form = date ? Form.DATE : type.utc() ? Form.UTC : Form.LOCAL;
-        second = date ? value * SECONDS_PER_DAY : Math.floorDiv(value, perSecond);
-        nano = (int) (Math.floorMod(value, perSecond) * Decimals.powerOfTen(NANO_DIGITS - type.scale()));
+        second = date ? value * SECONDS_PER_DAY : seconds;
+        nano = (int) ((value - seconds * Decimals.powerOfTen(type.scale())) * Decimals.powerOfTen(NANO_DIGITS - type.scale()));
         return true;
     }
 
@@ -168,25 +171,50 @@ public final class IsoTime {
         appendPair(date.getDayOfMonth(), out.appendByte('-'));
     }
 
-    static void appendTimestamp(long value, Type type, TextBuilder out) {
-        long perDay = SECONDS_PER_DAY * Decimals.powerOfTen(type.scale());
-        appendDate(Math.floorDiv(value, perDay), out);
-        appendTime(Math.floorMod(value, perDay), type, out.appendByte('T'));
+    /** Keeps the last date's text, since neighbouring times mostly share it. */
+    void appendTimestamp(long value, Type type, TextBuilder out) {
+        long seconds = wholeSeconds(value, type);
+        long day = Math.floorDiv(seconds, SECONDS_PER_DAY);
+        if (dateText == null || day != dateTextDay) {
+            dateText = dateText == null ? new TextBuilder() : dateText.clear();
+            dateTextDay = day;
+            appendDate(day, dateText);
+            dateText.appendByte('T');
+        }
+        appendClock((int) (seconds - day * SECONDS_PER_DAY), value - seconds * Decimals.powerOfTen(type.scale()), type, out.append(dateText.text()));
+    }
+
+    static void appendTime(long value, Type type, TextBuilder out) {
+        long seconds = wholeSeconds(value, type);
+        appendClock((int) seconds, value - seconds * Decimals.powerOfTen(type.scale()), type, out);
+    }
+
+    /** Dividing by constants is several times quicker. */
+    private static long wholeSeconds(long value, Type type) {
+        return switch (type.scale()) {
+            case 0 -> value;
+            case 3 -> Math.floorDiv(value, 1_000L);
+            case 6 -> Math.floorDiv(value, 1_000_000L);
+            default -> Math.floorDiv(value, 1_000_000_000L);
+        };
     }
 
     /** Writes as many groups of three decimals as the value needs. */
-    static void appendTime(long value, Type type, TextBuilder out) {
-        int decimals = type.scale();
-        int seconds = (int) (value / Decimals.powerOfTen(decimals));
-        long fraction = value - seconds * Decimals.powerOfTen(decimals);
-        appendPair(seconds / 3600, out);
-        appendPair(seconds / 60 % 60, out.appendByte(':'));
-        appendPair(seconds % 60, out.appendByte(':'));
+    private static void appendClock(int seconds, long fraction, Type type, TextBuilder out) {
+        // The number 100mm0ss, whose other digits then make way for the hours and the colons.
+        int start = out.length();
+        byte[] bytes = out.append(10_000_000L + seconds / 60 % 60 * 1000 + seconds % 60).text().array();
+        bytes[start] = (byte) ('0' + seconds / 36_000);
+        bytes[start + 1] = (byte) ('0' + seconds / 3600 % 10);
+        bytes[start + 2] = ':';
+        bytes[start + 5] = ':';
         if (fraction != 0) {
-            for (; fraction % 1000 == 0; decimals -= 3) {
-                fraction /= 1000;
+            int decimals = type.scale();
+            long rest = fraction;
+            for (; rest % 1000 == 0; decimals -= 3) {
+                rest /= 1000;
             }
-            Decimals.appendPadded(fraction, decimals, out.appendByte('.'));
+            out.append(Decimals.powerOfTen(decimals) + rest).text().array()[start + Long.BYTES] = '.';
         }
         if (type.utc()) {
             out.appendByte('Z');

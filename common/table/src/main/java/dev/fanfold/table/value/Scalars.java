@@ -28,14 +28,22 @@ public final class Scalars {
         }
         TextBuilder out = scratch.reset(Type.DYNAMIC, column.size()).builder();
         Text bytes = new Text();
+        IsoTime times = new IsoTime();
+        long[] longs = column.longs();
         for (int i = 0; i < column.size(); i++) {
             if (column.isNull(i)) {
                 scratch.end(i, column.kinds()[i]);
+            } else if (type.kind() == Type.Kind.INT) {
+                out.append(longs[i]);
+                scratch.end(i, Column.NUMBER);
+            } else if (type.kind() == Type.Kind.TIMESTAMP) {
+                times.appendTimestamp(longs[i], type, out);
+                scratch.end(i, Column.TEXT);
             } else if (type.kind() == Type.Kind.BINARY) {
                 appendBinary(column.get(i, bytes), out);
                 scratch.end(i, Column.TEXT);
             } else {
-                scratch.end(i, append(type, column.longs()[i], out));
+                scratch.end(i, append(type, longs[i], out));
             }
         }
         return scratch;
@@ -50,7 +58,7 @@ public final class Scalars {
             case DECIMAL -> Decimals.append(value, type.scale(), out);
             case DATE -> IsoTime.appendDate(value, out);
             case TIME -> IsoTime.appendTime(value, type, out);
-            case TIMESTAMP -> IsoTime.appendTimestamp(value, type, out);
+            case TIMESTAMP -> new IsoTime().appendTimestamp(value, type, out);
             case FLOAT -> {
                 float number = Float.intBitsToFloat((int) value);
                 return appendShortest(NumberOutput.toString(number, true), Float.isFinite(number), out);
@@ -115,10 +123,15 @@ public final class Scalars {
     }
 
     private static byte appendDouble(double number, TextBuilder out) {
-        for (int scale = 1; scale <= QUICK_DECIMALS && number != 0; scale++) {
+        for (int scale = 3; scale <= QUICK_DECIMALS && number != 0; scale += 3) {
             long digits = digitsOf(number, scale);
             if (digits != Long.MIN_VALUE) {
                 Decimals.append(digits, scale, out);
+                int length = out.length();
+                for (byte[] bytes = out.text().array(); bytes[length - 1] == '0' && bytes[length - 2] != '.'; ) {
+                    length--;
+                }
+                out.truncate(length);
                 return Column.NUMBER;
             }
         }

@@ -1,5 +1,6 @@
 package dev.fanfold.table.write;
 
+import java.util.Arrays;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
@@ -11,6 +12,8 @@ final class CsvEncoder implements RowEncoder {
     private static final byte QUOTE = '"';
     private static final byte BYTE_ORDER_MARK = (byte) 0xEF;
 
+    private static final int LINE_BYTES = 4 << 10;
+
     private final Shape shape;
     private final byte delimiter;
 
@@ -19,7 +22,34 @@ final class CsvEncoder implements RowEncoder {
 
     private final boolean numbersAreSafe;
     private final Text cell = new Text();
-    private Column[] columns = {};
+    private final byte[] line = new byte[LINE_BYTES];
+    private Cells[] columns = {};
+
+    /** The bytes of each row with a delimiter after every cell, or less than 0 if one is not plain. */
+    private int[] lengths = {};
+
+    private final class Cells {
+        byte[] bytes = {};
+        int[] starts = {};
+        int[] ends = {};
+        boolean[] plain = {};
+
+        void use(Column column, int rows) {
+            bytes = column.bytes();
+            starts = column.starts();
+            ends = column.ends();
+            plain = plain.length < rows ? new boolean[2 * rows] : plain;
+            byte[] kinds = column.kinds();
+            for (int row = 0; row < rows; row++) {
+                int start = starts[row];
+                int end = ends[row];
+                plain[row] = kinds[row] <= Column.NULL
+                        ? !alone
+                        : (kinds[row] == Column.NUMBER && numbersAreSafe) || !(needsQuotes(bytes, start, end) || Formulas.mayStartWith(bytes[start]));
+                lengths[row] = plain[row] && lengths[row] >= 0 ? lengths[row] + end - start : -1;
+            }
+        }
+    }
 
     CsvEncoder(Shape shape) {
         this.shape = shape;
@@ -38,22 +68,52 @@ final class CsvEncoder implements RowEncoder {
         return line.toString();
     }
 
+    /** Finds the cells that cannot simply be copied, a column at a time. */
     @Override
     public void start(List<Column> given) {
-        columns = given.toArray(columns.length == given.size() ? columns : new Column[0]);
+        if (columns.length != given.size()) {
+            columns = new Cells[given.size()];
+            Arrays.setAll(columns, column -> new Cells());
+        }
+        int rows = given.isEmpty() ? 0 : given.get(0).size();
+        if (lengths.length < rows) {
+            lengths = new int[2 * rows];
+        }
+        Arrays.fill(lengths, 0, rows, columns.length);
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].use(given.get(i), rows);
+        }
     }
 
     @Override
     public void append(int row, TextBuilder out) {
+        if (columns.length == 0 || lengths[row] < 0 || lengths[row] > line.length - 2 * Long.BYTES) {
+            appendWithCare(row, out);
+            return;
+        }
+        byte[] bytes = line;
+        int at = 0;
+        for (Cells column : columns) {
+            int start = column.starts[row];
+            int length = column.ends[row] - start;
+            Bytes.copyLoosely(column.bytes, start, bytes, at, length);
+            at += length;
+            bytes[at++] = delimiter;
+        }
+        out.append(bytes, 0, at - 1);
+    }
+
+    private void appendWithCare(int row, TextBuilder out) {
         for (int i = 0; i < columns.length; i++) {
+            Cells column = columns[i];
             if (i > 0) {
                 out.appendByte(delimiter);
             }
-            byte kind = columns[i].kinds()[row];
-            if (kind == Column.NUMBER && numbersAreSafe) {
-                out.append(columns[i].get(row, cell));
-            } else if (kind > Column.NULL || alone) {
-                appendText(columns[i].get(row, cell), false, out);
+            cell.set(column.bytes, column.starts[row], column.ends[row] - column.starts[row]);
+            if (column.plain[row]) {
+                out.append(cell);
+            } else {
+                appendText(cell, false, out);
             }
         }
     }
@@ -69,7 +129,7 @@ final class CsvEncoder implements RowEncoder {
             shape.formulas().increment();
             guard = shape.guardsFormulas();
         }
-        if (!forceQuotes && !needsQuotes(text)) {
+        if (!forceQuotes && !needsQuotes(text.array(), text.offset(), text.offset() + text.length())) {
             (guard ? out.appendByte('\'') : out).append(text);
             return;
         }
@@ -84,28 +144,29 @@ final class CsvEncoder implements RowEncoder {
         out.append(text.array(), text.offset() + from, text.length() - from).appendByte(QUOTE);
     }
 
-    private boolean needsQuotes(Text text) {
-        byte[] bytes = text.array();
-        int end = text.offset() + text.length();
-        if (text.isEmpty() || bytes[text.offset()] == BYTE_ORDER_MARK) {
+    private boolean needsQuotes(byte[] bytes, int start, int end) {
+        if (start == end || bytes[start] == BYTE_ORDER_MARK) {
             return true;
         }
-        for (int at = text.offset(); at < end && alone; at++) {
+        for (int at = start; alone && at < end; at++) {
             if (isUsualDelimiter(bytes[at])) {
                 return true;
             }
         }
-        for (int at = text.offset(); at < end; at += Long.BYTES) {
-            long word = Bytes.getLong(bytes, at, end - at);
-            // The tab and both line ends are among the bytes from 8 to 15.
-            if ((Bytes.matches(word & 0xF8 * Bytes.LOW_BITS, (byte) 8)
-                            | Bytes.matches(word, QUOTE)
-                            | Bytes.matches(word, delimiter))
-                    != 0) {
-                return true;
-            }
+        long found = 0;
+        int at = start;
+        for (; at < end - Long.BYTES; at += Long.BYTES) {
+            found |= special(Bytes.getLong(bytes, at));
         }
-        return false;
+        return ((found | special(Bytes.getLong(bytes, at, end - at))) & Bytes.HIGH_BITS) != 0;
+    }
+
+    /** Sets a byte's high bit if the word has a quote, the delimiter, or one of the bytes 8 to 15, such as a tab or a line end. */
+    private long special(long word) {
+        long control = (word & 0xF8 * Bytes.LOW_BITS) ^ 8 * Bytes.LOW_BITS;
+        long quote = word ^ QUOTE * Bytes.LOW_BITS;
+        long between = word ^ delimiter * Bytes.LOW_BITS;
+        return ((control - Bytes.LOW_BITS) | (quote - Bytes.LOW_BITS) | (between - Bytes.LOW_BITS)) & ~word;
     }
 
     private static boolean isUsualDelimiter(byte value) {

@@ -24,6 +24,12 @@ final class Formulas {
                 || cell.indexOf((byte) '|', at) >= 0;
     }
 
+    /** Returns false only if no cell that starts with a byte would run. */
+    static boolean mayStartWith(byte first) {
+        int character = first & 0xFF;
+        return character <= '@' && (character <= ' ' || canStartWith(character));
+    }
+
     private static boolean canStartWith(int character) {
         return character == '=' || character == '+' || character == '-' || character == '@';
     }

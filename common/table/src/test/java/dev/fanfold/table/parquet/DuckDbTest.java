@@ -211,7 +211,7 @@ class DuckDbTest {
 
     @Test
     void goesOnWithPlainValuesWhenADictionaryGrowsTooLarge() throws Exception {
-        MemoryFile file = written("(SELECT i, repeat(md5((i // 2)::VARCHAR), 6) AS s FROM range(50000) r(i))", "");
+        MemoryFile file = written("(SELECT i, repeat(md5((i // 5)::VARCHAR), 6) AS s FROM range(100000) r(i))", "");
 
         MemoryFile copy = file.copy("", 1 << 26, 1);
 

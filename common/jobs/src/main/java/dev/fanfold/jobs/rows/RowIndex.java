@@ -1,5 +1,6 @@
-package dev.fanfold.jobs.join;
+package dev.fanfold.jobs.rows;
 
+import java.util.function.IntConsumer;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.KeyHash;
@@ -8,12 +9,17 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Encoded rows by their keys, in memory. The rows of one key are chained in the order in which they came. Each entry is
- * four ints (the next entry, the key's last entry, the key's length, the row's length), its key and its row.
+ * four ints (the next entry, the key's last entry, the key's length, the row's length), its key if it is the
+ * first, and its row.
  */
-final class RowIndex {
-    static final int NONE = -1;
+public final class RowIndex {
+    public static final int NONE = -1;
 
     private static final int HEAD_BYTES = 2 * Long.BYTES;
+
+    /** The most that the slots and the list of first entries take for a key. */
+    private static final int ENTRY_OVERHEAD_BYTES = 4 * Long.BYTES + 2 * Integer.BYTES;
+
     private static final byte[] NO_HEAD = new byte[HEAD_BYTES];
 
     /** With a secret seed, nobody can make keys that collide. */
@@ -26,17 +32,18 @@ final class RowIndex {
     /** Each used slot is a key's hash and one more than the place of its first entry. */
     private long[] slots = new long[1 << 10];
 
+    private int[] firsts = new int[slots.length / 2];
     private int keys;
 
     @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the loads of prefetch.
     private long touched;
 
     /** {@code onlyFirst} says that a key's later rows are not wanted. */
-    RowIndex(boolean onlyFirst) {
+    public RowIndex(boolean onlyFirst) {
         this.onlyFirst = onlyFirst;
     }
 
-    void add(Text key, Text row) {
+    public void add(Text key, Text row) {
         int hash = hash(key);
         int slot = slotOf(key, hash);
         int first = (int) slots[slot] - 1;
@@ -44,16 +51,14 @@ final class RowIndex {
             return;
         }
         int entry = entries.length();
-        byte[] bytes = entries.append(NO_HEAD, 0, HEAD_BYTES)
-                .append(key)
-                .append(row)
-                .text()
-                .array();
+        int keyLength = first == NONE ? key.length() : 0;
+        byte[] bytes = entries.append(NO_HEAD, 0, HEAD_BYTES).append(key.array(), key.offset(), keyLength).append(row).text().array();
         Bytes.setLong(bytes, entry, pair(entry, NONE));
-        Bytes.setLong(bytes, entry + Long.BYTES, pair(row.length(), key.length()));
+        Bytes.setLong(bytes, entry + Long.BYTES, pair(row.length(), keyLength));
         if (first == NONE) {
             slots[slot] = pair(hash, entry + 1);
-            if (2 * ++keys > slots.length) {
+            firsts[keys++] = entry;
+            if (keys == firsts.length) {
                 grow();
             }
         } else {
@@ -63,16 +68,35 @@ final class RowIndex {
         }
     }
 
-    long bytes() {
-        return entries.length() + (long) Long.BYTES * slots.length;
+    /** Passes on each key's first entry, in the order in which the keys came. */
+    public void forEachKey(IntConsumer action) {
+        for (int i = 0; i < keys; i++) {
+            action.accept(firsts[i]);
+        }
     }
 
-    int hash(Text key) {
+    /** As {@link #row}, for the key of a first entry. */
+    public Text key(int first) {
+        byte[] bytes = entries.text().array();
+        return view.set(bytes, first + HEAD_BYTES, (int) Bytes.getLong(bytes, first + Long.BYTES));
+    }
+
+    public void clear() {
+        entries.clear();
+        Arrays.fill(slots, 0);
+        keys = 0;
+    }
+
+    public long bytes() {
+        return entries.length() + (long) ENTRY_OVERHEAD_BYTES * keys;
+    }
+
+    public int hash(Text key) {
         return (int) (KeyHash.of(key, seed) >>> Integer.SIZE);
     }
 
     /** Loads the slots of some hashes, and the entries that they lead to. */
-    void prefetch(int[] hashes, int count) {
+    public void prefetch(int[] hashes, int count) {
         byte[] bytes = entries.text().array();
         long sum = 0;
         for (int i = 0; i < count; i++) {
@@ -82,17 +106,17 @@ final class RowIndex {
     }
 
     /** Returns a key's first entry, or {@link #NONE}. */
-    int first(Text key, int hash) {
+    public int first(Text key, int hash) {
         return (int) slots[slotOf(key, hash)] - 1;
     }
 
     /** Returns the next entry with the same key, or {@link #NONE}. */
-    int after(int entry) {
+    public int after(int entry) {
         return (int) Bytes.getLong(entries.text().array(), entry);
     }
 
     /** Returns an entry's row, borrowed until the next call of any method. */
-    Text row(int entry) {
+    public Text row(int entry) {
         byte[] bytes = entries.text().array();
         long lengths = Bytes.getLong(bytes, entry + Long.BYTES);
         return view.set(bytes, entry + HEAD_BYTES + (int) lengths, (int) (lengths >>> Integer.SIZE));
@@ -100,14 +124,12 @@ final class RowIndex {
 
     /** Returns the key's slot, or the free one that it would take. */
     private int slotOf(Text key, int hash) {
-        byte[] bytes = entries.text().array();
         int mask = slots.length - 1;
         int slot = hash & mask;
         for (long used; (used = slots[slot]) != 0; slot = (slot + 1) & mask) {
             int entry = (int) used - 1;
             if ((int) (used >>> Integer.SIZE) == hash
-                    && view.set(bytes, entry + HEAD_BYTES, (int) Bytes.getLong(bytes, entry + Long.BYTES))
-                            .equals(key)) {
+                    && key(entry).equals(key)) {
                 break;
             }
         }
@@ -117,6 +139,7 @@ final class RowIndex {
     private void grow() {
         long[] old = slots;
         slots = new long[2 * old.length];
+        firsts = Arrays.copyOf(firsts, old.length);
         int mask = slots.length - 1;
         for (long used : old) {
             int slot = (int) (used >>> Integer.SIZE) & mask;
