@@ -182,7 +182,8 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     @Override
     public Grouper newGrouper() {
         Sorter sorter = new Sorter(resources, memoryBytes() / 2, Partitioning.single(), Function.identity());
-        cleanUps.add(sorter::close);
+        Action closing = sorter::close;
+        cleanUps.add(closing);
         return new Grouper() {
             @Override
             public void put(Text key, Text value) {
@@ -193,6 +194,13 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
             public void drain(PairEmitter<Text, Text> out) {
                 try (Run run = sorter.open(0)) {
                     run.drainTo(out::emit);
+                }
+            }
+
+            @Override
+            public void close() {
+                if (cleanUps.remove(closing)) {
+                    sorter.close();
                 }
             }
         };

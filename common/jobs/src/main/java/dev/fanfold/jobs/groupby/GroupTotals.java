@@ -1,5 +1,7 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.api.Plan;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.Group;
 import dev.fanfold.api.Mapper;
 import dev.fanfold.api.Text;

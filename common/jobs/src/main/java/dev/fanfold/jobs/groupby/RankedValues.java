@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.jobs.rows.RowIndex;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.PairEmitter;

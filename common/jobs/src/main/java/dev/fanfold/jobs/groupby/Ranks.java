@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.Text;
 import dev.fanfold.table.key.OrderedNumbers;
 import java.math.BigDecimal;

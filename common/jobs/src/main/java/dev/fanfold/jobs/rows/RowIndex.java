@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.rows;
 
+import java.util.Arrays;
 import java.util.function.IntConsumer;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;

@@ -6,6 +6,7 @@ import static dev.fanfold.jobs.rows.Runs.job;
 import static dev.fanfold.jobs.rows.Runs.startedAgain;
 import static dev.fanfold.jobs.rows.Runs.text;
 
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import java.util.function.Supplier;
