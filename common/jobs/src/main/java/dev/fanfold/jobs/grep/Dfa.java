@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.grep;
 
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.unstable.bytes.Utf8;
 import dev.fanfold.jobs.grep.Node.Neighbour;
 import java.util.ArrayList;
@@ -24,11 +25,16 @@ final class Dfa {
     private static final int LINE_START = 0;
     private static final int UNKNOWN = -1;
     private static final int MATCH = -2;
+
+    /** No match can end in the rest of the line. */
+    private static final int HOPELESS = -3;
+
     private static final int STATE_OVERHEAD_INTS = 24;
 
     private final Nfa nfa;
     private final Alphabet alphabet;
     private final boolean crlfEndsLine;
+    private final boolean anchored;
     private final int capacity;
     private final int[] groupOfByte = new int[256];
     private final List<Progress> rows = new ArrayList<>();
@@ -42,7 +48,9 @@ final class Dfa {
     private int usedInts;
     private int state;
 
-    Dfa(Nfa nfa, boolean crlfEndsLine, int capacity) {
+    /** {@code anchored} says that every match starts where a line does. */
+    Dfa(Nfa nfa, boolean anchored, boolean crlfEndsLine, int capacity) {
+        this.anchored = anchored;
         this.nfa = nfa;
         this.alphabet = new Alphabet(nfa);
         this.crlfEndsLine = crlfEndsLine;
@@ -72,6 +80,13 @@ final class Dfa {
                     return at;
                 }
                 at += Math.max(size, 1);
+                if (state == HOPELESS) {
+                    at = Bytes.indexOf(bytes, at, to, (byte) '\n') + 1;
+                    if (at == 0) {
+                        return -1;
+                    }
+                    state = LINE_START;
+                }
             } while (at < to && bytes[at] < 0);
         }
         return to > from && bytes[to - 1] != '\n' && matchesBefore(Alphabet.LINE_END) ? to : -1;
@@ -116,7 +131,11 @@ final class Dfa {
         Neighbour after = alphabet.neighbour(group);
         int[] begun = beginning(current.before, group);
         int[] continued = nfa.step(current.nfaStates, current.before, after, alphabet.holders(group));
-        int next = begun == null || continued == null ? MATCH : intern(new Progress(union(begun, continued), after));
+        int next = MATCH;
+        if (begun != null && continued != null) {
+            boolean hopeless = anchored && begun.length + continued.length == 0 && after != Neighbour.LINE_EDGE;
+            next = hopeless ? HOPELESS : intern(new Progress(union(begun, continued), after));
+        }
         table[state + group] = next;
         return next;
     }

@@ -46,9 +46,16 @@ final class LineSearch {
             case LINE -> new Node.Sequence(List.of(Anchor.LINE_START, any, Anchor.LINE_END));
         };
         // A file with CRLF gives the lines that the same file with LF gives, unless the pattern asks about the CR.
-        dfa = new Dfa(new Nfa(whole), !parser.mentionsCarriageReturn(), dfaCapacity);
+        dfa = new Dfa(new Nfa(whole), isAnchored(whole), !parser.mentionsCarriageReturn(), dfaCapacity);
         prefilter = new Prefilter(whole);
         escapesBar = parser.escapesBar();
+    }
+
+    private static boolean isAnchored(Node node) {
+        return node == Anchor.LINE_START
+                || (node instanceof Node.Sequence sequence
+                        && !sequence.parts().isEmpty()
+                        && isAnchored(sequence.parts().get(0)));
     }
 
     /** Has the summary explain a job without matches, if its pattern looks written in the basic syntax. */

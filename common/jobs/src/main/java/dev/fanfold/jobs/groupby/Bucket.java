@@ -1,13 +1,13 @@
 package dev.fanfold.jobs.groupby;
 
-import java.util.TreeMap;
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Text;
-import dev.fanfold.table.key.OrderedNumbers;
 import dev.fanfold.api.OrderedLongs;
-import org.jspecify.annotations.Nullable;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.table.key.OrderedNumbers;
+import java.util.TreeMap;
 import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The {@linkplain RankedValues values} of one group that share a head, in bounded memory. */
 final class Bucket {
@@ -72,7 +72,8 @@ final class Bucket {
     private Hooks.Grouper spill() {
         Hooks.Grouper sorter = spilled != null ? spilled : hooks.newGrouper();
         spilled = sorter;
-        unpack((number, times) -> sorter.put(number, OrderedLongs.append(times, encodedTimes.clear()).text()));
+        unpack((number, times) -> sorter.put(
+                number, OrderedLongs.append(times, encodedTimes.clear()).text()));
         lists.clear();
         return sorter;
     }
@@ -86,7 +87,12 @@ final class Bucket {
             at += OrderedLongs.sizeAt(all, at);
             do {
                 int next = at == end ? end : OrderedNumbers.endOfTail(head.text(), all, at);
-                out.accept(value.clear().append(head.text()).append(part.set(all, at, next)).text(), times);
+                out.accept(
+                        value.clear()
+                                .append(head.text())
+                                .append(part.set(all, at, next))
+                                .text(),
+                        times);
                 at = next;
             } while (at < end);
         }

@@ -38,7 +38,13 @@ public final class GroupBy implements Job {
         }
     }
 
-    private static void writeTop(Plan plan, Flow<Group<Text, long[]>> tallies, Grouping query, GroupKeys keys, TallyLayout layout, ResultTable result) {
+    private static void writeTop(
+            Plan plan,
+            Flow<Group<Text, long[]>> tallies,
+            Grouping query,
+            GroupKeys keys,
+            TallyLayout layout,
+            ResultTable result) {
         TextBuilder values = new TextBuilder();
         Cutoff cutoff = new Cutoff(query.top());
         Flow<Pair<Rank, Text>> best = tallies.map(

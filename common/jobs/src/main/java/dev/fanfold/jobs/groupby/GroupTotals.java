@@ -1,11 +1,11 @@
 package dev.fanfold.jobs.groupby;
 
-import dev.fanfold.api.Plan;
-import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.Group;
 import dev.fanfold.api.Mapper;
+import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.Hooks;
 import java.math.BigDecimal;
 import java.util.Arrays;
 

@@ -1,11 +1,11 @@
 package dev.fanfold.jobs.groupby;
 
-import dev.fanfold.jobs.rows.RowIndex;
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Text;
 import dev.fanfold.api.PairEmitter;
-import dev.fanfold.table.key.OrderedNumbers;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
+import dev.fanfold.jobs.rows.RowIndex;
 import dev.fanfold.table.batch.Numbers;
+import dev.fanfold.table.key.OrderedNumbers;
 
 /**
  * Gathers the values to rank, so that they cross the shuffle many to a key. The {@linkplain OrderedNumbers#headLength head}
@@ -41,7 +41,8 @@ final class RankedValues {
             out.emit(keys.extra(group, tag, value), once);
             return;
         }
-        buckets.add(keys.extra(group, tag, head.set(value, 0, headLength)), tail.set(value, headLength, value.length()));
+        buckets.add(
+                keys.extra(group, tag, head.set(value, 0, headLength)), tail.set(value, headLength, value.length()));
         if (buckets.bytes() > HELD_BYTES) {
             flush(out);
         }

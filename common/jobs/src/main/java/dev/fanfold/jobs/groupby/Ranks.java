@@ -1,7 +1,7 @@
 package dev.fanfold.jobs.groupby;
 
-import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.table.key.OrderedNumbers;
 import java.math.BigDecimal;
 import java.util.Arrays;

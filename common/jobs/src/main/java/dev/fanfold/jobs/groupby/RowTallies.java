@@ -4,10 +4,8 @@ import dev.fanfold.api.Mapper;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Text;
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.Numbers;
-import dev.fanfold.table.key.OrderedNumbers;
 import dev.fanfold.table.value.Column;
 
 /**

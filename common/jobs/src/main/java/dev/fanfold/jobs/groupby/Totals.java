@@ -1,8 +1,8 @@
 package dev.fanfold.jobs.groupby;
 
-import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.Hooks;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.fanfold.jobs.join;
 
-import dev.fanfold.jobs.rows.RowIndex;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.jobs.rows.RowIndex;
 import dev.fanfold.table.batch.Batch;
 import org.jspecify.annotations.Nullable;
 

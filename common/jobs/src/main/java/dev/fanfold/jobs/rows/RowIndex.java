@@ -1,12 +1,12 @@
 package dev.fanfold.jobs.rows;
 
-import java.util.Arrays;
-import java.util.function.IntConsumer;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.KeyHash;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntConsumer;
 
 /**
  * Encoded rows by their keys, in memory. The rows of one key are chained in the order in which they came. Each entry is
@@ -53,7 +53,11 @@ public final class RowIndex {
         }
         int entry = entries.length();
         int keyLength = first == NONE ? key.length() : 0;
-        byte[] bytes = entries.append(NO_HEAD, 0, HEAD_BYTES).append(key.array(), key.offset(), keyLength).append(row).text().array();
+        byte[] bytes = entries.append(NO_HEAD, 0, HEAD_BYTES)
+                .append(key.array(), key.offset(), keyLength)
+                .append(row)
+                .text()
+                .array();
         Bytes.setLong(bytes, entry, pair(entry, NONE));
         Bytes.setLong(bytes, entry + Long.BYTES, pair(row.length(), keyLength));
         if (first == NONE) {
@@ -129,8 +133,7 @@ public final class RowIndex {
         int slot = hash & mask;
         for (long used; (used = slots[slot]) != 0; slot = (slot + 1) & mask) {
             int entry = (int) used - 1;
-            if ((int) (used >>> Integer.SIZE) == hash
-                    && key(entry).equals(key)) {
+            if ((int) (used >>> Integer.SIZE) == hash && key(entry).equals(key)) {
                 break;
             }
         }

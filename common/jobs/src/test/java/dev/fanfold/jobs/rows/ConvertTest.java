@@ -1,24 +1,24 @@
 package dev.fanfold.jobs.rows;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.fanfold.jobs.rows.Runs.failure;
 import static dev.fanfold.jobs.rows.Runs.job;
 import static dev.fanfold.jobs.rows.Runs.startedAgain;
 import static dev.fanfold.jobs.rows.Runs.text;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.function.Supplier;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import java.nio.file.Files;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.fanfold.runtime.local.LocalJob;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConvertTest {
     /** More than a job takes its first guess from. */
@@ -49,7 +49,8 @@ class ConvertTest {
         assertThat(text(() -> job("convert").text(csv))).isEqualTo(csv);
         assertThat(text(() -> job("convert").text(json))).isEqualTo(json);
         assertThat(text(() -> job("convert", "no-header").text("1,2\n3,4\n"))).isEqualTo("1,2\n3,4\n");
-        assertThat(text(() -> job("convert", "output-format=csv").text(csv))).isEqualTo("a,b\nx,\"1,5\"\n\"two\r\nlines\",\n");
+        assertThat(text(() -> job("convert", "output-format=csv").text(csv)))
+                .isEqualTo("a,b\nx,\"1,5\"\n\"two\r\nlines\",\n");
     }
 
     @Test
@@ -69,20 +70,29 @@ class ConvertTest {
                 .file("3.csv", "only a header,id\n")
                 .file("4.jsonl", "{\"z\":[1, 2],\"id\":4}\n{\"y\":\"\",\"z\":null}\n");
 
-        assertThat(text(mixed)).isEqualTo("id,Name,id_2,column4,only a header,z,y\n1,ann,2,x,,,\n3,bob,,,,,\n4,,,,,\"[1, 2]\",\n,,,,,,\"\"\n");
+        assertThat(text(mixed))
+                .isEqualTo(
+                        "id,Name,id_2,column4,only a header,z,y\n1,ann,2,x,,,\n3,bob,,,,,\n4,,,,,\"[1, 2]\",\n,,,,,,\"\"\n");
     }
 
     @Test
     void aLateColumnStartsTheJobAgainAndNothingIsCountedTwice() {
         String rows = "{\"a\":1}\n".repeat(MANY) + "bad\n\n{\"late\":true,\"a\":2}\n";
 
-        LocalJob.Result result = job("convert", "output-format=csv").text(rows).splitSize(20_000).maxBadRecords(1).run();
+        LocalJob.Result result = job("convert", "output-format=csv")
+                .text(rows)
+                .splitSize(20_000)
+                .maxBadRecords(1)
+                .run();
 
         assertThat(result.text()).isEqualTo("a,late\n" + "1,\n".repeat(MANY) + "2,true\n");
         assertThat(startedAgain(result)).isTrue();
         assertThat(result.counter("fanfold.bad_records")).isEqualTo(1);
         assertThat(result.counter("blank rows passed over")).isEqualTo(1);
-        assertThat(startedAgain(job("convert", "output-format=csv").text("{\"a\":1}\n".repeat(MANY)).run())).isFalse();
+        assertThat(startedAgain(job("convert", "output-format=csv")
+                        .text("{\"a\":1}\n".repeat(MANY))
+                        .run()))
+                .isFalse();
     }
 
     /** The last value comes once among the first rows, and once long after them. */
@@ -112,9 +122,12 @@ class ConvertTest {
             """)
     void aColumnGetsATypeThatHoldsItsEveryValue(String usual, String last, String type, String read) throws Exception {
         for (int rows : new int[] {2, MANY}) {
-            String parts = toParquet(job("convert").text("v,n\n" + (usual + ",0\n").repeat(rows) + last + ",1\n").splitSize(40_000));
+            String parts = toParquet(job("convert")
+                    .text("v,n\n" + (usual + ",0\n").repeat(rows) + last + ",1\n")
+                    .splitSize(40_000));
 
-            assertThat(duck.rows("SELECT typeof(v), v FROM " + parts + " WHERE n = 1")).containsExactly(type + "|" + read);
+            assertThat(duck.rows("SELECT typeof(v), v FROM " + parts + " WHERE n = 1"))
+                    .containsExactly(type + "|" + read);
         }
     }
 
@@ -127,58 +140,98 @@ class ConvertTest {
 
         assertThat(duck.rows("SELECT DISTINCT typeof(o), typeof(\"any\"), typeof(s) FROM " + parts))
                 .containsExactly("STRUCT(a BIGINT, l VARCHAR[], late STRUCT(d DATE))|JSON|VARCHAR");
-        assertThat(job("convert", "output-format=jsonl").input(directory.resolve("out1")).run().text())
+        assertThat(job("convert", "output-format=jsonl")
+                        .input(directory.resolve("out1"))
+                        .run()
+                        .text())
                 .isEqualTo(rows.replace("null]}", "null],\"late\":null}"));
-        assertThat(job("convert", "select=O.late.d,o.a", "where=o.a>1").input(directory.resolve("out1")).run().text())
+        assertThat(job("convert", "select=O.late.d,o.a", "where=o.a>1")
+                        .input(directory.resolve("out1"))
+                        .run()
+                        .text())
                 .isEqualTo("O.late.d,o.a\n2027-01-02,2\n");
     }
 
     @Test
     void parquetKeepsItsSchemaAndFilesThatDifferGetOneThatHoldsBoth() throws Exception {
-        Path first = duck.copy("SELECT 1::TINYINT i, 1.5::DECIMAL(4,1) p, MAP {1: 'a'} m, 'a\\xFF'::BLOB b, {'f': 0.1::FLOAT} s", directory.resolve("1.parquet"));
+        Path first = duck.copy(
+                "SELECT 1::TINYINT i, 1.5::DECIMAL(4,1) p, MAP {1: 'a'} m, 'a\\xFF'::BLOB b, {'f': 0.1::FLOAT} s",
+                directory.resolve("1.parquet"));
         Path second = duck.copy("SELECT 5000000000 i, 0.125::DECIMAL(4,3) p, 'new' n", directory.resolve("2.parquet"));
         String query = "SELECT typeof(COLUMNS(*)), * FROM ";
 
-        assertThat(duck.rows(query + toParquet(job("convert").input(first)))).isEqualTo(duck.rows(query + "'" + first + "'"));
-        assertThat(duck.rows("SELECT typeof(i), i, p, n, b FROM " + toParquet(job("convert").input(first).input(second))))
+        assertThat(duck.rows(query + toParquet(job("convert").input(first))))
+                .isEqualTo(duck.rows(query + "'" + first + "'"));
+        assertThat(duck.rows("SELECT typeof(i), i, p, n, b FROM "
+                        + toParquet(job("convert").input(first).input(second))))
                 .containsExactly("BIGINT|1|1.500|<null>|a\\xFF", "BIGINT|5000000000|0.125|new|<null>");
     }
 
     @Test
     void aResultWithoutRowsKeepsItsColumns() throws Exception {
         assertThat(text(() -> job("convert", "where=a>5").text("a,b\n1,x\n"))).isEqualTo("a,b\n");
-        assertThat(duck.rows("SELECT column_type FROM (DESCRIBE FROM " + toParquet(job("convert", "where=a>5").text("a,b\n1,x\n")) + ")"))
+        assertThat(duck.rows("SELECT column_type FROM (DESCRIBE FROM "
+                        + toParquet(job("convert", "where=a>5").text("a,b\n1,x\n")) + ")"))
                 .containsExactly("BIGINT", "VARCHAR");
     }
 
     @Test
     void noValueLeavesTheOutputAndEachComesBack() throws Exception {
         StringBuilder rows = new StringBuilder();
-        for (String value : List.of("\"../../x\"", "\"..\"", "\"\"", "null", "\"NULL\"", "\"__HIVE_DEFAULT_PARTITION__\"", "\"%2F\\u0000\\n\"", "\"é \"")) {
-            rows.append("{\"n\":").append(1000 + rows.length()).append(",\".k\":").append(value).append("}\n");
+        for (String value : List.of(
+                "\"../../x\"",
+                "\"..\"",
+                "\"\"",
+                "null",
+                "\"NULL\"",
+                "\"__HIVE_DEFAULT_PARTITION__\"",
+                "\"%2F\\u0000\\n\"",
+                "\"é \"")) {
+            rows.append("{\"n\":")
+                    .append(1000 + rows.length())
+                    .append(",\".k\":")
+                    .append(value)
+                    .append("}\n");
         }
         Path out = directory.resolve("deep/out");
 
-        assertThat(job("convert", "partition-by=.k").text(rows.toString()).output(out).run().failure()).isNull();
+        assertThat(job("convert", "partition-by=.k")
+                        .text(rows.toString())
+                        .output(out)
+                        .run()
+                        .failure())
+                .isNull();
 
         try (Stream<Path> files = Files.walk(directory)) {
-            assertThat(files.filter(file -> file.toString().endsWith(".jsonl"))).hasSize(8).allMatch(file -> file.getParent().getParent().equals(out));
+            assertThat(files.filter(file -> file.toString().endsWith(".jsonl")))
+                    .hasSize(8)
+                    .allMatch(file -> file.getParent().getParent().equals(out));
         }
         assertThat(job("sort", "by=n").input(out).run().text()).isEqualTo(rows.toString());
     }
 
     @Test
     void partsAreReadBackWithRowsThatLookLikeNoData() {
-        String rows = "{\"k\":\"a\",\"n\":150}\n{\"k\":null,\"n\":null}\n{\"k\":\"b\",\"n\":250}\n{\"k\":\"Total\",\"n\":400}\n";
-        job("convert", "output-format=csv").text(rows).output(directory.resolve("out")).run();
+        String rows =
+                "{\"k\":\"a\",\"n\":150}\n{\"k\":null,\"n\":null}\n{\"k\":\"b\",\"n\":250}\n{\"k\":\"Total\",\"n\":400}\n";
+        job("convert", "output-format=csv")
+                .text(rows)
+                .output(directory.resolve("out"))
+                .run();
 
-        assertThat(job("convert", "output-format=jsonl").input(directory.resolve("out")).run().text()).isEqualTo(rows);
+        assertThat(job("convert", "output-format=jsonl")
+                        .input(directory.resolve("out"))
+                        .run()
+                        .text())
+                .isEqualTo(rows);
     }
 
     @Test
     void formulasAreGuardedOnlyOnRequest() {
-        assertThat(text(() -> job("convert", "output-format=csv").text("{\"a\":\"=1+1\",\"b\":-1}\n"))).isEqualTo("a,b\n=1+1,-1\n");
-        assertThat(text(() -> job("convert", "guard-formulas").text("a,b\n=1+1,-1\n"))).isEqualTo("a,b\n'=1+1,-1\n");
+        assertThat(text(() -> job("convert", "output-format=csv").text("{\"a\":\"=1+1\",\"b\":-1}\n")))
+                .isEqualTo("a,b\n=1+1,-1\n");
+        assertThat(text(() -> job("convert", "guard-formulas").text("a,b\n=1+1,-1\n")))
+                .isEqualTo("a,b\n'=1+1,-1\n");
     }
 
     @ParameterizedTest
@@ -207,7 +260,10 @@ class ConvertTest {
                 {"id":7}
                 """;
 
-        assertThat(job("convert", "where=" + condition, "select=id", "output-format=csv").text(rows).run().text())
+        assertThat(job("convert", "where=" + condition, "select=id", "output-format=csv")
+                        .text(rows)
+                        .run()
+                        .text())
                 .isEqualTo("id\n" + ids.replace(' ', '\n') + "\n");
     }
 
@@ -215,20 +271,24 @@ class ConvertTest {
     void failuresNameTheirCause() throws Exception {
         Path parquet = duck.copy("FROM (VALUES ('1'), ('x')) t(a)", directory.resolve("t.parquet"));
 
-        assertThat(failure(job("convert", "where=a>0").file("t.csv", "a,b\n1,2\nx,3\n"))).contains("t.csv, line 3", "'x' in the column 'a' is not a number");
+        assertThat(failure(job("convert", "where=a>0").file("t.csv", "a,b\n1,2\nx,3\n")))
+                .contains("t.csv, line 3", "'x' in the column 'a' is not a number");
         assertThat(failure(job("convert", "where=a>0").input(parquet))).contains("t.parquet, row 2", "is not a number");
         assertThat(failure(job("convert", "select=day(a)").input(parquet))).contains("row 1", "no time of ISO 8601");
         assertThat(failure(job("convert", "select=c").input(parquet))).contains("no column 'c'", "'a'");
         assertThat(failure(job("convert", "select=lower(c)").text("{\"a\":1}"))).contains("no row has the field 'c'");
         assertThat(failure(job("convert", "where=a").input(parquet))).contains("--where", "put quotes around it");
-        assertThat(failure(job("convert", "output-format=parquet").input(parquet))).contains("Add -o DIR");
-        assertThat(failure(job("convert", "partition-by=a").input(parquet).output(directory.resolve("out")))).contains("leaves none");
+        assertThat(failure(job("convert", "output-format=parquet").input(parquet)))
+                .contains("Add -o DIR");
+        assertThat(failure(job("convert", "partition-by=a").input(parquet).output(directory.resolve("out"))))
+                .contains("leaves none");
     }
 
     /** Returns the parts as DuckDB names them. */
     private String toParquet(LocalJob job) {
         Path out = directory.resolve("out" + ++outputs);
-        assertThat(job.param("output-format", "parquet").output(out).run().failure()).isNull();
+        assertThat(job.param("output-format", "parquet").output(out).run().failure())
+                .isNull();
         return "'" + out + "/*.parquet'";
     }
 }

@@ -1,6 +1,5 @@
 package dev.fanfold.jobs.rows;
 
-import java.time.format.DateTimeFormatter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -12,8 +11,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
@@ -95,7 +94,8 @@ final class Duck implements AutoCloseable {
         for (int column = 1; column <= COLUMNS.size(); column++) {
             cells.add("nullif(cells[" + column + "], '')");
         }
-        String sql = "INSERT INTO " + table + " SELECT " + cells + " FROM (SELECT string_split(unnest(string_split(?, chr(2))), chr(1)) AS cells)";
+        String sql = "INSERT INTO " + table + " SELECT " + cells
+                + " FROM (SELECT string_split(unnest(string_split(?, chr(2))), chr(1)) AS cells)";
         try (PreparedStatement insert = connection.prepareStatement(sql)) {
             insert.setString(1, lines.toString());
             insert.execute();

@@ -121,9 +121,7 @@ class RecordRoundTripTest {
             amounts.addAll(
                     0, List.of(new Amount("a", new BigDecimal("500")), new Amount("Total", new BigDecimal("500"))));
             check(format, Amount.class, amounts, 40L);
-            List<OneText> lone = random.list(OneText.class, 80);
-            lone.removeIf(record -> record.text() == null);
-            check(format, OneText.class, lone, 30L);
+            check(format, OneText.class, random.list(OneText.class, 80), 30L);
             check(format, OneNumber.class, random.list(OneNumber.class, 20), 30L);
         }
     }

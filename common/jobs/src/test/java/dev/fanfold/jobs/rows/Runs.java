@@ -1,8 +1,9 @@
 package dev.fanfold.jobs.rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.function.Supplier;
+
 import dev.fanfold.runtime.local.LocalJob;
+import java.util.function.Supplier;
 
 /** Short ways to run the table jobs. */
 final class Runs {
@@ -21,7 +22,8 @@ final class Runs {
     /** Returns the result, which must not depend on how the input is cut. */
     static String text(Supplier<LocalJob> job) {
         String whole = job.get().run().text();
-        assertThat(job.get().splitSize(Math.max(9, whole.length() / 5)).run().text()).isEqualTo(whole);
+        assertThat(job.get().splitSize(Math.max(9, whole.length() / 5)).run().text())
+                .isEqualTo(whole);
         return whole;
     }
 

@@ -58,7 +58,9 @@ final class CsvIndex {
         ledIn = false;
         quotedSeparators = 0;
         int rows = 0;
-        for (int at = from, length; at < to && (rows == 0 || at - from < BATCH_BYTES) && fields <= MAX_FIELDS; at += length) {
+        for (int at = from, length;
+                at < to && (rows == 0 || at - from < BATCH_BYTES) && fields <= MAX_FIELDS;
+                at += length) {
             length = Math.min(ByteMasks.WINDOW_BYTES, to - at);
             if (fields + length + SLACK_FIELDS > fieldEnds.length) {
                 fieldEnds = Arrays.copyOf(fieldEnds, 2 * fieldEnds.length);

@@ -170,6 +170,9 @@ public final class CsvScanner {
             }
             if (length == 0) {
                 boolean endsCrLf = buffer[from] == '\n' && (from == 0 ? beforeBuffer : buffer[from - 1]) == '\r';
+                if (!endsCrLf && keepsBlankRows && oneColumn) {
+                    return true;
+                }
                 blankRows += endsCrLf ? 0 : 1;
             } else if (startsWithText(from) || hasValue()) {
                 watched |= from + length >= tailIndex;
@@ -214,7 +217,7 @@ public final class CsvScanner {
         into.count = count;
     }
 
-    /** Says whether a row of only separators and white space is a row like any other. */
+    /** Says whether a row of only separators and white space is a row like any other, as is an empty line in one column. */
     public void keepBlankRows(boolean keep) {
         keepsBlankRows = keep;
     }

@@ -70,7 +70,7 @@ final class CsvReader implements RowReader {
         this.layout = layout;
         this.scanner = scanner;
         this.counters = counters;
-        ownPart = isOwnPart(source.file().name().toString());
+        ownPart = OwnParts.formatOf(source.file().name()) != null;
         numbers = new NumberSniffer(layout, sampler);
         unusual = new UnusualRows(ownPart ? keepingEveryRow(options) : options, layout, sampler);
         names = ColumnNames.distinct(layout.names());
@@ -86,11 +86,6 @@ final class CsvReader implements RowReader {
     }
 
     /** Every line of a table that Fanfold wrote is a row, even one that is all nulls or looks like a total. */
-    private static boolean isOwnPart(String path) {
-        String name = path.substring(path.lastIndexOf('/') + 1);
-        return name.startsWith("mr-out-") && (name.contains(".csv") || name.contains(".tsv"));
-    }
-
     private static Table keepingEveryRow(Table options) {
         Set<Table.Extra> kept = EnumSet.allOf(Table.Extra.class);
         kept.removeAll(options.skipped());

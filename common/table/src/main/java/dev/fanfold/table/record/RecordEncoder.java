@@ -28,7 +28,7 @@ public final class RecordEncoder {
     private final Shape shape;
     private final RowEncoder encoder;
     private final Routes routes;
-    private final boolean loneText;
+    private final List<Column> written;
 
     /** Refuses records that the output could not hold. */
     public RecordEncoder(Output<?> output) {
@@ -38,11 +38,9 @@ public final class RecordEncoder {
             type.requireFlat();
         }
         List<Field> fields = new ArrayList<>();
-        boolean text = false;
         for (Component component : type.components()) {
             if (!output.partitions().contains(component.name())) {
                 fields.add(add(component, format == OutputFormat.PARQUET, output));
-                text = component.type().kind().isText();
             }
         }
         if (fields.isEmpty()) {
@@ -54,10 +52,9 @@ public final class RecordEncoder {
         }
         shape = Shape.of(format, format.delimiter(), fields, false, amount -> {});
         encoder = shape.encoder();
-        encoder.start(columns.subList(0, fields.size()));
+        written = List.copyOf(columns.subList(0, fields.size()));
         routes = new Routes(output.partitions());
         routes.start(columns.subList(fields.size(), columns.size()));
-        loneText = format.isDelimited() && fields.size() == 1 && text;
     }
 
     public Shape shape() {
@@ -69,11 +66,8 @@ public final class RecordEncoder {
         for (int i = 0; i < writers.size(); i++) {
             writers.get(i).fill(record, types.get(i), columns.get(i));
         }
-        if (loneText && columns.get(0).isNull(0)) {
-            throw new IllegalArgumentException("A null in the only column of CSV or TSV would be read back as an empty"
-                    + " text. Emit an empty text, add a component, or write JSON Lines or Parquet.");
-        }
         routes.append(0, out);
+        encoder.start(written);
         encoder.append(0, out);
     }
 

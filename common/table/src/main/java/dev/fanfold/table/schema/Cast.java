@@ -1,12 +1,12 @@
 package dev.fanfold.table.schema;
 
-import dev.fanfold.table.value.Digits;
-import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.FileColumn;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Digits;
 import dev.fanfold.table.value.Type;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +118,10 @@ final class Cast {
         for (int i = from; i < texts.size(); i++) {
             int length = ends[i] - starts[i];
             long word = Bytes.getLong(bytes, starts[i], length);
-            if (texts.kinds()[i] != kind || length == 0 || Digits.count(word) != length || (length > 1 && (byte) word == '0')) {
+            if (texts.kinds()[i] != kind
+                    || length == 0
+                    || Digits.count(word) != length
+                    || (length > 1 && (byte) word == '0')) {
                 return i;
             }
             result.kinds()[i] = Column.NUMBER;

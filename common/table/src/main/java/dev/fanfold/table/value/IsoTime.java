@@ -2,7 +2,6 @@ package dev.fanfold.table.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.api.TextBuilder;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,6 +10,7 @@ import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the dates and times of ISO 8601. An instance holds the last one that it read. */
 public final class IsoTime {
@@ -67,7 +67,8 @@ public final class IsoTime {
         long seconds = wholeSeconds(value, type);
         form = date ? Form.DATE : type.utc() ? Form.UTC : Form.LOCAL;
         second = date ? value * SECONDS_PER_DAY : seconds;
-        nano = (int) ((value - seconds * Decimals.powerOfTen(type.scale())) * Decimals.powerOfTen(NANO_DIGITS - type.scale()));
+        nano = (int) ((value - seconds * Decimals.powerOfTen(type.scale()))
+                * Decimals.powerOfTen(NANO_DIGITS - type.scale()));
         return true;
     }
 
@@ -181,7 +182,11 @@ public final class IsoTime {
             appendDate(day, dateText);
             dateText.appendByte('T');
         }
-        appendClock((int) (seconds - day * SECONDS_PER_DAY), value - seconds * Decimals.powerOfTen(type.scale()), type, out.append(dateText.text()));
+        appendClock(
+                (int) (seconds - day * SECONDS_PER_DAY),
+                value - seconds * Decimals.powerOfTen(type.scale()),
+                type,
+                out.append(dateText.text()));
     }
 
     static void appendTime(long value, Type type, TextBuilder out) {
@@ -203,7 +208,9 @@ public final class IsoTime {
     private static void appendClock(int seconds, long fraction, Type type, TextBuilder out) {
         // The number 100mm0ss, whose other digits then make way for the hours and the colons.
         int start = out.length();
-        byte[] bytes = out.append(10_000_000L + seconds / 60 % 60 * 1000 + seconds % 60).text().array();
+        byte[] bytes = out.append(10_000_000L + seconds / 60 % 60 * 1000 + seconds % 60)
+                .text()
+                .array();
         bytes[start] = (byte) ('0' + seconds / 36_000);
         bytes[start + 1] = (byte) ('0' + seconds / 3600 % 10);
         bytes[start + 2] = ':';

@@ -1,10 +1,10 @@
 package dev.fanfold.table.write;
 
-import java.util.Arrays;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.value.Column;
+import java.util.Arrays;
 import java.util.List;
 
 /** Writes rows as RFC 4180 has them. A null is nothing, and an empty text is {@code ""}. */
@@ -14,48 +14,43 @@ final class CsvEncoder implements RowEncoder {
 
     private static final int LINE_BYTES = 4 << 10;
 
+    /** So many bytes are copied for any short cell, which spares a branch on its length. */
+    private static final int COPY_BYTES = 4 * Long.BYTES;
+
+    /** Has -1 for each byte that a text needs care if it starts with. */
+    private static final byte[] UNUSUAL_STARTS = new byte[256];
+
+    static {
+        for (int first = 0; first < UNUSUAL_STARTS.length; first++) {
+            UNUSUAL_STARTS[first] =
+                    (byte) ((byte) first == BYTE_ORDER_MARK || Formulas.mayStartWith((byte) first) ? -1 : 0);
+        }
+    }
+
     private final Shape shape;
     private final byte delimiter;
 
     /** A reader can tell the delimiter of a single column only by which ones are not in quotes. */
     private final boolean alone;
 
-    private final boolean numbersAreSafe;
     private final Text cell = new Text();
-    private final byte[] line = new byte[LINE_BYTES];
+    private final byte[] line = new byte[LINE_BYTES + 2 * COPY_BYTES];
     private Cells[] columns = {};
 
-    /** The bytes of each row with a delimiter after every cell, or less than 0 if one is not plain. */
-    private int[] lengths = {};
+    /** Is negative for each row with a cell that its kind or its first byte keeps from simply being copied. */
+    private int[] unusual = {};
 
-    private final class Cells {
+    private static final class Cells {
         byte[] bytes = {};
+        byte[] kinds = {};
         int[] starts = {};
         int[] ends = {};
-        boolean[] plain = {};
-
-        void use(Column column, int rows) {
-            bytes = column.bytes();
-            starts = column.starts();
-            ends = column.ends();
-            plain = plain.length < rows ? new boolean[2 * rows] : plain;
-            byte[] kinds = column.kinds();
-            for (int row = 0; row < rows; row++) {
-                int start = starts[row];
-                int end = ends[row];
-                plain[row] = kinds[row] <= Column.NULL
-                        ? !alone
-                        : (kinds[row] == Column.NUMBER && numbersAreSafe) || !(needsQuotes(bytes, start, end) || Formulas.mayStartWith(bytes[start]));
-                lengths[row] = plain[row] && lengths[row] >= 0 ? lengths[row] + end - start : -1;
-            }
-        }
     }
 
     CsvEncoder(Shape shape) {
         this.shape = shape;
         delimiter = shape.delimiter();
         alone = shape.fields().size() == 1;
-        numbersAreSafe = isUsualDelimiter(delimiter);
     }
 
     String header() {
@@ -68,7 +63,6 @@ final class CsvEncoder implements RowEncoder {
         return line.toString();
     }
 
-    /** Finds the cells that cannot simply be copied, a column at a time. */
     @Override
     public void start(List<Column> given) {
         if (columns.length != given.size()) {
@@ -76,46 +70,84 @@ final class CsvEncoder implements RowEncoder {
             Arrays.setAll(columns, column -> new Cells());
         }
         int rows = given.isEmpty() ? 0 : given.get(0).size();
-        if (lengths.length < rows) {
-            lengths = new int[2 * rows];
+        if (unusual.length < rows) {
+            unusual = new int[2 * rows];
         }
-        Arrays.fill(lengths, 0, rows, columns.length);
+        Arrays.fill(unusual, 0, rows, alone ? -1 : 0);
         for (int i = 0; i < columns.length; i++) {
-            columns[i].use(given.get(i), rows);
+            Cells cells = columns[i];
+            cells.bytes = given.get(i).bytes();
+            cells.kinds = given.get(i).kinds();
+            cells.starts = given.get(i).starts();
+            cells.ends = given.get(i).ends();
+            markUnusual(cells, rows);
         }
     }
 
+    /** Copies the cells as they are, and then checks the line as a whole, which is quicker than cell by cell. */
     @Override
     public void append(int row, TextBuilder out) {
-        if (columns.length == 0 || lengths[row] < 0 || lengths[row] > line.length - 2 * Long.BYTES) {
-            appendWithCare(row, out);
+        int length = columns.length == 0 || unusual[row] < 0 ? -1 : copyCells(row);
+        if (length >= 0 && isPlain(length)) {
+            out.append(line, 0, length);
             return;
         }
-        byte[] bytes = line;
-        int at = 0;
-        for (Cells column : columns) {
-            int start = column.starts[row];
-            int length = column.ends[row] - start;
-            Bytes.copyLoosely(column.bytes, start, bytes, at, length);
-            at += length;
-            bytes[at++] = delimiter;
-        }
-        out.append(bytes, 0, at - 1);
-    }
-
-    private void appendWithCare(int row, TextBuilder out) {
         for (int i = 0; i < columns.length; i++) {
-            Cells column = columns[i];
+            Cells cells = columns[i];
             if (i > 0) {
                 out.appendByte(delimiter);
             }
-            cell.set(column.bytes, column.starts[row], column.ends[row] - column.starts[row]);
-            if (column.plain[row]) {
-                out.append(cell);
-            } else {
-                appendText(cell, false, out);
+            if (cells.kinds[row] > Column.NULL) {
+                appendText(cell.set(cells.bytes, cells.starts[row], cells.ends[row] - cells.starts[row]), false, out);
             }
         }
+    }
+
+    private void markUnusual(Cells cells, int rows) {
+        byte[] bytes = cells.bytes;
+        for (int row = 0; row < rows; row++) {
+            if (cells.kinds[row] == Column.TEXT) {
+                int start = cells.starts[row];
+                unusual[row] |= start == cells.ends[row] ? -1 : UNUSUAL_STARTS[bytes[start] & 0xFF];
+            }
+        }
+    }
+
+    /** Returns the line's length, or -1 if it is too long. */
+    private int copyCells(int row) {
+        byte[] bytes = line;
+        int at = 0;
+        for (Cells cells : columns) {
+            byte[] source = cells.bytes;
+            int start = cells.starts[row];
+            int length = cells.ends[row] - start;
+            if (length > LINE_BYTES - at) {
+                return -1;
+            }
+            if (length <= COPY_BYTES && start <= source.length - COPY_BYTES) {
+                for (int done = 0; done < COPY_BYTES; done += Long.BYTES) {
+                    Bytes.setLong(bytes, at + done, Bytes.getLong(source, start + done));
+                }
+            } else {
+                System.arraycopy(source, start, bytes, at, length);
+            }
+            at += length;
+            bytes[at++] = delimiter;
+        }
+        return at - 1;
+    }
+
+    /** Returns whether the line has no byte that needs quotes, but for the delimiters between its cells. */
+    private boolean isPlain(int length) {
+        Bytes.setLong(line, length, 0x80 * Bytes.LOW_BITS);
+        long found = 0;
+        int delimiters = 0;
+        for (int at = 0; at < length; at += Long.BYTES) {
+            long word = Bytes.getLong(line, at);
+            found |= quotesAndBreaks(word);
+            delimiters += Long.bitCount(Bytes.matches(word, delimiter));
+        }
+        return found == 0 && delimiters == columns.length - 1;
     }
 
     @Override
@@ -154,19 +186,17 @@ final class CsvEncoder implements RowEncoder {
             }
         }
         long found = 0;
-        int at = start;
-        for (; at < end - Long.BYTES; at += Long.BYTES) {
-            found |= special(Bytes.getLong(bytes, at));
+        for (int at = start; at < end; at += Long.BYTES) {
+            long word = Bytes.getLong(bytes, at, end - at);
+            found |= quotesAndBreaks(word) | Bytes.matches(word, delimiter);
         }
-        return ((found | special(Bytes.getLong(bytes, at, end - at))) & Bytes.HIGH_BITS) != 0;
+        return found != 0;
     }
 
-    /** Sets a byte's high bit if the word has a quote, the delimiter, or one of the bytes 8 to 15, such as a tab or a line end. */
-    private long special(long word) {
-        long control = (word & 0xF8 * Bytes.LOW_BITS) ^ 8 * Bytes.LOW_BITS;
-        long quote = word ^ QUOTE * Bytes.LOW_BITS;
-        long between = word ^ delimiter * Bytes.LOW_BITS;
-        return ((control - Bytes.LOW_BITS) | (quote - Bytes.LOW_BITS) | (between - Bytes.LOW_BITS)) & ~word;
+    /** Returns 0 unless a word has a quote, or one of the bytes 8 to 15, such as a line end or a tab that is no delimiter. */
+    private long quotesAndBreaks(long word) {
+        long controls = Bytes.matches(word & 0xF8 * Bytes.LOW_BITS, (byte) 8);
+        return (controls & ~Bytes.matches(word, delimiter)) | Bytes.matches(word, QUOTE);
     }
 
     private static boolean isUsualDelimiter(byte value) {

@@ -10,6 +10,7 @@ import java.util.List;
  * row is formatted once, and the columns hold text. For Parquet the columns have their fields' types.
  */
 public interface RowEncoder {
+    /** Takes columns that are filled, and that do not change while their rows are appended. */
     void start(List<Column> columns);
 
     void append(int row, TextBuilder out);

@@ -1,13 +1,14 @@
 package dev.fanfold.table.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.fanfold.api.TextBuilder;
-import dev.fanfold.api.Text;
-import org.junit.jupiter.api.Test;
+
 import dev.fanfold.api.Row;
-import java.util.Random;
+import dev.fanfold.api.Text;
+import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.value.Decimals;
 import java.math.BigDecimal;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 
 class OrderedNumbersTest {
     @Test
@@ -24,7 +25,9 @@ class OrderedNumbersTest {
             BigDecimal next = BigDecimal.valueOf(digits, scale);
             assertThat(compact.text()).isEqualTo(bytes(numbers, next));
 
-            next = random.nextInt(4) > 0 ? next : random.nextBoolean() ? next.movePointRight(random.nextInt(300) - 150) : next.add(last);
+            next = random.nextInt(4) > 0
+                    ? next
+                    : random.nextBoolean() ? next.movePointRight(random.nextInt(300) - 150) : next.add(last);
             Text nextBytes = bytes(numbers, next);
             assertThat(Integer.signum(nextBytes.compareTo(lastBytes))).isEqualTo(next.compareTo(last));
             assertThat(OrderedNumbers.read(nextBytes)).isEqualByComparingTo(next);
