@@ -214,6 +214,16 @@ class RecordJobsTest {
                 .startsWith("Misspelt[name=vim, sectoin=null]");
     }
 
+    @Test
+    void aMisspeltComponentIsNamedBeforeTheJobCanTripOverIt() {
+        Job job = plan -> plan.jsonLines(Misspelt.class)
+                .filter(record -> record.sectoin().isEmpty())
+                .write();
+
+        assertThat(failure(LocalJob.of(job).text("{\"name\":\"vim\",\"section\":\"editors\"}\n".repeat(1000))))
+                .contains("no row has the field 'sectoin'");
+    }
+
     private <R extends Record> LocalJob reading(String format, Class<R> type, Table options) {
         Job job = plan -> {
             Flow<R> records = switch (format) {

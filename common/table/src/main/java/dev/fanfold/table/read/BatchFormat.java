@@ -174,7 +174,7 @@ public final class BatchFormat implements Format<Batch> {
                         : new CsvReader(options, source, own.head, layout, own.scanner, own.sampler, counters);
             }
         }
-        return new JsonReader(own.jsonLines, own.query.wholeRows(), counters);
+        return new JsonReader(own.jsonLines, own.query.wholeRows(), counters, reports());
     }
 
     private static OpenTable bind(RowReader reader, Source source, Query query) {

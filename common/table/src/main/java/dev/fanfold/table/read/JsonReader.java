@@ -34,22 +34,10 @@ import org.jspecify.annotations.Nullable;
  * misspelling. The task with the file's first line checks that, and reads past its own share if it must.
  */
 final class JsonReader implements RowReader {
-    private static final long SEARCH_STEP_BYTES = 1 << 20;
     private static final int NOT_ASKED = -1;
 
-    private static final Batches IGNORED = new Batches() {
-        @Override
-        public boolean accept(int rows) {
-            return true;
-        }
-
-        @Override
-        public boolean reject(long offset, String cause) {
-            return false;
-        }
-    };
-
     private final JsonLines lines;
+    private final boolean checksFirst;
     private final Function<String, Counter> counters;
     private final @Nullable JsonFields fields;
     private final Map<String, JsonColumn> wanted = new LinkedHashMap<>();
@@ -64,7 +52,9 @@ final class JsonReader implements RowReader {
     private long blockOffset;
     private @Nullable String firstObject;
 
-    JsonReader(JsonLines lines, boolean wholeRows, Function<String, Counter> counters) {
+    /** {@code checksFirst} says that no row may be passed on before the required fields have been found. */
+    JsonReader(JsonLines lines, boolean wholeRows, Function<String, Counter> counters, boolean checksFirst) {
+        this.checksFirst = checksFirst;
         this.lines = lines;
         this.counters = counters;
         fields = wholeRows ? new JsonFields() : null;
@@ -147,13 +137,34 @@ final class JsonReader implements RowReader {
             unseen.addAll(required);
         }
         long blankLines = readLines(from, to, batches);
-        if (blankLines == JsonLines.STOPPED) {
-            return;
+        if (blankLines != JsonLines.STOPPED) {
+            Omission.BLANK.count(blankLines, counters);
+            searchUnseen(to);
         }
-        Omission.BLANK.count(blankLines, counters);
-        for (long start = to, end; !unseen.isEmpty() && start < file.end(); start = end) {
-            end = file.end() - start > SEARCH_STEP_BYTES ? boundary(start + SEARCH_STEP_BYTES) : file.end();
-            readLines(start, end, IGNORED);
+    }
+
+    /** Reads on from a boundary until each required field has been seen. */
+    private void searchUnseen(long from) throws Exception {
+        Source file = source();
+        if (!unseen.isEmpty() && from < file.end()) {
+            // This reader's buffer may hold rows that are yet to be passed on.
+            JsonReader ahead = new JsonReader(new JsonLines(), false, name -> amount -> {}, false);
+            ahead.use(file);
+            ahead.unseen.addAll(unseen);
+            unseen.forEach(names -> names.forEach(ahead::find));
+            ahead.readLines(from, file.end(), new Batches() {
+                @Override
+                public boolean accept(int rows) {
+                    return !ahead.unseen.isEmpty();
+                }
+
+                @Override
+                public boolean reject(long offset, String cause) {
+                    return false;
+                }
+            });
+            unseen.retainAll(ahead.unseen);
+            firstObject = firstObject != null ? firstObject : ahead.firstObject;
         }
         if (!unseen.isEmpty() && firstObject != null) {
             List<String> names = unseen.get(0);
@@ -227,6 +238,9 @@ final class JsonReader implements RowReader {
 
         @Override
         public boolean endBlock() throws Exception {
+            if (checksFirst && rows > 0) {
+                searchUnseen(offset(0));
+            }
             wantsMore = wantsMore && batches.accept(rows);
             rows = 0;
             json.startBatch();
