@@ -12,38 +12,21 @@ import dev.fanfold.table.value.Messages;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the rows of a stream of CSV, counting blank ones. It can be started any number of times. */
 public final class CsvScanner {
-    private static final int BLOCK_BYTES = 128 << 10;
-
-    /** Room for the line end that a last row may lack, and for reading a value a long at a time. */
-    private static final int SLACK_BYTES = 32;
-
+    private final CsvInput input = new CsvInput();
     private final CsvIndex index = new CsvIndex();
     private final CsvFields values = new CsvFields();
     private final Cell probe = new Cell();
-    private byte[] buffer = new byte[BLOCK_BYTES + SLACK_BYTES];
-    private @Nullable Source source;
-    private InputStream in = InputStream.nullInputStream();
+    private byte[] buffer = input.bytes;
     private Dialect dialect = Dialect.COMMAS;
+    private RowWatch watch = new RowWatch();
     private int multiLineLimit;
     private boolean oneColumn;
-    private Labels labels = (bytes, from, to) -> false;
-    private long labelsBefore;
-    private long labelsFrom;
-    private int tailBytes;
     private int tailIndex;
-    private boolean watchesQuotedSeparators;
-    private boolean watchesEveryRow;
-
-    private long bufferOffset;
-    private int capacity;
-    private int filled;
     private int indexed;
-    private boolean drained;
 
     private int[] fieldEnds = index.fieldEnds();
     private int rows;
@@ -56,15 +39,8 @@ public final class CsvScanner {
     private boolean unclosed;
     private boolean pausedAtMark;
     private boolean keepsBlankRows;
-    private byte beforeBuffer;
     private long markedOffset;
     private long blankRows;
-
-    /** A quick test for some texts, which may say yes wrongly. */
-    @FunctionalInterface
-    public interface Labels {
-        boolean mayBeIn(byte[] bytes, int from, int to);
-    }
 
     /**
      * Returns the size over which a row may not hold line breaks. It is below the limit for other rows because it is
@@ -76,28 +52,18 @@ public final class CsvScanner {
 
     /** Starts on a stream that begins with a row, at {@code offset} in the source. The caller closes the stream. */
     public void start(Source source, InputStream in, long offset, Dialect dialect) {
-        this.source = source;
-        this.in = in;
         this.dialect = dialect;
+        input.start(source, in, offset);
         index.use(dialect);
+        watch = new RowWatch();
         multiLineLimit = multiLineLimit(source);
-        bufferOffset = offset;
-        capacity = BLOCK_BYTES;
-        filled = 0;
         indexed = 0;
         rows = 0;
         nextRow = 0;
-        drained = false;
         unclosed = false;
         pausedAtMark = false;
         keepsBlankRows = false;
         oneColumn = false;
-        labelsBefore = 0;
-        labelsFrom = Long.MAX_VALUE;
-        watchesQuotedSeparators = false;
-        watchesEveryRow = false;
-        tailBytes = 0;
-        beforeBuffer = 0;
         markedOffset = -1;
         blankRows = 0;
     }
@@ -108,39 +74,18 @@ public final class CsvScanner {
         oneColumn = columns == 1;
     }
 
-    /** Asks that {@link #isWatched} say yes for rows that may hold a label, except between two offsets. */
-    public void watchLabelsOutside(Labels wanted, long from, long to) {
-        labels = wanted;
-        labelsBefore = from;
-        labelsFrom = to;
-    }
-
-    /** Asks that it say yes for rows that end in the source's last bytes, which {@link #isInTail} then tells. */
-    public void watchTail(int bytes) {
-        tailBytes = bytes;
+    /** Returns what {@link #isWatched} says yes for, until the next start. */
+    public RowWatch watch() {
+        return watch;
     }
 
     public boolean isInTail() {
         return rowEnd() >= tailIndex;
     }
 
-    /** Asks that it say yes for rows with a delimiter or a line break inside quotes. */
-    public void watchQuotedSeparators() {
-        watchesQuotedSeparators = true;
-    }
-
-    public void watchEveryRow() {
-        watchesEveryRow = true;
-        watched = true;
-    }
-
-    public boolean watchesEveryRow() {
-        return watchesEveryRow;
-    }
-
     /** Returns whether the current row, or one near it, has a flaw or is of a kind that is watched for. */
     public boolean isWatched() {
-        return watched;
+        return watched || watch.wantsEveryRow();
     }
 
     /** Moves to the next row that is not blank, and returns whether there is one. */
@@ -169,7 +114,7 @@ public final class CsvScanner {
                 checkSize(from, from + length);
             }
             if (length == 0) {
-                boolean endsCrLf = buffer[from] == '\n' && (from == 0 ? beforeBuffer : buffer[from - 1]) == '\r';
+                boolean endsCrLf = buffer[from] == '\n' && (from == 0 ? input.before : buffer[from - 1]) == '\r';
                 if (!endsCrLf && keepsBlankRows && oneColumn) {
                     return true;
                 }
@@ -183,7 +128,7 @@ public final class CsvScanner {
     }
 
     public void startListing(CsvRows into) {
-        into.start(buffer, bufferOffset, fieldEnds, dialect, trims, rows);
+        into.start(buffer, input.offset, fieldEnds, dialect, trims, rows);
     }
 
     public void listRow(CsvRows into) {
@@ -194,8 +139,7 @@ public final class CsvScanner {
     /** Lists and passes the next rows for as long as they have a width, are not watched, and start with neither # nor a word. */
     public void listPlainRows(CsvRows into, int width, long word, long wordMask) {
         int[] ends = fieldEnds;
-        int last = watched || rows == 0 ? 0 : ends[index.rowEnd(rows - 1)];
-        if (watched || last >= tailIndex || last - ends[0] > multiLineLimit) {
+        if (isWatched() || rows == 0 || indexed > tailIndex || indexed - ends[0] > multiLineLimit) {
             return;
         }
         int row = nextRow;
@@ -229,17 +173,17 @@ public final class CsvScanner {
 
     /** Returns the offset in the source of the current row. */
     public long offset() {
-        return bufferOffset + rowStart();
+        return input.offset + rowStart();
     }
 
     /** Returns the offset in the source of the current row's line end. */
     public long endOffset() {
-        return bufferOffset + rowEnd();
+        return input.offset + rowEnd();
     }
 
     /** After the last row, returns the offset of one that the stream ended in while inside quotes, or -1. */
     public long unclosedOffset() {
-        return unclosed ? bufferOffset + indexed : -1;
+        return unclosed ? input.offset + indexed : -1;
     }
 
     public int fieldCount() {
@@ -303,7 +247,7 @@ public final class CsvScanner {
         return index.hasQuotedSeparators() && values.hasLineBreak(rowStart(), rowEnd());
     }
 
-    public boolean mayHold(Labels wanted, int field) {
+    public boolean mayHold(RowWatch.Labels wanted, int field) {
         return wanted.mayBeIn(buffer, fieldEnds[firstField + field] + 1, fieldEnds[firstField + field + 1]);
     }
 
@@ -364,55 +308,28 @@ public final class CsvScanner {
         }
         nextRow = 0;
         endField = 0;
-        while ((rows = index.scan(buffer, indexed, filled)) == 0) {
+        while ((rows = index.scan(buffer, indexed, input.filled)) == 0) {
             if (index.fields() > CsvIndex.MAX_FIELDS) {
                 throw failure(indexed, "the row has more than " + CsvIndex.MAX_FIELDS + " fields.");
             }
-            checkSize(indexed, drained ? filled - 1 : filled);
-            if (drained) {
-                unclosed = indexed < filled;
+            checkSize(indexed, input.drained ? input.filled - 1 : input.filled);
+            if (input.drained) {
+                unclosed = indexed < input.filled;
                 return false;
             }
-            refill();
+            input.refill(indexed);
+            indexed = 0;
+            buffer = input.bytes;
+            values.use(buffer, dialect);
         }
         fieldEnds = index.fieldEnds();
         int end = fieldEnds[index.rowEnd(rows - 1)] + 1;
         suspect = index.isIrregular() || Utf8.firstInvalid(buffer, indexed, end) >= 0;
-        boolean mayHaveLabel = (bufferOffset + indexed < labelsBefore || bufferOffset + end > labelsFrom)
-                && labels.mayBeIn(buffer, indexed, end);
-        watched =
-                suspect || watchesEveryRow || (watchesQuotedSeparators && index.hasQuotedSeparators()) || mayHaveLabel;
-        long sourceEnd = source().end() == Long.MAX_VALUE && drained ? bufferOffset + filled : source().end();
-        tailIndex = tailBytes == 0
-                ? Integer.MAX_VALUE
-                : (int) Math.min(Integer.MAX_VALUE, sourceEnd - tailBytes - bufferOffset);
+        watched = suspect || watch.wantsAny(input, indexed, end, index);
+        tailIndex = watch.tailIndex(input);
         trims = dialect.padded() || index.hasLeadIn();
         indexed = end;
         return true;
-    }
-
-    private void refill() throws IOException {
-        beforeBuffer = indexed > 0 ? buffer[indexed - 1] : beforeBuffer;
-        filled -= indexed;
-        bufferOffset += indexed;
-        System.arraycopy(buffer, indexed, buffer, 0, filled);
-        indexed = 0;
-        if (filled > capacity / 2) {
-            long mostNeeded = Math.min(source().maxRecordBytes() + 1L, Integer.MAX_VALUE - 2L * SLACK_BYTES);
-            capacity = (int) Math.max(capacity, Math.min(2L * capacity, mostNeeded));
-            if (filled == capacity) {
-                throw source().tooLong(bufferOffset);
-            }
-            if (buffer.length < capacity + SLACK_BYTES) {
-                buffer = Arrays.copyOf(buffer, capacity + SLACK_BYTES);
-            }
-        }
-        filled += in.readNBytes(buffer, filled, capacity - filled);
-        values.use(buffer, dialect);
-        drained = filled < capacity;
-        if (drained && filled > 0 && !Dialect.isLineEnd(buffer[filled - 1])) {
-            buffer[filled++] = '\n';
-        }
     }
 
     private void checkSize(int from, int to) {
@@ -423,17 +340,13 @@ public final class CsvScanner {
                             + multiLineLimit + " bytes for rows with line breaks. Close the quote, or raise"
                             + " --max-record-size, of which that limit is an eighth." + values.quoteAdvice(from, to));
         }
-        if (to - from > source().maxRecordBytes()) {
-            throw source().tooLong(bufferOffset + from);
+        if (to - from > input.source().maxRecordBytes()) {
+            throw input.source().tooLong(input.offset + from);
         }
     }
 
     private BadInputException failure(int position, String cause) {
-        return Messages.failure(source(), bufferOffset + position, cause);
-    }
-
-    private Source source() {
-        return Objects.requireNonNull(source);
+        return Messages.failure(input.source(), input.offset + position, cause);
     }
 
     private @Nullable String findFlaw() {

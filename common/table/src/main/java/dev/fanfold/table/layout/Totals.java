@@ -40,16 +40,17 @@ public final class Totals {
     /** Tells a scanner that has started at an offset which of its rows {@link #classify} must see. */
     void watch(Source source, CsvScanner scanner, long from) {
         if (skipped || (!kept && (isSmall(source) || isStream(source)))) {
-            scanner.watchLabelsOutside(TotalsLabel.QUICK_TEST, 0, 0);
+            scanner.watch().labelsOutside(TotalsLabel.QUICK_TEST, 0, 0);
         } else if (!kept) {
-            scanner.watchLabelsOutside(TotalsLabel.QUICK_TEST, layout.firstRow() + END_BYTES, source.end() - END_BYTES);
+            scanner.watch()
+                    .labelsOutside(TotalsLabel.QUICK_TEST, layout.firstRow() + END_BYTES, source.end() - END_BYTES);
         }
         if (!kept) {
-            scanner.watchTail(TAIL_BYTES);
+            scanner.watch().tail(TAIL_BYTES);
         }
         if (!skipped && !kept && from > layout.firstRow() && isSmall(source) && isNearEnd(source, from)) {
             // Another task may have met the total that makes footnotes of these rows.
-            scanner.watchEveryRow();
+            scanner.watch().everyRow();
         }
     }
 
@@ -92,7 +93,7 @@ public final class Totals {
         if (found.kind() == Kind.NONE || found.offset() != row.offset()) {
             return label.bare() && row.isInTail() ? Omission.NO_TOTAL : null;
         }
-        row.watchEveryRow();
+        row.watch().everyRow();
         return Omission.TOTAL;
     }
 
@@ -112,7 +113,8 @@ public final class Totals {
     }
 
     private boolean isFootnote(Source source, CsvScanner row) throws IOException {
-        if (!(isSmall(source) || isStream(source)) || (verdict == null && !row.watchesEveryRow())) {
+        if (!(isSmall(source) || isStream(source))
+                || (verdict == null && !row.watch().wantsEveryRow())) {
             return false;
         }
         Verdict found = verdict == null && !isNearEnd(source, row.offset()) ? null : verdict(source);

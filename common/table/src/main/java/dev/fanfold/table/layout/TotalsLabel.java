@@ -3,6 +3,7 @@ package dev.fanfold.table.layout;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.csv.CsvScanner;
+import dev.fanfold.table.csv.RowWatch;
 import dev.fanfold.table.value.Cell;
 import java.util.Locale;
 import java.util.Set;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param bare whether it says nothing else, as {@code Grand total} does and {@code North total} does not
  */
 record TotalsLabel(int field, boolean bare) {
-    static final CsvScanner.Labels QUICK_TEST = TotalsLabel::mayBeIn;
+    static final RowWatch.Labels QUICK_TEST = TotalsLabel::mayBeIn;
 
     private static final int MAX_BYTES = 60;
     private static final Set<String> OTHER_WORDS = Set.of(

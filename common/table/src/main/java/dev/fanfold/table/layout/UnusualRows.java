@@ -45,7 +45,7 @@ public final class UnusualRows {
     public void watch(Source source, CsvScanner scanner, long from) {
         totals.watch(source, scanner, from);
         if (doubtsQuotedBreaks) {
-            scanner.watchQuotedSeparators();
+            scanner.watch().quotedSeparators();
         }
     }
 

@@ -139,7 +139,7 @@ final class CsvEncoder implements RowEncoder {
 
     /** Returns whether the line has no byte that needs quotes, but for the delimiters between its cells. */
     private boolean isPlain(int length) {
-        Bytes.setLong(line, length, 0x80 * Bytes.LOW_BITS);
+        Bytes.setLong(line, length, Bytes.HIGH_BITS);
         long found = 0;
         int delimiters = 0;
         for (int at = 0; at < length; at += Long.BYTES) {
@@ -195,7 +195,7 @@ final class CsvEncoder implements RowEncoder {
 
     /** Returns 0 unless a word has a quote, or one of the bytes 8 to 15, such as a line end or a tab that is no delimiter. */
     private long quotesAndBreaks(long word) {
-        long controls = Bytes.matches(word & 0xF8 * Bytes.LOW_BITS, (byte) 8);
+        long controls = Bytes.matches(word & ~(7 * Bytes.LOW_BITS), (byte) 8);
         return (controls & ~Bytes.matches(word, delimiter)) | Bytes.matches(word, QUOTE);
     }
 
