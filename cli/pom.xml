@@ -12,6 +12,23 @@
   <description>The fanfold command.</description>
 
   <dependencies>
+    <!-- The JVM opens jars in this order until it finds a class, so those with many libraries come last. -->
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-engine</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-runtime</artifactId>
@@ -27,6 +44,14 @@
     <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-table</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-storage</artifactId>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>

@@ -72,7 +72,9 @@ public record Table(
     public enum Extra {
         COMMENTS,
         HEADERS,
-        TOTALS
+        TOTALS,
+        /** Rows of only separators, which are passed over unless they are kept. */
+        BLANKS
     }
 
     public Table {

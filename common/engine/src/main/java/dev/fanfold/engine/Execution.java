@@ -119,6 +119,10 @@ final class Execution {
             return Partitioning.single();
         }
         StageLayout layout = plan.stage(receiver.number());
+        if (layout.tasks() > Partitioning.MAX_PARTITIONS) {
+            throw new UsageException("This job cannot cut its input into more than " + Partitioning.MAX_PARTITIONS
+                    + " tasks. Raise --split-size.");
+        }
         Exchange<?, ?> leader =
                 receiver.reads().contains(stage.number()) ? receiver.upstream().get(0) : shuffle;
         return leader.partitioning(layout.tasks(), layout.boundaries());

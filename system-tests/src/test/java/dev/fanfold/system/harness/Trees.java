@@ -42,7 +42,7 @@ public final class Trees {
     /** Returns the parts of a job's output as one text, after checking that the output is whole and has nothing else. */
     public static String output(Path directory) throws IOException {
         List<String> names = names(directory);
-        assertThat(names).contains("_SUCCESS").allMatch(name -> name.matches("_SUCCESS|mr-out-\\d+"));
+        assertThat(names).contains("_SUCCESS").allMatch(name -> name.matches("_SUCCESS|mr-out-\\d+(\\.csv)?"));
         StringBuilder text = new StringBuilder();
         for (String name : names) {
             text.append(Files.readString(directory.resolve(name)));

@@ -17,8 +17,8 @@ import java.util.function.IntSupplier;
  * and its merges are as wide as the rest allow. A low limit so costs time and never a job. Thread-safe.
  */
 public final class OpenFiles {
-    /** Jars, logs, the broker's connections, idle connections to S3, and the commit. */
-    private static final int FOR_THE_PROCESS = 48;
+    /** Some 70 jars, logs, the broker's connections, idle connections to S3, and the commit. */
+    private static final int FOR_THE_PROCESS = 96;
 
     /** A join merges both its sides at once. */
     private static final int MERGES_AT_ONCE = 2;

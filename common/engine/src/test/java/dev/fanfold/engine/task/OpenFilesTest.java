@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class OpenFilesTest {
     @ParameterizedTest
-    @CsvSource({"72, 1", "256, 6", "1024, 30"})
+    @CsvSource({"120, 1", "256, 5", "1024, 29"})
     void tasksWaitOnceTheLimitIsTakenAndStartWhenOneEnds(int limit, int atOnce) throws InterruptedException {
         OpenFiles files = new OpenFiles(0, () -> limit);
         List<OpenFiles.Share> running = admitAll(files);
@@ -27,7 +27,7 @@ class OpenFilesTest {
 
     @Test
     void mergesShareWhatIsLeftAndGiveItBack() throws InterruptedException {
-        OpenFiles files = new OpenFiles(0, () -> 256);
+        OpenFiles files = new OpenFiles(0, () -> 304);
         List<OpenFiles.Share> running = admitAll(files);
 
         assertThat(running.stream().map(share -> share.mergeWidth(256))).containsExactly(20, 12, 8, 6, 5, 4);
@@ -37,8 +37,8 @@ class OpenFilesTest {
 
     @Test
     void aLimitTooLowForOneTaskIsRefused() {
-        assertThatThrownBy(() -> new OpenFiles(0, () -> 71).newShare().admit(OpenFilesTest::refuseToWait))
-                .hasMessageContainingAll("may open 71 files", "needs 72", "ulimit -n");
+        assertThatThrownBy(() -> new OpenFiles(0, () -> 119).newShare().admit(OpenFilesTest::refuseToWait))
+                .hasMessageContainingAll("may open 119 files", "needs 120", "ulimit -n");
     }
 
     @Test

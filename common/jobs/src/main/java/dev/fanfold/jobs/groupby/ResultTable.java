@@ -204,8 +204,8 @@ final class ResultTable {
     private Type typeOf(int place) {
         if (place < keyCount) {
             Type type = typeOf(query.by().get(place));
-            boolean oneText =
-                    type.kind() == Type.Kind.INT || type.kind() == Type.Kind.DATE || type.kind() == Type.Kind.BOOLEAN;
+            boolean counts = type.kind() == Type.Kind.INT && input.firstForm().decimalMark() == '.';
+            boolean oneText = counts || type.kind() == Type.Kind.DATE || type.kind() == Type.Kind.BOOLEAN;
             return oneText || (place < schema().fields().size() && !schema().isGuessed(place)) ? type : Type.STRING;
         }
         Measure measure = query.measures().get(place - keyCount);

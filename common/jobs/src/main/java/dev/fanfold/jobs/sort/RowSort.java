@@ -12,10 +12,13 @@ import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.jobs.rows.RowOptions;
 import dev.fanfold.table.batch.Batch;
+import dev.fanfold.table.batch.FileColumn;
 import dev.fanfold.table.key.KeyColumn;
 import dev.fanfold.table.plan.BatchEncoder;
 import dev.fanfold.table.plan.WholeRows;
 import dev.fanfold.table.schema.Survey;
+import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.Type;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,6 +32,7 @@ final class RowSort implements Mapper<Batch, PairEmitter<Text, Text>> {
     private final TextBuilder key = new TextBuilder();
     private final Text nothing = new Text();
     private KeyColumn[] keys = {};
+    private boolean noted;
 
     private RowSort(Plan plan, Arguments arguments) {
         this.plan = plan;
@@ -58,6 +62,9 @@ final class RowSort implements Mapper<Batch, PairEmitter<Text, Text>> {
             keys[i].start(batch, batch.column(i));
         }
         batch.dropRejected();
+        if (!noted && batch.size() > 0 && plan.task().index() == 0) {
+            noteStringsOfNumbers(batch);
+        }
         // The planner wants only keys, and so need not read the other columns.
         BatchEncoder encoder = plan.task().stage() == 0 ? null : rows.encoder();
         if (encoder != null) {
@@ -87,6 +94,24 @@ final class RowSort implements Mapper<Batch, PairEmitter<Text, Text>> {
         return key.text();
     }
 
+    private void noteStringsOfNumbers(Batch batch) {
+        noted = true;
+        for (int i = 0; i < keys.length; i++) {
+            FileColumn column = batch.column(i);
+            if (column.field().type().kind() == Type.Kind.STRING
+                    && batch.values(column).hasValues()
+                    && !batch.numbers(column).hasInvalid()) {
+                note(i, "has its numbers typed as strings");
+            }
+        }
+    }
+
+    private void note(int column, String why) {
+        plan.counter("Note: sorted as text, since "
+                        + Messages.quote(by.get(column).name()) + " " + why)
+                .increment();
+    }
+
     private KeyColumn[] chooseOrders(Survey survey) {
         KeyColumn[] chosen = new KeyColumn[by.size()];
         for (int i = 0; i < chosen.length; i++) {
@@ -97,8 +122,7 @@ final class RowSort implements Mapper<Batch, PairEmitter<Text, Text>> {
             } else if ((classes & (VALUE_CLASSES | KeyColumn.NULL_WORDS)) == KeyColumn.TIMES) {
                 order = KeyColumn.Order.TIME;
             } else if ((classes & KeyColumn.NUMBERS) != 0 && plan.task().index() == 0) {
-                plan.counter("Note: columns with both numbers and other values, sorted as text (see --null)")
-                        .increment();
+                note(i, "has both numbers and other values (see --null)");
             }
             chosen[i] = new KeyColumn(order, false);
         }

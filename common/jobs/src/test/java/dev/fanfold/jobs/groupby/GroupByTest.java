@@ -202,7 +202,7 @@ class GroupByTest {
         "'by=a,', --by: The name of a column is missing",
         "by=k top=0, is not a whole number",
         "by=k format=xlsx, 'csv, tsv, jsonl'",
-        "by=k skip=rows, 'comments, headers or totals'",
+        "by=k skip=rows, 'comments, headers, totals or blanks'",
         "by=k skip=totals keep=totals, the same kind",
         "by=1 no-header header-line=2, cannot go with --no-header",
         "by=k quote=none escape=^, cannot go with --quote none",

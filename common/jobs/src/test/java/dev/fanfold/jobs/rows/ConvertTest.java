@@ -50,7 +50,7 @@ class ConvertTest {
         assertThat(text(() -> job("convert").text(json))).isEqualTo(json);
         assertThat(text(() -> job("convert", "no-header").text("1,2\n3,4\n"))).isEqualTo("1,2\n3,4\n");
         assertThat(text(() -> job("convert", "output-format=csv").text(csv)))
-                .isEqualTo("a,b\nx,\"1,5\"\n\"two\r\nlines\",\n");
+                .isEqualTo("a,b\nx,1.5\n\"two\r\nlines\",\n");
     }
 
     @Test
@@ -59,6 +59,57 @@ class ConvertTest {
 
         assertThat(text(() -> job("convert", "output-format=jsonl").text(saved)))
                 .isEqualTo("{\"Name\":\"ann\",\"Amount\":1.50}\n{\"Name\":\"bob\",\"Amount\":2.25}\n");
+    }
+
+    @Test
+    void emptyQuotesAreNullOnlyWhereEverythingIsQuoted() {
+        assertThat(text(() ->
+                        job("convert", "output-format=jsonl").text("\"n\",\"s\"\n\"1\",\"\"\n2,\"\"\n\"3\",\"x\"\n")))
+                .isEqualTo("{\"n\":1,\"s\":null}\n{\"n\":2,\"s\":\"\"}\n{\"n\":3,\"s\":\"x\"}\n");
+    }
+
+    @Test
+    void aNumberMeansTheSameInTheResult() throws Exception {
+        String commas = "item;qty;price\nv1.200;1.200;4,50\ny;2.500;1.003,25\n";
+        String points = "item,qty,price\nz,1.200,\"1,000.5\"\n";
+
+        assertThat(duck.rows("SELECT min(item), sum(qty), sum(price) FROM "
+                        + toParquet(job("convert").text(commas))))
+                .containsExactly("v1.200|3700|1007.75");
+        assertThat(text(() -> job("convert", "select=qty").text(commas))).isEqualTo("qty\n1200\n2500\n");
+        assertThat(text(() ->
+                        job("convert", "select=qty,price", "output-format=tsv").text(commas)))
+                .isEqualTo("qty\tprice\n1200\t4.50\n2500\t1003.25\n");
+        assertThat(text(() -> job("convert").text(commas).text(points).text("{\"qty\":0.5}")))
+                .isEqualTo(commas + "z;1,200;1000,5\n;0,5;\n");
+        assertThat(text(() -> job("convert").text(points).text(commas)))
+                .isEqualTo(points + "v1.200,1200,4.50\ny,2500,1003.25\n");
+        assertThat(failure(job("convert", "output-format=csv").text("a;b\nx;1.200\n")))
+                .contains("'1.200'", "--decimal");
+    }
+
+    @Test
+    void blankRowsCanBeKept() {
+        assertThat(text(() ->
+                        job("convert", "keep=blanks", "output-format=jsonl").text("a\n1\n\n3\n")))
+                .isEqualTo("{\"a\":1}\n{\"a\":null}\n{\"a\":3}\n");
+        assertThat(text(() -> job("convert", "keep=blanks").text("a,b\n1,x\n,\n")))
+                .isEqualTo("a,b\n1,x\n,\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            value = {
+                "a>5 and b<3 # one condition",
+                "a=1||a=2 # one condition",
+                "a=>1 # no operator =>",
+                "a>1,000 # plain number",
+                "a>$7 # plain number"
+            })
+    void aConditionThatWouldMisleadIsRefused(String condition, String cause) {
+        assertThat(failure(job("convert", "where=" + condition).text("a,b\n1,2\n")))
+                .contains(cause);
     }
 
     @Test
@@ -247,6 +298,8 @@ class ConvertTest {
             v~^$                   | 5
             length(v)>2            | 2 6
             hour(t)=2027-01-01T23  | 1
+            t<2027-01-01 23:45     | 1
+            v!=rock and roll       | 1 2 3 4 5 6
             month(t)<2027-02       | 1 2
             """)
     void conditionsCompareTextsAsTextsAndTypedValuesAsValues(String condition, String ids) {

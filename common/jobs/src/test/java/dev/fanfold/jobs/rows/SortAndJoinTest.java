@@ -37,6 +37,12 @@ class SortAndJoinTest {
     }
 
     @Test
+    void numbersInJsonStringsAreNumbers() {
+        assertThat(text(() -> job("sort", "by=v").text("{\"v\":\"10\"}\n{\"v\":9.5}\n{\"v\":\"9\"}\n")))
+                .isEqualTo("{\"v\":\"9\"}\n{\"v\":9.5}\n{\"v\":\"10\"}\n");
+    }
+
+    @Test
     void oneLateWordMakesAColumnText() {
         LocalJob.Result result = job("sort", "by=v")
                 .text(table("9/10/".repeat(5000) + "x"))

@@ -12,6 +12,7 @@ final class PassedOver {
 
     enum Reason {
         HIDDEN("hidden name", "hidden names", " Add --hidden to read them."),
+        MARKER("marker of a result", "markers of results", ""),
         RESERVED("name that starts with _ or a dot", "names that start with _ or a dot", ""),
         LINK("link", "links", " Add --follow-links to read them."),
         DEAD_LINK("broken or looping link", "broken or looping links", ""),

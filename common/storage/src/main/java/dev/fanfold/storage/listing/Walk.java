@@ -126,7 +126,7 @@ final class Walk {
     }
 
     private @Nullable Reason whyPassedOver(Entry entry) {
-        return isHidden(entry) ? hiddenReason() : whyUnreadable(entry, followLinks);
+        return isHidden(entry) ? hiddenReason(entry) : whyUnreadable(entry, followLinks);
     }
 
     /** Passes on what matches a glob below a directory, and returns whether anything did. */
@@ -160,7 +160,7 @@ final class Walk {
         if (!rest.matches(isDirectory) && !(isDirectory && rest.goesOn())) {
             Glob unhindered = glob.after(text, false, true);
             if (unhindered.matches(isDirectory) || (isDirectory && unhindered.goesOn())) {
-                passedOver.add(isHidden(entry) ? hiddenReason() : Reason.LINK, name);
+                passedOver.add(isHidden(entry) ? hiddenReason(entry) : Reason.LINK, name);
             }
             return false;
         }
@@ -210,8 +210,9 @@ final class Walk {
         return !hidden && (HiddenNames.isHidden(name, entry.isDirectory()) || (hadoopNames && name.startsWith("_")));
     }
 
-    private Reason hiddenReason() {
-        return hadoopNames ? Reason.RESERVED : Reason.HIDDEN;
+    private Reason hiddenReason(Entry entry) {
+        boolean marker = !entry.isDirectory() && !entry.name().startsWith(".");
+        return hadoopNames ? Reason.RESERVED : marker ? Reason.MARKER : Reason.HIDDEN;
     }
 
     private void refuseIfInOutput(URI location, String name) throws IOException {

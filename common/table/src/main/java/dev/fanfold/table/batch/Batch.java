@@ -7,6 +7,7 @@ import dev.fanfold.api.Table;
 import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.NumberStyle;
 import dev.fanfold.table.value.Scalars;
 import dev.fanfold.table.value.Type;
 import java.io.IOException;
@@ -31,6 +32,7 @@ public final class Batch {
     }
 
     private final NumberReader numberReader;
+    private final @Nullable NumberStyle givenStyle;
     private final List<Column> loaded = new ArrayList<>();
     private final List<Numbers> parsed = new ArrayList<>();
     private final List<FileColumn> fields = new ArrayList<>();
@@ -49,6 +51,7 @@ public final class Batch {
 
     public Batch(Table options, Function<String, Counter> counters) {
         numberReader = new NumberReader(options, counters);
+        givenStyle = NumberStyle.of(options);
     }
 
     /** Starts on a slice of a file, of which a query wants some columns and numbers. */
@@ -138,6 +141,29 @@ public final class Batch {
             };
         }
         return values(column.text);
+    }
+
+    /** Returns a column as it must be written to a table with a decimal mark. Loading it may reject rows. */
+    public FileColumn withMark(FileColumn column, byte mark) {
+        FileColumn known = mark == '.' ? column.withPoints : column.withCommas;
+        if (known != null) {
+            return known;
+        }
+        Type type = column.field().type();
+        try {
+            boolean typedNumbers = type.kind() == Type.Kind.DYNAMIC || type.valueKind() == Column.NUMBER;
+            known = column.looksNumeric() || (typedNumbers && mark != '.')
+                    ? new Remarked(column, givenStyle, mark)
+                    : column;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (mark == '.') {
+            column.withPoints = known;
+        } else {
+            column.withCommas = known;
+        }
+        return known;
     }
 
     /** Returns a column's values as numbers, or as {@link Numbers#INVALID}. */

@@ -19,6 +19,12 @@ public abstract class FileColumn {
     @Nullable
     Numbers numbers;
 
+    @Nullable
+    FileColumn withPoints;
+
+    @Nullable
+    FileColumn withCommas;
+
     private final Field field;
 
     protected FileColumn(Field field) {
@@ -36,6 +42,11 @@ public abstract class FileColumn {
     /** Returns how the file writes numbers in this column. It may take reading, so ask only if a value needs it. */
     public NumberStyle style() throws IOException {
         return NumberStyle.LIKELY_POINT;
+    }
+
+    /** Returns whether this is a column without a type whose first values are all numbers. */
+    public boolean looksNumeric() throws IOException {
+        return false;
     }
 
     /** Returns the currency or percent sign of the column's numbers, or {@link NumberParser#NO_UNIT}. */
@@ -69,6 +80,16 @@ public abstract class FileColumn {
             @Override
             public NumberStyle style() throws IOException {
                 return original.style();
+            }
+
+            @Override
+            public boolean looksNumeric() throws IOException {
+                return original.looksNumeric();
+            }
+
+            @Override
+            public int unit() throws IOException {
+                return original.unit();
             }
         };
     }

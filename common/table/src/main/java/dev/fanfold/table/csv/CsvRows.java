@@ -11,6 +11,7 @@ public final class CsvRows {
     int[] firstFields = {};
     int[] widths = {};
 
+    private final boolean quotesHeader;
     private final CsvFields fields = new CsvFields();
     private final Cell cell = new Cell();
     private byte[] bytes = {};
@@ -20,7 +21,10 @@ public final class CsvRows {
     private byte[] copy = {};
     private boolean copied;
 
-    public CsvRows() {}
+    /** In a file whose header is in quotes, a row that has all its fields in quotes has no other way to write a null. */
+    public CsvRows(boolean quotesHeader) {
+        this.quotesHeader = quotesHeader;
+    }
 
     void start(byte[] buffer, long bufferOffset, int[] ends, Dialect dialect, boolean trimming, int most) {
         bytes = buffer;
@@ -65,7 +69,7 @@ public final class CsvRows {
         into.borrow(bytes);
         for (int i = 0; (i = loadPlain(field, rows, i, into)) < into.size(); i++) {
             Text value = unwrap(into.starts()[i], into.ends()[i]);
-            into.kinds()[i] = kindOf(value, into.starts()[i], into.ends()[i]);
+            into.kinds()[i] = value.isEmpty() ? kindOfEmpty(rows[i], into.starts()[i], into.ends()[i]) : Column.TEXT;
             // What is left of a value without its escapes is shorter, so it fits a copy of the row in the same place.
             if (value.array() != bytes) {
                 System.arraycopy(value.array(), value.offset(), writable(into), into.starts()[i], value.length());
@@ -115,7 +119,11 @@ public final class CsvRows {
         return cell.text();
     }
 
-    private byte kindOf(Text value, int from, int to) {
-        return !value.isEmpty() || Bytes.indexOf(bytes, from, to, Dialect.QUOTE) >= 0 ? Column.TEXT : Column.NULL;
+    private byte kindOfEmpty(int row, int from, int to) {
+        boolean allQuoted = quotesHeader;
+        for (int field = firstFields[row]; allQuoted && field < firstFields[row] + widths[row]; field++) {
+            allQuoted = bytes[fieldEnds[field] + 1] == Dialect.QUOTE;
+        }
+        return allQuoted || Bytes.indexOf(bytes, from, to, Dialect.QUOTE) < 0 ? Column.NULL : Column.TEXT;
     }
 }

@@ -49,7 +49,7 @@ public final class KeyColumn {
     private Column values = new Column();
     private @Nullable Numbers numbers;
 
-    /** {@code readsStrings} says whether a value that its file has typed as a string may be a number or a time. */
+    /** {@code readsStrings} says whether a value whose column is declared as one of strings may be a number or a time. */
     public KeyColumn(Order order, boolean readsStrings) {
         this.order = order;
         this.readsStrings = readsStrings;
@@ -58,31 +58,35 @@ public final class KeyColumn {
     /** Returns the classes of a column's values. Without {@code readsTexts}, it looks only at their types. */
     public static int classify(Batch batch, FileColumn column, boolean readsTexts) {
         Type type = column.field().type();
+        if (type.isAlwaysNull()) {
+            return 0;
+        }
+        if (type.isInstantOrDate()) {
+            return TIMES | TYPED_TIMES;
+        }
         if (type.isDeclared()) {
-            return type.isAlwaysNull()
-                    ? 0
-                    : type.isInstantOrDate()
-                            ? TIMES | TYPED_TIMES
-                            : type.valueKind() == Column.NUMBER ? NUMBERS | TYPED_NUMBERS : TEXTS;
+            return type.valueKind() == Column.NUMBER ? NUMBERS | TYPED_NUMBERS : TEXTS;
         }
         if (!readsTexts && type.kind() == Type.Kind.UNTYPED) {
             return 0;
         }
         Column values = batch.values(column);
-        boolean untyped = values.type().kind() == Type.Kind.UNTYPED;
         IsoTime time = new IsoTime();
         int classes = 0;
         for (int i = 0; i < values.size(); i++) {
             if (values.kinds()[i] == Column.NUMBER) {
                 classes |= NUMBERS | TYPED_NUMBERS;
-            } else if (readsTexts && !values.isNull(i) && (!untyped || values.starts()[i] < values.ends()[i])) {
-                boolean isTime = time.read(values, i);
-                int scale = untyped && !isTime ? batch.numbers(column).scales()[i] : Numbers.INVALID;
-                classes |=
-                        isTime ? TIMES : scale == Numbers.INVALID ? TEXTS : scale == Row.EMPTY ? NULL_WORDS : NUMBERS;
+            } else if (readsTexts && !values.isNull(i) && values.starts()[i] < values.ends()[i]) {
+                classes |= time.read(values, i)
+                        ? TIMES
+                        : classOfScale(batch.numbers(column).scales()[i]);
             }
         }
         return classes;
+    }
+
+    private static int classOfScale(int scale) {
+        return scale == Numbers.INVALID ? TEXTS : scale == Row.EMPTY ? NULL_WORDS : NUMBERS;
     }
 
     /** Starts on a batch. Rows whose number could be two are rejected. */
@@ -119,7 +123,7 @@ public final class KeyColumn {
     private Outcome appendNumber(Numbers parsed, int index, TextBuilder out) {
         Type type = values.type();
         int scale = parsed.scales()[index];
-        if (values.kinds()[index] != Column.NUMBER && type.kind() != Type.Kind.UNTYPED && !readsStrings) {
+        if (values.kinds()[index] != Column.NUMBER && type.isDeclared() && !readsStrings) {
             return Outcome.MISFIT;
         }
         if (scale >= 0 || scale == Row.LARGE) {
@@ -144,9 +148,7 @@ public final class KeyColumn {
     private Outcome appendTime(int index, TextBuilder out) {
         Type type = values.type();
         if ((type.isDeclared() && !type.isInstantOrDate() && !readsStrings) || !time.read(values, index)) {
-            return type.kind() == Type.Kind.UNTYPED && values.get(index, value).isEmpty()
-                    ? Outcome.NULL
-                    : Outcome.MISFIT;
+            return !type.isDeclared() && values.get(index, value).isEmpty() ? Outcome.NULL : Outcome.MISFIT;
         }
         OrderedLongs.append(time.nano(), OrderedLongs.append(time.second(), out));
         return Outcome.APPENDED;

@@ -4,6 +4,7 @@ import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.csv.CsvScanner;
 import dev.fanfold.table.value.Cell;
+import dev.fanfold.table.value.NullWords;
 import dev.fanfold.table.value.NumberParser;
 import dev.fanfold.table.value.NumberStyle;
 import java.io.IOException;
@@ -21,13 +22,15 @@ public final class NumberSniffer {
 
     private final Layout layout;
     private final CsvScanner scanner;
+    private final NullWords nulls;
 
     /** Semicolons are what spreadsheets use where the comma is taken. */
     private final NumberStyle undecided;
 
     private @Nullable List<ColumnSample> samples;
 
-    public NumberSniffer(Layout layout, CsvScanner scanner) {
+    public NumberSniffer(Layout layout, CsvScanner scanner, NullWords nulls) {
+        this.nulls = nulls;
         this.layout = layout;
         this.scanner = scanner;
         undecided = layout.dialect().delimiter() == ';' ? NumberStyle.UNKNOWN : NumberStyle.LIKELY_POINT;
@@ -69,10 +72,32 @@ public final class NumberSniffer {
         return point ? NumberStyle.POINT : NumberStyle.COMMA;
     }
 
+    /** Returns whether a column's first values are all numbers. */
+    public boolean isNumeric(Source source, int field) throws IOException {
+        ColumnSample head = inHead(field);
+        return head.isNumeric()
+                && (head.unit() != ColumnSample.NO_NUMBER
+                        || further(source, field).isNumeric());
+    }
+
+    /** Returns the mark of the file as a whole, by its head alone. */
+    public byte likelyMark() {
+        boolean point = false;
+        for (int field = 0; field < layout.maxFields() && layout.dialect().delimiter() != ','; field++) {
+            ColumnSample column = inHead(field);
+            if (column.isNumeric() && column.votes() > 0 && column.style(undecided) == NumberStyle.COMMA) {
+                return ',';
+            }
+            point |= column.isNumeric() && column.votes() > 0;
+        }
+        return (byte) (point || undecided != NumberStyle.UNKNOWN ? '.' : ',');
+    }
+
     private ColumnSample inHead(int field) {
         ColumnSample sample = new ColumnSample();
         for (HeadRow row : layout.firstRows()) {
-            if (field < row.cells().size()) {
+            if (field < row.cells().size()
+                    && !nulls.contains(Text.of(row.cells().get(field)))) {
                 sample.add(Text.of(row.cells().get(field)));
             }
         }
@@ -103,7 +128,9 @@ public final class NumberSniffer {
                         all.add(new ColumnSample());
                     }
                     scanner.read(field, cell);
-                    all.get(field).add(cell.text());
+                    if (!nulls.contains(cell.text())) {
+                        all.get(field).add(cell.text());
+                    }
                 }
             }
         }

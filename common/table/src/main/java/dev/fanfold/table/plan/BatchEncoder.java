@@ -36,7 +36,6 @@ public final class BatchEncoder {
     private @Nullable Batch batch;
     private List<Column> current = List.of();
     private boolean copies;
-    private boolean loaded;
 
     /**
      * @param firstField where the schema's fields start among the shape's
@@ -69,16 +68,22 @@ public final class BatchEncoder {
         batch = next;
         Form form = next.file().form();
         boolean sameSyntax = shape.format().isDelimited()
-                ? form.format() == Table.Format.CSV && form.delimiter() == shape.delimiter()
+                ? form.format() == Table.Format.CSV
+                        && form.delimiter() == shape.delimiter()
+                        && form.decimalMark() == shape.decimalMark()
                 : form.format() == Table.Format.JSONL && shape.format() == OutputFormat.JSONL;
         copies = schema.start(next) && sameSyntax && mayCopy;
-        loaded = false;
-        if (!copies) {
-            columns();
-        }
         partitionTexts.clear();
         for (int i = 0; i < partitions; i++) {
-            partitionTexts.add(next.text(next.column(firstPartition + i)));
+            partitionTexts.add(next.text(next.withMark(next.column(firstPartition + i), (byte) '.')));
+        }
+        next.dropRejected();
+        boolean allCopied = copies;
+        for (int i = 0; allCopied && i < next.size(); i++) {
+            allCopied = next.file().raw(next.rows()[i], raw);
+        }
+        if (!allCopied) {
+            columns(next);
         }
         if (routes != null) {
             routes.start(partitionTexts);
@@ -98,9 +103,6 @@ public final class BatchEncoder {
         }
         if (copied) {
             return encoded.append(raw).text();
-        }
-        if (!loaded) {
-            columns();
         }
         encoder.append(index, encoded);
         return encoded.text();
@@ -134,14 +136,12 @@ public final class BatchEncoder {
         }
     }
 
-    private void columns() {
-        Batch rows = requireNonNull(batch);
+    private void columns(Batch rows) {
         current = switch (shape.format()) {
-            case CSV, TSV -> schema.texts(rows);
+            case CSV, TSV -> schema.texts(rows, shape.decimalMark());
             case JSONL -> schema.jsonValues(rows);
             case PARQUET -> schema.typed(rows);
         };
         encoder.start(current);
-        loaded = true;
     }
 }

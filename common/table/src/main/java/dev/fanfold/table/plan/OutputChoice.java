@@ -54,7 +54,7 @@ public record OutputChoice(@Nullable OutputFormat format, List<String> partition
         };
     }
 
-    /** Returns the shape of some fields. Unless a format is chosen, CSV keeps its delimiter, and its lack of a header. */
+    /** Returns the shape of some fields. Unless a format is chosen, CSV keeps its delimiter, its decimal mark and its lack of a header. */
     public Shape shape(List<Field> fields, Form first, Plan plan) {
         OutputFormat written = formatFor(first, Hooks.of(plan));
         if (fields.isEmpty()
@@ -67,6 +67,7 @@ public record OutputChoice(@Nullable OutputFormat format, List<String> partition
                 amount -> plan.counter(guardsFormulas ? GUARDED : UNGUARDED).add(amount);
         Shape shape = Shape.of(
                 written, format == null ? first.delimiter() : written.delimiter(), fields, guardsFormulas, formulas);
+        shape = format == null ? shape.withDecimalMark(first.decimalMark()) : shape;
         return first.named() ? shape : shape.withHeader(null);
     }
 

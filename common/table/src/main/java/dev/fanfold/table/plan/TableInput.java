@@ -91,7 +91,7 @@ public final class TableInput {
     /** Returns the form of the first file that has any columns, or that of plain CSV if there is none. */
     public Form firstForm() {
         if (firstForm == null) {
-            firstForm = new Form(Table.Format.CSV, (byte) ',', true, null, 0);
+            firstForm = new Form(Table.Format.CSV, (byte) ',', (byte) '.', true, null, 0);
             requireNonNull(whole).read(new BatchFormat(() -> query.get().unfiltered(), null), batch -> {
                 firstForm = batch.file().form();
                 return false;

@@ -1,5 +1,6 @@
 package dev.fanfold.table.query;
 
+import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Utf8;
@@ -39,8 +40,16 @@ public enum ColumnFunction {
     public static FileColumn bind(String name, FileTable file, boolean required) {
         List<String> names = new ArrayList<>();
         FileColumn column = bind(name, file, names);
-        if (required) {
-            file.require(names);
+        try {
+            if (required) {
+                file.require(names);
+            }
+        } catch (BadInputException e) {
+            boolean likeFunction = innermost(name).endsWith(")");
+            throw likeFunction
+                    ? new BadInputException(
+                            e.getMessage() + " The functions are lower, length, year, month, day and hour.")
+                    : e;
         }
         return column != null ? column : FileColumn.absent(name);
     }

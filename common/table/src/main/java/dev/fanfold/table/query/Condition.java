@@ -9,6 +9,7 @@ import dev.fanfold.table.batch.Numbers;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.IsoTime;
 import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.NumberParser;
 import dev.fanfold.table.value.Type;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -40,6 +41,10 @@ public final class Condition {
             this.symbol = symbol;
             this.outcomes = outcomes;
         }
+
+        boolean orders() {
+            return outcomes != EQUAL && outcomes != (LESS | GREATER);
+        }
     }
 
     private final String column;
@@ -59,7 +64,7 @@ public final class Condition {
         this.operator = operator;
         this.value = value;
         valueBytes = Text.of(value);
-        orders = operator.outcomes != EQUAL && operator.outcomes != (LESS | GREATER);
+        orders = operator.orders();
         pattern = operator.outcomes == 0 ? patterns.apply(value) : null;
         number = Threshold.of(value);
         isTime = valueTime.read(valueBytes.array(), 0, valueBytes.length());
@@ -76,8 +81,12 @@ public final class Condition {
         for (int at = Math.max(1, nameEnd); at < whole.length(); at++) {
             for (Operator operator : Operator.values()) {
                 if (whole.startsWith(operator.symbol, at)) {
-                    String value = unquote(
-                            whole.substring(at + operator.symbol.length()).strip());
+                    String written =
+                            whole.substring(at + operator.symbol.length()).strip();
+                    String value = unquote(written);
+                    if (value.equals(written) && operator.outcomes != 0) {
+                        refuseIfMistaken(operator, value);
+                    }
                     return new Condition(unquote(whole.substring(0, at).strip()), operator, value, patterns);
                 }
             }
@@ -85,6 +94,31 @@ public final class Condition {
         throw new UsageException(
                 Messages.quote(text)
                         + " is not a column, one of = != < <= > >= ~ !~, and a value, such as 'status>=500'. In a shell, put quotes around it.");
+    }
+
+    /** Any value can be compared as text, but these were hardly meant to be. */
+    private static void refuseIfMistaken(Operator operator, String value) {
+        String problem = null;
+        if (!value.isEmpty() && "=<>~".indexOf(value.charAt(0)) >= 0) {
+            problem = "There is no operator " + operator.symbol + value.charAt(0) + ".";
+        } else if (value.contains("&&")
+                || value.contains("||")
+                || (value.indexOf(' ') > 0 && value.matches("(?is).*\\s(and|or)\\s.*[=<>~].*"))) {
+            problem =
+                    "It takes one condition. Repeat it for \"and\", and write a pattern such as 'name~^(ann|bob)$' for \"or\".";
+        } else if (operator.orders() && Threshold.of(value) == null && isNumberInAFile(value)) {
+            problem = "Write " + Messages.quote(value)
+                    + " as a plain number, with a decimal point and no unit or separators.";
+        }
+        if (problem != null) {
+            throw new UsageException(problem + " To compare with just that text, put quotes around the value.");
+        }
+    }
+
+    private static boolean isNumberInAFile(String value) {
+        NumberParser parser = new NumberParser();
+        return (parser.parse(Text.of(value), (byte) '.') || parser.parse(Text.of(value), (byte) ','))
+                && parser.number() != null;
     }
 
     public String column() {
@@ -128,12 +162,16 @@ public final class Condition {
         int count = 0;
         for (int i = 0; i < values.size(); i++) {
             if (!values.isNull(i) && time.read(values, i)) {
-                int order = Long.compare(time.second(), valueTime.second());
                 kept[count] = i;
-                count += passes(order != 0 ? order : Integer.compare(time.nano(), valueTime.nano()));
+                count += passes(compareTime());
             }
         }
         return count;
+    }
+
+    private int compareTime() {
+        int order = Long.compare(time.second(), valueTime.second());
+        return order != 0 ? order : Integer.compare(time.nano(), valueTime.nano());
     }
 
     private int compareFloating(Column values, int[] kept) {
@@ -159,7 +197,7 @@ public final class Condition {
         return count;
     }
 
-    /** JSON's own numbers and booleans are typed values among texts. */
+    /** JSON's own numbers and booleans are typed values among texts, and a time may be written in several ways. */
     private int compareTexts(Batch batch, FileColumn bound) {
         Column texts = batch.text(bound);
         byte[] kinds = texts.kinds();
@@ -173,6 +211,8 @@ public final class Condition {
                     && number != null
                     && batch.numbers(bound).scales()[i] > Numbers.INVALID) {
                 count += passes(number.compare(batch.numbers(bound), i));
+            } else if (orders && isTime && time.read(texts, i)) {
+                count += passes(compareTime());
             } else if (kinds[i] == Column.BOOLEAN && !orders) {
                 count += passes(texts.get(i, cell).toString().equalsIgnoreCase(value) ? 0 : 1);
             } else {

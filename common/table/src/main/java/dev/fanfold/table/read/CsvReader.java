@@ -21,6 +21,7 @@ import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.ColumnNames;
 import dev.fanfold.table.value.Field;
 import dev.fanfold.table.value.Messages;
+import dev.fanfold.table.value.NullWords;
 import dev.fanfold.table.value.NumberStyle;
 import dev.fanfold.table.value.Omission;
 import dev.fanfold.table.value.Type;
@@ -46,13 +47,13 @@ final class CsvReader implements RowReader {
     private final Function<String, Counter> counters;
     private final NumberSniffer numbers;
     private final UnusualRows unusual;
-    private final boolean ownPart;
-    private final Form form;
+    private final boolean keepsBlanks;
     private final List<String> names;
     private final Map<Integer, FileColumn> columns = new HashMap<>();
     private final List<FileColumn> namedColumns = new ArrayList<>();
-    private final CsvRows rows = new CsvRows();
+    private final CsvRows rows;
     private Source source;
+    private @Nullable Form form;
     private boolean confirmed;
 
     /** Takes a second scanner for looking elsewhere in the file. */
@@ -70,19 +71,13 @@ final class CsvReader implements RowReader {
         this.layout = layout;
         this.scanner = scanner;
         this.counters = counters;
-        ownPart = OwnParts.formatOf(source.file().name()) != null;
-        numbers = new NumberSniffer(layout, sampler);
-        unusual = new UnusualRows(ownPart ? keepingEveryRow(options) : options, layout, sampler);
+        boolean ownPart = OwnParts.formatOf(source.file().name()) != null;
+        rows = new CsvRows(!ownPart && layout.header().startsWith(Text.of("\"")));
+        numbers = new NumberSniffer(layout, sampler, new NullWords(options.nulls()));
+        Table rules = ownPart ? keepingEveryRow(options) : options;
+        keepsBlanks = rules.kept().contains(Table.Extra.BLANKS);
+        unusual = new UnusualRows(rules, layout, sampler);
         names = ColumnNames.distinct(layout.names());
-        boolean usual = layout.dialect().isUsual();
-        boolean rawHeader =
-                usual && options.header() && !options.rowNames() && layout.minFields() == layout.maxFields();
-        form = new Form(
-                Table.Format.CSV,
-                layout.dialect().delimiter(),
-                options.header(),
-                rawHeader ? layout.header().toString() : null,
-                usual ? layout.minFields() : 0);
     }
 
     /** Every line of a table that Fanfold wrote is a row, even one that is all nulls or looks like a total. */
@@ -99,6 +94,19 @@ final class CsvReader implements RowReader {
 
     @Override
     public Form form() {
+        if (form == null) {
+            NumberStyle given = NumberStyle.of(options);
+            boolean usual = layout.dialect().isUsual();
+            boolean rawHeader =
+                    usual && options.header() && !options.rowNames() && layout.minFields() == layout.maxFields();
+            form = new Form(
+                    Table.Format.CSV,
+                    layout.dialect().delimiter(),
+                    given != null ? given.mark() : numbers.likelyMark(),
+                    options.header(),
+                    rawHeader ? layout.header().toString() : null,
+                    usual ? layout.minFields() : 0);
+        }
         return form;
     }
 
@@ -142,7 +150,7 @@ final class CsvReader implements RowReader {
 
     @Override
     public boolean raw(int row, Text into) {
-        return rows.raw(row, form.rawFields(), into);
+        return rows.raw(row, form().rawFields(), into);
     }
 
     @Override
@@ -169,7 +177,7 @@ final class CsvReader implements RowReader {
         }
         try (InputStream in = source.open(from, to)) {
             scanner.start(source, in, from, layout.dialect(), layout.maxFields());
-            scanner.keepBlankRows(ownPart);
+            scanner.keepBlankRows(keepsBlanks);
             unusual.watch(source, scanner, from);
             while (scanner.nextBatch()) {
                 gather(batches);
@@ -258,6 +266,11 @@ final class CsvReader implements RowReader {
                 style = numbers.style(source, place);
             }
             return style;
+        }
+
+        @Override
+        public boolean looksNumeric() throws IOException {
+            return numbers.isNumeric(source, place);
         }
 
         @Override

@@ -65,11 +65,7 @@ final class PathColumns extends TableView {
         }
         for (FileColumn constant : constants) {
             int place = 0;
-            while (place < own
-                    && !into.get(place)
-                            .field()
-                            .name()
-                            .equalsIgnoreCase(constant.field().name())) {
+            while (place < own && !isNamedAs(into.get(place), constant)) {
                 place++;
             }
             if (place < own) {
@@ -78,6 +74,14 @@ final class PathColumns extends TableView {
                 into.add(constant);
             }
         }
+    }
+
+    /** In JSON Lines, another letter case is another field. */
+    private static boolean isNamedAs(FileColumn own, FileColumn constant) {
+        String name = own.field().name();
+        return own.field().type().kind() == Type.Kind.DYNAMIC
+                ? name.equals(constant.field().name())
+                : name.equalsIgnoreCase(constant.field().name());
     }
 
     /** In JSON Lines, each row decides for itself whether it has the column. */

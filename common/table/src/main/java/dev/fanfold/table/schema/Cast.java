@@ -73,8 +73,8 @@ final class Cast {
         TextBuilder out = result.reset(Type.DYNAMIC, texts.size()).builder();
         for (int i = 0; i < texts.size(); i++) {
             boolean none = plain.isNull(texts.get(i, value));
-            if (!none && (kind == Column.BOOLEAN || value.indexOf((byte) ',', 0) >= 0)) {
-                out.append(value.toString().toLowerCase(Locale.ROOT).replace(',', '.'));
+            if (!none && kind == Column.BOOLEAN) {
+                out.append(value.toString().toLowerCase(Locale.ROOT));
             } else if (!none) {
                 out.append(value);
             }

@@ -41,9 +41,9 @@ public final class Conversions {
                 continue;
             }
             if (type.isFixed()) {
-                into.longs()[i] = Scalars.parse(type, value.toString().replace(',', '.'));
+                into.longs()[i] = Scalars.parse(type, value.toString());
             } else if (type.kind() == Type.Kind.DECIMAL) {
-                out.append(new BigDecimal(value.toString().replace(',', '.'))
+                out.append(new BigDecimal(value.toString())
                         .setScale(type.scale(), RoundingMode.UNNECESSARY)
                         .toPlainString());
             } else if (type.kind() == Type.Kind.BINARY) {

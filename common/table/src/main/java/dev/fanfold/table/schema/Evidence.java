@@ -161,9 +161,10 @@ final class Evidence {
         mergeUntypedScale(other.untypedScale);
         onlyJson &= other.onlyJson;
         hasValues |= other.hasValues;
-        declaredVaries |= other.declaredVaries
-                || (declared != null && other.declared != null && !declared.equals(other.declared));
-        declared = declared != null ? declared : other.declared;
+        declaredVaries |= other.declaredVaries;
+        if (other.declared != null) {
+            noteDeclared(other.declared);
+        }
         other.fields.forEach((name, theirs) -> {
             Evidence field = field(name);
             if (field != null) {
@@ -176,12 +177,9 @@ final class Evidence {
     }
 
     void declare(Type type) {
-        if (type.equals(declared) || type.isAlwaysNull()) {
-            declared = declared == null ? type : declared;
+        if (!noteDeclared(type)) {
             return;
         }
-        declaredVaries |= declared != null && !declared.isAlwaysNull();
-        declared = declared == null || declared.isAlwaysNull() ? type : declared;
         onlyJson &= type.valueKind() == Column.NESTED;
         fits &= switch (type.kind()) {
             case BOOLEAN -> BOOLEAN;
@@ -255,6 +253,17 @@ final class Evidence {
             fields.put(TypeBytes.readName(in), field);
             field.read(in);
         }
+    }
+
+    /** Returns whether a type says anything new. That of a column of nulls gives way to any other. */
+    private boolean noteDeclared(Type type) {
+        boolean isNew = !type.equals(declared) && !type.isAlwaysNull();
+        if (declared == null || declared.isAlwaysNull()) {
+            declared = type;
+        } else {
+            declaredVaries |= isNew;
+        }
+        return isNew;
     }
 
     /** Returns whether the value is a decimal. */

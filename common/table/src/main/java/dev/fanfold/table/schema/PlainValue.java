@@ -1,20 +1,13 @@
 package dev.fanfold.table.schema;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fanfold.api.Table;
 import dev.fanfold.api.Text;
-import dev.fanfold.table.batch.FileColumn;
-import dev.fanfold.table.batch.Form;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Decimals;
 import dev.fanfold.table.value.IsoTime;
 import dev.fanfold.table.value.NullWords;
-import dev.fanfold.table.value.NumberStyle;
 import dev.fanfold.table.value.Scalars;
 import dev.fanfold.table.value.Type;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.NumberInput;
@@ -46,34 +39,22 @@ final class PlainValue {
     final IsoTime time = new IsoTime();
     final NullWords nulls;
 
-    /** The digits before the mark, without a lone zero. */
+    /** The digits before the point, without a lone zero. */
     int wholeDigits;
 
     int scale;
 
-    private final @Nullable NumberStyle givenStyle;
     private final Text text = new Text();
-    private @Nullable FileColumn column;
-    private boolean commasSeparate;
-    private int allowedMark;
     private boolean negative;
     private long digits;
     private int significant;
     private int exponent;
     private boolean hasExponent;
-    private byte mark;
+    private boolean hasPoint;
     private @Nullable PlainValue shortest;
 
     PlainValue(Table options) {
-        givenStyle = NumberStyle.of(options);
         nulls = new NullWords(options.nulls());
-    }
-
-    /** Says where the next texts without a type come from, which decides their decimal mark. */
-    void use(FileColumn from, Form form) {
-        column = from;
-        commasSeparate = form.delimiter() == ',';
-        allowedMark = -1;
     }
 
     /** Returns whether a text without a type stands for no value, in any column that is not one of strings. */
@@ -84,10 +65,7 @@ final class PlainValue {
     /** Returns the types that fit a text without one, as far as they are among those wanted. */
     int readUntyped(Text value, int wanted) {
         int fits = 0;
-        if ((wanted & NUMBERS) != 0
-                && readDigits(value)
-                && (!hasExponent || mark != 0 || hasExponentSign(value))
-                && (mark == 0 || mark == allowedMark())) {
+        if ((wanted & NUMBERS) != 0 && readDigits(value) && (!hasExponent || hasPoint || hasExponentSign(value))) {
             // 1.10 and 1.1 may be versions, so a double must be written as a double would be.
             boolean padded = scale > 1 && !hasExponent && value.byteAt(value.length() - 1) == '0';
             fits = numberTypes(padded ? wanted & ~DOUBLE : wanted);
@@ -155,12 +133,13 @@ final class PlainValue {
             return false;
         }
         wholeDigits = significant;
-        mark = at < end && (bytes[at] == '.' || bytes[at] == ',') ? bytes[at++] : 0;
+        hasPoint = at < end && bytes[at] == '.';
+        at += hasPoint ? 1 : 0;
         scale = accumulate(bytes, at, end) - at;
         at += scale;
         exponent = 0;
         hasExponent = at < end;
-        return (mark == 0 || scale > 0) && (!hasExponent || readExponent(bytes, at, end));
+        return (!hasPoint || scale > 0) && (!hasExponent || readExponent(bytes, at, end));
     }
 
     private int accumulate(byte[] bytes, int from, int end) {
@@ -224,24 +203,10 @@ final class PlainValue {
 
     private double toDouble() {
         if (significant > Scalars.DOUBLE_DIGITS || hasExponent || scale > Type.COMPACT_DIGITS) {
-            return NumberInput.parseDouble(text.toString().replace(',', '.'), true);
+            return NumberInput.parseDouble(text.toString(), true);
         }
         // Both are exact as doubles, so the division rounds once.
         double magnitude = (double) digits / (double) Decimals.powerOfTen(scale);
         return negative ? -magnitude : magnitude;
-    }
-
-    /** Between commas, a quoted {@code 1,2} is as likely a list, so only the user can say that it is a number. */
-    private int allowedMark() {
-        if (allowedMark < 0) {
-            try {
-                NumberStyle style =
-                        givenStyle != null ? givenStyle : requireNonNull(column).style();
-                allowedMark = style == NumberStyle.COMMA && givenStyle == null && commasSeparate ? 0 : style.mark();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
-        return allowedMark;
     }
 }

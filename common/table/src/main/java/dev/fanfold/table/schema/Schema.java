@@ -27,6 +27,7 @@ public final class Schema {
     private final List<FileColumn> absent = new ArrayList<>();
     private final List<FileColumn> lastFields = new ArrayList<>();
     private final List<FileColumn> placed = new ArrayList<>();
+    private final List<FileColumn> loaded = new ArrayList<>();
     private final List<Column> columns = new ArrayList<>();
     private boolean aligned;
     private int inOrder;
@@ -83,37 +84,37 @@ public final class Schema {
     }
 
     /** Returns the batch's values as text. This and the next two may drop rows, and lend their result until the next call. */
-    public List<Column> texts(Batch batch) {
-        load(batch);
+    public List<Column> texts(Batch batch, byte decimalMark) {
+        load(batch, decimalMark);
         for (int i = 0; i < placed.size(); i++) {
-            columns.add(batch.text(placed.get(i)));
+            columns.add(batch.text(loaded.get(i)));
         }
         return columns;
     }
 
     /** Returns the batch's values as text, with the kinds that JSON writes them in. */
     public List<Column> jsonValues(Batch batch) {
-        load(batch);
+        load(batch, (byte) '.');
         for (int i = 0; i < placed.size(); i++) {
-            survey.plain.use(placed.get(i), batch.file().form());
-            columns.add(fitting(casts.get(i).toJson(batch.text(placed.get(i))), i));
+            columns.add(fitting(casts.get(i).toJson(batch.text(loaded.get(i))), i));
         }
         return columns;
     }
 
     /** Returns the batch's values in the types of the {@link #fields}. */
     public List<Column> typed(Batch batch) {
-        load(batch);
+        load(batch, (byte) '.');
         for (int i = 0; i < placed.size(); i++) {
-            survey.plain.use(placed.get(i), batch.file().form());
-            columns.add(fitting(casts.get(i).toType(batch, placed.get(i)), i));
+            columns.add(fitting(casts.get(i).toType(batch, loaded.get(i)), i));
         }
         return columns;
     }
 
-    private void load(Batch batch) {
+    private void load(Batch batch, byte decimalMark) {
+        loaded.clear();
         for (int i = 0; i < placed.size(); i++) {
-            batch.values(placed.get(i));
+            loaded.add(batch.withMark(placed.get(i), decimalMark));
+            batch.values(loaded.get(i));
         }
         batch.dropRejected();
         columns.clear();

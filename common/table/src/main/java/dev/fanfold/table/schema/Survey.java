@@ -83,9 +83,12 @@ public final class Survey {
     public boolean add(Batch batch) {
         boolean open = false;
         for (int key = 0; key < keyClasses.length; key++) {
-            Type type = batch.column(key).field().type();
-            keyClasses[key] |= KeyColumn.classify(batch, batch.column(key), wants.readsKeyTexts());
-            open |= type.kind() == Type.Kind.DYNAMIC || (wants.readsKeyTexts() && !type.isDeclared());
+            // Nothing more can change the order of a column that has texts.
+            if ((keyClasses[key] & KeyColumn.TEXTS) == 0 || !wants.readsKeyTexts()) {
+                Type type = batch.column(key).field().type();
+                keyClasses[key] |= KeyColumn.classify(batch, batch.column(key), wants.readsKeyTexts());
+                open |= type.kind() == Type.Kind.DYNAMIC || (wants.readsKeyTexts() && !type.isDeclared());
+            }
         }
         if (wants.depth() != Depth.NOTHING && !copies(batch)) {
             open |= addFields(batch) || !batch.file().hasFixedFields();
@@ -206,9 +209,8 @@ public final class Survey {
             if (type.isDeclared() && wants.depth() == Depth.TYPES) {
                 evidence.declare(type);
             } else if (!type.isDeclared()) {
-                Column values = batch.values(fields.get(i));
+                Column values = batch.values(batch.withMark(fields.get(i), (byte) '.'));
                 if (wants.depth() == Depth.TYPES || values.type().kind() == Type.Kind.UNTYPED) {
-                    plain.use(fields.get(i), batch.file().form());
                     evidence.add(values, plain);
                 }
                 open = true;

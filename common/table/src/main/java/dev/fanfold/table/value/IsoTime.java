@@ -208,7 +208,7 @@ public final class IsoTime {
     private static void appendClock(int seconds, long fraction, Type type, TextBuilder out) {
         // The number 100mm0ss, whose other digits then make way for the hours and the colons.
         int start = out.length();
-        byte[] bytes = out.append(10_000_000L + seconds / 60 % 60 * 1000 + seconds % 60)
+        byte[] bytes = out.append(10_000_000L + seconds / 60 % 60 * 1000L + seconds % 60)
                 .text()
                 .array();
         bytes[start] = (byte) ('0' + seconds / 36_000);

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Shape(
         OutputFormat format,
         byte delimiter,
+        byte decimalMark,
         List<Field> fields,
         @Nullable String header,
         boolean guardsFormulas,
@@ -23,12 +24,16 @@ public record Shape(
     /** Returns the usual shape, with the fields' names as its header. */
     public static Shape of(
             OutputFormat format, byte delimiter, List<Field> fields, boolean guardsFormulas, Counter formulas) {
-        Shape bare = new Shape(format, delimiter, fields, null, guardsFormulas, formulas);
+        Shape bare = new Shape(format, delimiter, (byte) '.', fields, null, guardsFormulas, formulas);
         return format.isDelimited() && !fields.isEmpty() ? bare.withHeader(new CsvEncoder(bare).header()) : bare;
     }
 
     public Shape withHeader(@Nullable String line) {
-        return new Shape(format, delimiter, fields, line, guardsFormulas, formulas);
+        return new Shape(format, delimiter, decimalMark, fields, line, guardsFormulas, formulas);
+    }
+
+    public Shape withDecimalMark(byte mark) {
+        return new Shape(format, delimiter, mark, fields, header, guardsFormulas, formulas);
     }
 
     /** Returns an encoder for a run of the fields, whose rows can be {@linkplain RowEncoder#join joined} into whole ones. */
