@@ -1,5 +1,6 @@
 package dev.fanfold.engine.flow;
 
+import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.LongEmitter;
 import dev.fanfold.api.PairEmitter;
@@ -28,14 +29,24 @@ final class Emitters {
         return (key, value) -> sink.add(keys.encode(key, keyBytes.clear()), value);
     }
 
+    @SuppressWarnings("unchecked") // The keys' codec is that of texts.
     static <K> PairEmitter<K, long[]> ofTallies(Codec<K> keys, int width, TallySink sink) {
-        TextBuilder keyBytes = new TextBuilder();
-        return (key, tally) -> {
-            if (tally.length != width) {
-                throw new IllegalArgumentException("A tally has " + tally.length + " longs instead of " + width + ".");
+        TallyColumns texts = new TallyColumns() {
+            @Override
+            public void emit(Text key, long[] tally) {
+                if (tally.length != width) {
+                    throw new IllegalArgumentException("A tally has " + tally.length + " longs instead of " + width + ".");
+                }
+                sink.add(key, tally);
             }
-            sink.add(keys == Codec.TEXT ? (Text) key : keys.encode(key, keyBytes.clear()), tally);
+
+            @Override
+            public void emitAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count) {
+                sink.addAll(bytes, starts, ends, tallies, count);
+            }
         };
+        TextBuilder keyBytes = new TextBuilder();
+        return keys == Codec.TEXT ? (PairEmitter<K, long[]>) texts : (key, tally) -> texts.emit(keys.encode(key, keyBytes.clear()), tally);
     }
 
     /** Returns the sink for a stage's steps to emit into: staged if need be, and with failures that end the task. */

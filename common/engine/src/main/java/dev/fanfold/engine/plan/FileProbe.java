@@ -23,15 +23,26 @@ record FileProbe(TaskResources resources, ReadOptions options, Reading<?> readin
         return archive ? Archive.isZip(file.file().listed().name()) : canCut(file);
     }
 
-    /** Returns whether reading can start in the middle of a file. */
-    boolean canCut(Slice file) {
+    /** Where reading can start in the middle of a file. */
+    enum Cuts {
+        NOWHERE,
+        AT_RECORDS,
+        AT_ROW_GROUPS
+    }
+
+    private boolean canCut(Slice file) {
+        return cuts(file) != Cuts.NOWHERE;
+    }
+
+    Cuts cuts(Slice file) {
         if (!(reading instanceof Reading.Parsed<?> parsed)
                 || !parsed.format().splittable()
                 || file.file().members() != null) {
-            return false;
+            return Cuts.NOWHERE;
         }
         try (OpenSource source = open(file, parsed.format().content())) {
-            return source.isSeekable();
+            boolean grouped = source.isParquet() && parsed.format().readsParquet();
+            return !source.isSeekable() ? Cuts.NOWHERE : grouped ? Cuts.AT_ROW_GROUPS : Cuts.AT_RECORDS;
         }
     }
 

@@ -26,6 +26,10 @@ import java.util.function.Consumer;
 final class KeySampler implements StageIo {
     private static final int WINDOW_BYTES = 2 << 10;
     private static final int WINDOWS_PER_REDUCER = 16;
+
+    /** A window of Parquet costs a page of each column, so there are fewer, with more keys. */
+    private static final int GROUPS_PER_REDUCER = 4;
+
     private static final int MIN_WINDOWS = 64;
     private static final int MAX_WINDOWS = 4096;
     private static final int KEYS_PER_WINDOW = 32;
@@ -105,9 +109,13 @@ final class KeySampler implements StageIo {
                 return;
             }
             Slice file = codec.read(key, value);
-            if (probe.canCut(file)) {
+            FileProbe.Cuts cuts = probe.cuts(file);
+            if (cuts != FileProbe.Cuts.NOWHERE) {
+                int share = cuts == FileProbe.Cuts.AT_RECORDS ? 1 : (int) Math.max(1, Math.min(windows, listing.bytes() / stride) / (GROUPS_PER_REDUCER * reducers));
                 for (long from = first; from < size; from += stride) {
-                    readWindow(file.part(from, Math.min(size, from + WINDOW_BYTES)), 1, MAX_RECORD_BYTES, reading, out);
+                    if ((before[0] - size + from) / stride % share == share / 2) {
+                        readWindow(file.part(from, Math.min(size, from + WINDOW_BYTES)), share, MAX_RECORD_BYTES, reading, out);
+                    }
                 }
             } else {
                 readWindow(file, 1 + (size - first - 1) / stride, options.maxRecordBytes(), reading, out);

@@ -44,6 +44,7 @@ final class TallyBatch {
     private final long seed = ThreadLocalRandom.current().nextLong();
     private final long otherSeed = ThreadLocalRandom.current().nextLong();
     private final TextBuilder longKeys = new TextBuilder();
+    private final Text awkward = new Text();
     private int end;
     private int longCount;
 
@@ -66,14 +67,11 @@ final class TallyBatch {
     }
 
     /** Adds a key, and returns whether the batch is now full. */
-    boolean add(Text key) {
+    boolean add(byte[] bytes, int offset, int length) {
         int at = end;
-        int length = key.length();
-        int offset = key.offset();
-        byte[] bytes = key.array();
         end = at + stride;
         if (length > MAX_SHORT_BYTES || offset > bytes.length - 2 * Long.BYTES) {
-            return addWithCare(key, at);
+            return addWithCare(awkward.set(bytes, offset, length), at);
         }
         entries[at] = Bytes.getLong(bytes, offset) & MASKS[2 * length];
         entries[at + 1] = (Bytes.getLong(bytes, offset + Long.BYTES) & MASKS[2 * length + 1]) | (length + 1L) << 56;

@@ -11,6 +11,9 @@ public interface TallySink {
 
     void add(Text key, long[] tally);
 
+    /** Adds pairs whose keys lie between the starts and the ends, and whose tallies lie one after another. */
+    void addAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count);
+
     /** Returns a sink that passes each tally on encoded, uncombined. */
     static TallySink encoding(int width, PairSink out) {
         return new TallySink() {
@@ -25,6 +28,14 @@ public interface TallySink {
             @Override
             public void add(Text key, long[] tally) {
                 out.put(key, codec.encode(tally, encoded.clear()));
+            }
+
+            @Override
+            public void addAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count) {
+                Text key = new Text();
+                for (int i = 0; i < count; i++) {
+                    out.put(key.set(bytes, starts[i], ends[i] - starts[i]), codec.encode(tallies, i * width, encoded.clear()));
+                }
             }
         };
     }

@@ -77,6 +77,17 @@ public final class TallyTable implements TallySink, AutoCloseable {
         addKey(key);
     }
 
+    @Override
+    public void addAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count) {
+        int width = stride - KEY_WORDS;
+        for (int i = 0; i < count; i++) {
+            copy(tallies, i * width, batch.entries, batch.nextTally(), width);
+            if (batch.add(bytes, starts[i], ends[i] - starts[i])) {
+                flushBatch();
+            }
+        }
+    }
+
     /** Passes on all that it holds, and returns whether that is all it ever passed on, so that no key came twice. */
     public boolean drain() {
         flushBatch();
@@ -96,7 +107,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
     }
 
     private void addKey(Text key) {
-        if (batch.add(key)) {
+        if (batch.add(key.array(), key.offset(), key.length())) {
             flushBatch();
         }
     }

@@ -3,6 +3,7 @@ package dev.fanfold.jobs.groupby;
 import static dev.fanfold.api.unstable.bytes.Bytes.HIGH_BITS;
 import static dev.fanfold.api.unstable.bytes.Bytes.LOW_BITS;
 
+import dev.fanfold.table.value.Type;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
@@ -27,7 +28,7 @@ final class GroupKeys {
     private static final int TAG_BYTES = 2;
 
     private final int columns;
-    private final TextBuilder group = new TextBuilder();
+    private final Column groups = new Column();
     private final TextBuilder extra = new TextBuilder();
     private final Text value = new Text();
     private final Text cell = new Text();
@@ -36,19 +37,19 @@ final class GroupKeys {
         this.columns = columns;
     }
 
-    /** Returns the key of a row's group, borrowed until the next. */
-    Text group(Column[] texts, int row) {
-        if (columns == 1 && !needsEscapes(texts[0].get(row, cell))) {
-            return cell;
+    /** Returns the keys of some rows' groups, borrowed until the next. */
+    Column groups(Column[] texts, int rows) {
+        if (columns == 1 && !anyNeedsEscapes(texts[0])) {
+            return texts[0];
         }
-        group.clear();
-        for (int column = 0; column < columns; column++) {
-            if (column > 0) {
-                group.appendByte(SEPARATOR);
+        TextBuilder out = groups.reset(Type.STRING, rows).builder();
+        for (int row = 0; row < rows; row++) {
+            for (int column = 0; column < columns; column++) {
+                appendEscaped(texts[column].get(row, cell), column > 0 ? out.appendByte(SEPARATOR) : out);
             }
-            appendEscaped(texts[column].get(row, cell));
+            groups.end(row, Column.TEXT);
         }
-        return group.text();
+        return groups;
     }
 
     /** Returns the key of an extra, borrowed until the next. */
@@ -90,8 +91,8 @@ final class GroupKeys {
         return stop + 1 - group.offset();
     }
 
-    private void appendEscaped(Text column) {
-        if (!needsEscapes(column)) {
+    private static void appendEscaped(Text column, TextBuilder group) {
+        if (escapes(column.array(), column.offset(), column.offset() + column.length()) == 0) {
             group.append(column);
             return;
         }
@@ -105,15 +106,25 @@ final class GroupKeys {
         }
     }
 
-    private static boolean needsEscapes(Text text) {
-        byte[] bytes = text.array();
-        int end = text.offset() + text.length();
+    private static boolean anyNeedsEscapes(Column texts) {
+        byte[] bytes = texts.bytes();
+        int[] starts = texts.starts();
+        int[] ends = texts.ends();
+        long found = 0;
+        for (int row = 0; row < texts.size(); row++) {
+            found |= escapes(bytes, starts[row], ends[row]);
+        }
+        return found != 0;
+    }
+
+    /** Returns 0 unless a range has a byte to escape. */
+    private static long escapes(byte[] bytes, int start, int end) {
         // Two words cover most keys with no branch on their length.
-        long low = belowTwo(bytes, text.offset(), end) | belowTwo(bytes, text.offset() + Long.BYTES, end);
-        for (int at = text.offset() + 2 * Long.BYTES; at < end; at += Long.BYTES) {
+        long low = belowTwo(bytes, start, end) | belowTwo(bytes, start + Long.BYTES, end);
+        for (int at = start + 2 * Long.BYTES; at < end; at += Long.BYTES) {
             low |= belowTwo(bytes, at, end);
         }
-        return low != 0;
+        return low;
     }
 
     /** Looks at up to eight bytes, taking those past the end for large ones. */

@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.groupby;
 
+import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.api.Mapper;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Row;
@@ -17,18 +18,18 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     private final Grouping query;
     private final GroupKeys keys;
     private final TallyLayout layout;
-    private final long[] tally;
     private final long[] once;
     private final Column[] keyColumns;
     private final RankedValues ranked;
     private final Text value = new Text();
+    private final Text group = new Text();
+    private Column groups = new Column();
     private long[] tallies = {};
 
     RowTallies(Grouping query, GroupKeys keys, TallyLayout layout) {
         this.query = query;
         this.keys = keys;
         this.layout = layout;
-        tally = layout.blankRow();
         once = layout.blankRow();
         ranked = new RankedValues(keys, once);
         keyColumns = new Column[query.by().size()];
@@ -37,10 +38,11 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     @Override
     public void map(Batch batch, PairEmitter<Text, long[]> out) {
         int rows = batch.size();
-        int width = tally.length;
+        int width = once.length;
         for (int i = 0; i < keyColumns.length; i++) {
             keyColumns[i] = batch.text(batch.column(i));
         }
+        groups = keys.groups(keyColumns, rows);
         if (tallies.length < rows * width) {
             tallies = new long[2 * rows * width];
             for (int at = 0; at < tallies.length; at += width) {
@@ -60,12 +62,7 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
         for (String column : query.ranked()) {
             emitRanked(batch.number(query.numberOf(column)), rows, tag++, out);
         }
-        for (int row = 0; row < rows; row++) {
-            for (int i = 0; i < width; i++) {
-                tally[i] = tallies[row * width + i];
-            }
-            out.emit(keys.group(keyColumns, row), tally);
-        }
+        TallyColumns.of(out).emitAll(groups.bytes(), groups.starts(), groups.ends(), tallies, rows);
     }
 
     /** A count of all rows is zero, and not missing, if conditions leave none. */
@@ -73,14 +70,14 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     public void finish(PairEmitter<Text, long[]> out) {
         ranked.flush(out);
         if (keyColumns.length == 0 && !query.query().where().isEmpty()) {
-            out.emit(keys.group(keyColumns, 0), new long[tally.length]);
+            out.emit(new Text(), new long[once.length]);
         }
     }
 
     private void fillSums(Numbers numbers, int rows, int slot, PairEmitter<Text, long[]> out) {
         long[] digits = numbers.digits();
         int[] scales = numbers.scales();
-        for (int row = 0, at = layout.sumAt(slot); row < rows; row++, at += tally.length) {
+        for (int row = 0, at = layout.sumAt(slot); row < rows; row++, at += once.length) {
             if (scales[row] >= 0) {
                 Sum.set(tallies, at, digits[row], scales[row]);
             } else {
@@ -94,7 +91,7 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
         long[] digits = numbers.digits();
         int[] scales = numbers.scales();
         int sign = extreme.kind() == Measure.Kind.MAX ? -1 : 1;
-        for (int row = 0, at = layout.extremeAt(extreme.slot()); row < rows; row++, at += tally.length) {
+        for (int row = 0, at = layout.extremeAt(extreme.slot()); row < rows; row++, at += once.length) {
             if (scales[row] >= 0) {
                 Least.set(tallies, at, sign * digits[row], scales[row]);
             } else {
@@ -107,7 +104,7 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     private void emitDistinct(Column texts, int tag, PairEmitter<Text, long[]> out) {
         for (int row = 0; row < texts.size(); row++) {
             if (!texts.get(row, value).isEmpty()) {
-                out.emit(keys.extra(keys.group(keyColumns, row), tag, value), once);
+                out.emit(keys.extra(groups.get(row, group), tag, value), once);
             }
         }
     }
@@ -115,14 +112,14 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     private void emitRanked(Numbers numbers, int rows, int tag, PairEmitter<Text, long[]> out) {
         for (int row = 0; row < rows; row++) {
             if (numbers.scales()[row] != Row.EMPTY) {
-                ranked.add(keys.group(keyColumns, row), tag, numbers, row, out);
+                ranked.add(groups.get(row, group), tag, numbers, row, out);
             }
         }
     }
 
     private void emitIfLarge(Numbers numbers, int row, int tag, PairEmitter<Text, long[]> out) {
         if (numbers.scales()[row] == Row.LARGE) {
-            out.emit(keys.extra(keys.group(keyColumns, row), tag, Text.of(String.valueOf(numbers.get(row)))), once);
+            out.emit(keys.extra(groups.get(row, group), tag, Text.of(String.valueOf(numbers.get(row)))), once);
         }
     }
 }

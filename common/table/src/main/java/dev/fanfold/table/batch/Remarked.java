@@ -1,5 +1,6 @@
 package dev.fanfold.table.batch;
 
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.value.Column;
@@ -59,12 +60,15 @@ final class Remarked extends FileColumn {
     }
 
     private boolean hasMarks(Column texts) {
+        byte[] bytes = texts.bytes();
+        long found = 0;
         for (int i = 0; i < texts.size(); i++) {
-            if (NumberStyle.mattersTo(texts.get(i, value))) {
-                return true;
+            for (int at = texts.starts()[i], end = texts.ends()[i]; at < end; at += Long.BYTES) {
+                // The point and the comma differ in one bit.
+                found |= Bytes.matches(Bytes.getLong(bytes, at, end - at) | ('.' ^ ',') * Bytes.LOW_BITS, (byte) '.');
             }
         }
-        return false;
+        return found != 0;
     }
 
     /** Returns the value's own decimal mark, or 0 to leave it as it is. Rejects one that either mark can read. */

@@ -1,5 +1,7 @@
 package dev.fanfold.table.layout;
 
+import dev.fanfold.table.value.Digits;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Text;
 import dev.fanfold.table.value.NumberParser;
@@ -20,6 +22,10 @@ public final class ColumnSample {
     private boolean hasText;
 
     public void add(Text value) {
+        // Once the unit is known, a short integer shows nothing.
+        if (unit != NO_NUMBER && Digits.count(Bytes.getLong(value.array(), value.offset(), value.length())) == value.length()) {
+            return;
+        }
         boolean point = parser.parse(value, (byte) '.');
         noteUnit(point);
         boolean comma = NumberStyle.mattersTo(value) ? parser.parse(value, (byte) ',') : point;

@@ -77,7 +77,7 @@ public final class NumberSniffer {
         ColumnSample head = inHead(field);
         return head.isNumeric()
                 && (head.unit() != ColumnSample.NO_NUMBER
-                        || further(source, field).isNumeric());
+                        || staysNumeric(source, field));
     }
 
     /** Returns the mark of the file as a whole, by its head alone. */
@@ -93,6 +93,11 @@ public final class NumberSniffer {
         return (byte) (point || undecided != NumberStyle.UNKNOWN ? '.' : ',');
     }
 
+    private boolean staysNumeric(Source source, int field) throws IOException {
+        List<ColumnSample> all = samples(source);
+        return field >= all.size() || all.get(field).isNumeric();
+    }
+
     private ColumnSample inHead(int field) {
         ColumnSample sample = new ColumnSample();
         for (HeadRow row : layout.firstRows()) {
@@ -104,19 +109,24 @@ public final class NumberSniffer {
         return sample;
     }
 
+    /** A column with text in it says nothing of the others, so it is read only when it is asked about itself. */
     private ColumnSample further(Source source, int field) throws IOException {
         List<ColumnSample> all = samples(source);
-        return field < all.size() ? all.get(field) : new ColumnSample();
+        if (field >= all.size()) {
+            return new ColumnSample();
+        }
+        return all.get(field).isNumeric() ? all.get(field) : readSamples(source, field).get(field);
     }
 
     private List<ColumnSample> samples(Source source) throws IOException {
         if (samples == null) {
-            samples = readSamples(source);
+            samples = readSamples(source, -1);
         }
         return samples;
     }
 
-    private List<ColumnSample> readSamples(Source source) throws IOException {
+    /** Reads each column up to its first text, and one field to the sample's end. */
+    private List<ColumnSample> readSamples(Source source, int wholeField) throws IOException {
         List<ColumnSample> all = new ArrayList<>();
         Cell cell = new Cell();
         try (InputStream in = source.open(layout.firstRow(), source.end())) {
@@ -127,9 +137,11 @@ public final class NumberSniffer {
                     if (field == all.size()) {
                         all.add(new ColumnSample());
                     }
-                    scanner.read(field, cell);
-                    if (!nulls.contains(cell.text())) {
-                        all.get(field).add(cell.text());
+                    if (wholeField < 0 ? all.get(field).isNumeric() : field == wholeField) {
+                        scanner.read(field, cell);
+                        if (!nulls.contains(cell.text())) {
+                            all.get(field).add(cell.text());
+                        }
                     }
                 }
             }
