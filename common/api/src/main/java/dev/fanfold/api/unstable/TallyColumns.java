@@ -1,7 +1,7 @@
 package dev.fanfold.api.unstable;
 
-import dev.fanfold.api.Text;
 import dev.fanfold.api.PairEmitter;
+import dev.fanfold.api.Text;
 
 /** The emitter of {@link Flow#mapToTally} with {@link Codec#TEXT} for its keys, which also takes many pairs at once. */
 public interface TallyColumns extends PairEmitter<Text, long[]> {

@@ -1,11 +1,11 @@
 package dev.fanfold.engine.flow;
 
-import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.LongEmitter;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.TallySink;
 import dev.fanfold.engine.task.TaskResources;
@@ -35,7 +35,8 @@ final class Emitters {
             @Override
             public void emit(Text key, long[] tally) {
                 if (tally.length != width) {
-                    throw new IllegalArgumentException("A tally has " + tally.length + " longs instead of " + width + ".");
+                    throw new IllegalArgumentException(
+                            "A tally has " + tally.length + " longs instead of " + width + ".");
                 }
                 sink.add(key, tally);
             }
@@ -46,7 +47,9 @@ final class Emitters {
             }
         };
         TextBuilder keyBytes = new TextBuilder();
-        return keys == Codec.TEXT ? (PairEmitter<K, long[]>) texts : (key, tally) -> texts.emit(keys.encode(key, keyBytes.clear()), tally);
+        return keys == Codec.TEXT
+                ? (PairEmitter<K, long[]>) texts
+                : (key, tally) -> texts.emit(keys.encode(key, keyBytes.clear()), tally);
     }
 
     /** Returns the sink for a stage's steps to emit into: staged if need be, and with failures that end the task. */

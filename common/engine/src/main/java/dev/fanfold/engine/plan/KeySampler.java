@@ -111,10 +111,18 @@ final class KeySampler implements StageIo {
             Slice file = codec.read(key, value);
             FileProbe.Cuts cuts = probe.cuts(file);
             if (cuts != FileProbe.Cuts.NOWHERE) {
-                int share = cuts == FileProbe.Cuts.AT_RECORDS ? 1 : (int) Math.max(1, Math.min(windows, listing.bytes() / stride) / (GROUPS_PER_REDUCER * reducers));
+                int share = cuts == FileProbe.Cuts.AT_RECORDS
+                        ? 1
+                        : (int) Math.max(
+                                1, Math.min(windows, listing.bytes() / stride) / (GROUPS_PER_REDUCER * reducers));
                 for (long from = first; from < size; from += stride) {
                     if ((before[0] - size + from) / stride % share == share / 2) {
-                        readWindow(file.part(from, Math.min(size, from + WINDOW_BYTES)), share, MAX_RECORD_BYTES, reading, out);
+                        readWindow(
+                                file.part(from, Math.min(size, from + WINDOW_BYTES)),
+                                share,
+                                MAX_RECORD_BYTES,
+                                reading,
+                                out);
                     }
                 }
             } else {

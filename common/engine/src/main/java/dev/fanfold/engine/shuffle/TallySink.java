@@ -34,7 +34,9 @@ public interface TallySink {
             public void addAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count) {
                 Text key = new Text();
                 for (int i = 0; i < count; i++) {
-                    out.put(key.set(bytes, starts[i], ends[i] - starts[i]), codec.encode(tallies, i * width, encoded.clear()));
+                    out.put(
+                            key.set(bytes, starts[i], ends[i] - starts[i]),
+                            codec.encode(tallies, i * width, encoded.clear()));
                 }
             }
         };

@@ -3,11 +3,11 @@ package dev.fanfold.jobs.groupby;
 import static dev.fanfold.api.unstable.bytes.Bytes.HIGH_BITS;
 import static dev.fanfold.api.unstable.bytes.Bytes.LOW_BITS;
 
-import dev.fanfold.table.value.Type;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Type;
 
 /**
  * The shuffle's keys, which sort by each column in turn.

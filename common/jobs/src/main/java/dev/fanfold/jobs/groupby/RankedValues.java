@@ -36,8 +36,8 @@ final class RankedValues {
         ordered.append(numbers, row, number.clear());
         Text value = number.text();
         int headLength = OrderedNumbers.headLength(value);
-        if (value.length() <= headLength + 1) {
-            // There are few values of so few digits, so they do better to be counted.
+        if (value.length() == headLength) {
+            // A value without a tail is a bucket of its own, and need only be counted.
             out.emit(keys.extra(group, tag, value), once);
             return;
         }

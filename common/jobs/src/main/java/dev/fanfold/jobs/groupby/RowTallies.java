@@ -1,10 +1,10 @@
 package dev.fanfold.jobs.groupby;
 
-import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.api.Mapper;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.Numbers;
 import dev.fanfold.table.value.Column;

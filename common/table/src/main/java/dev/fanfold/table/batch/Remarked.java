@@ -1,8 +1,8 @@
 package dev.fanfold.table.batch;
 
-import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Field;
 import dev.fanfold.table.value.NumberParser;

@@ -1,9 +1,9 @@
 package dev.fanfold.table.layout;
 
-import dev.fanfold.table.value.Digits;
-import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.Row;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.table.value.Digits;
 import dev.fanfold.table.value.NumberParser;
 import dev.fanfold.table.value.NumberStyle;
 
@@ -23,7 +23,8 @@ public final class ColumnSample {
 
     public void add(Text value) {
         // Once the unit is known, a short integer shows nothing.
-        if (unit != NO_NUMBER && Digits.count(Bytes.getLong(value.array(), value.offset(), value.length())) == value.length()) {
+        if (unit != NO_NUMBER
+                && Digits.count(Bytes.getLong(value.array(), value.offset(), value.length())) == value.length()) {
             return;
         }
         boolean point = parser.parse(value, (byte) '.');

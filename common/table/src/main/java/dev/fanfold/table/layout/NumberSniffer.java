@@ -75,9 +75,7 @@ public final class NumberSniffer {
     /** Returns whether a column's first values are all numbers. */
     public boolean isNumeric(Source source, int field) throws IOException {
         ColumnSample head = inHead(field);
-        return head.isNumeric()
-                && (head.unit() != ColumnSample.NO_NUMBER
-                        || staysNumeric(source, field));
+        return head.isNumeric() && (head.unit() != ColumnSample.NO_NUMBER || staysNumeric(source, field));
     }
 
     /** Returns the mark of the file as a whole, by its head alone. */
@@ -115,7 +113,9 @@ public final class NumberSniffer {
         if (field >= all.size()) {
             return new ColumnSample();
         }
-        return all.get(field).isNumeric() ? all.get(field) : readSamples(source, field).get(field);
+        return all.get(field).isNumeric()
+                ? all.get(field)
+                : readSamples(source, field).get(field);
     }
 
     private List<ColumnSample> samples(Source source) throws IOException {

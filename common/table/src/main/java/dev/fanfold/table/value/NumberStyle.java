@@ -1,8 +1,8 @@
 package dev.fanfold.table.value;
 
-import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.Table;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Which decimal mark the numbers of a column have. */
@@ -37,7 +37,9 @@ public enum NumberStyle {
 
     /** Returns whether the style makes a difference to a value. */
     public static boolean mattersTo(Text value) {
-        return Bytes.indexOfEither(value.array(), value.offset(), value.offset() + value.length(), POINT_MARK, COMMA_MARK) >= 0;
+        return Bytes.indexOfEither(
+                        value.array(), value.offset(), value.offset() + value.length(), POINT_MARK, COMMA_MARK)
+                >= 0;
     }
 
     /** Reads a value into the parser and returns null, or returns the rest of a sentence on why it cannot. */
