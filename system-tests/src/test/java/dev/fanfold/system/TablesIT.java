@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The table jobs on a cluster of processes, through both ways in which a first guess about the input can be wrong. */
+/** The table jobs on a cluster of processes, where a plan may rest on a guess about the input. */
 class TablesIT extends OnSharedCluster {
     @Test
     void aClusterThatMustPlanAgainWritesTheBytesOfALocalRun() throws Exception {
@@ -49,11 +49,26 @@ class TablesIT extends OnSharedCluster {
         JobStatus job = terminal.fanfold(join, "-o", "cluster", "--json").summary();
         terminal.fanfold(join, "-o", "local", "--local").exitsWith(0);
 
-        assertThat(job.notes().toString()).contains("surveyed all of it");
+        assertThat(job.notes().toString()).contains("'late' is not in the first rows");
         assertThat(contents("cluster")).hasSizeGreaterThan(9).isEqualTo(contents("local"));
         assertThat(terminal.fanfold("run", "groupby", "--by", "Section", "--count", "--percentile", "0:ms", "cluster")
                         .result())
                 .isEqualTo("Section,count,p0_ms\n,11656,0\na/b,172,4\nlibs,173,0.5\n");
+    }
+
+    @Test
+    void aRetryKeepsAPlanWhoseGuessWasRight() throws Exception {
+        terminal.write("rows.csv", "a,b\n" + "1,2\n".repeat(100) + "1,2,3\n");
+        String id = terminal.detach("run", "convert", "rows.csv");
+        JobStatus failed = rest.awaitEnd(id);
+
+        terminal.fanfold("retry", id).status();
+
+        JobStatus again = rest.awaitEnd(id);
+        assertThat(again.attempts().dispatched())
+                .isGreaterThan(failed.attempts().dispatched());
+        assertThat(again.stages()).hasSameSizeAs(failed.stages());
+        assertThat(again.notes()).isEmpty();
     }
 
     private Map<Path, String> contents(String output) throws IOException {

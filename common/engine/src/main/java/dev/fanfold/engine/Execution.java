@@ -1,5 +1,7 @@
 package dev.fanfold.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.api.Job;
 import dev.fanfold.api.UsageException;
 import dev.fanfold.engine.failure.Failures;
@@ -8,6 +10,7 @@ import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.output.TaskResultFiles;
+import dev.fanfold.engine.plan.EarlierPlans;
 import dev.fanfold.engine.plan.Planner;
 import dev.fanfold.engine.plan.StageLayout;
 import dev.fanfold.engine.plan.StoredPlan;
@@ -37,6 +40,7 @@ final class Execution {
     private final TaskResultFiles result;
     private final TaskLog log = new TaskLog();
     private @Nullable RunningTask task;
+    private @Nullable JobDefinition defined;
 
     /** Gives the job to run, and throws what its constructor throws. */
     @FunctionalInterface
@@ -57,13 +61,14 @@ final class Execution {
         StoredPlan plan = assignment.plan() == null ? null : new StoredPlan(resources, assignment.plan());
         RunningTask running = new RunningTask(assignment, resources, log, plan);
         task = running;
-        boolean mayGuess = plan != null
-                ? plan.guesses()
-                : assignment.upstream().getOrDefault(0, List.of()).isEmpty();
+        EarlierPlans earlier = plan == null ? EarlierPlans.of(assignment, resources) : null;
+        boolean mayGuess =
+                plan != null ? plan.guesses() : requireNonNull(earlier).allowGuess();
         JobDefinition job = new JobDefinition(assignment.spec(), sideFiles, running, resources, mayGuess);
+        defined = job;
         source.newJob().define(job);
         if (plan == null) {
-            return plan(job, running, excluded);
+            return plan(job, running, requireNonNull(earlier), excluded);
         }
         if (job.stages().size() != plan.stageCount()) {
             throw new UsageException("The job defined other steps in a task than when it was planned. They may depend"
@@ -89,6 +94,10 @@ final class Execution {
             resources.storage().delete(data);
             result.delete();
             storedLog = storeLog();
+            String misfit = defined == null ? null : defined.misfit();
+            if (misfit != null && assignment.plan() != null) {
+                EarlierPlans.noteWrongGuess(resources.storage(), assignment.plan(), misfit);
+            }
         } catch (IOException | RuntimeException e) {
             thrown.addSuppressed(e);
         }
@@ -102,10 +111,11 @@ final class Execution {
                 storedLog);
     }
 
-    private TaskResult plan(JobDefinition job, RunningTask running, List<URI> excluded) throws Exception {
+    private TaskResult plan(JobDefinition job, RunningTask running, EarlierPlans earlier, List<URI> excluded)
+            throws Exception {
         try (Planner planner = new Planner(assignment, resources, job, running::readWith);
                 RunFileWriter file = new RunFileWriter(resources, data)) {
-            PlanSummary summary = planner.plan(file, excluded, clustered);
+            PlanSummary summary = planner.plan(file, earlier, excluded, clustered);
             // What the job counts while its keys are sampled is counted again by the real tasks.
             return new TaskResult.Planned(
                     output(stored(file), resources.counters().own(), List.of()), summary);

@@ -52,6 +52,7 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     private boolean endsInSteps;
     private @Nullable StageIo io;
     private boolean guesses;
+    private @Nullable String misfit;
 
     public JobDefinition(
             JobSpec spec, Map<String, Path> sideFiles, Task task, TaskResources resources, boolean guessAllowed) {
@@ -161,6 +162,7 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
         if (!guesses) {
             return new IllegalStateException("A survey of all rows has missed this: " + why);
         }
+        misfit = why;
         return resources.fatal(new LostInputException(new TaskResult.LostInput(0, 0, 0, why)));
     }
 
@@ -220,6 +222,11 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     /** Returns whether the steps rest on a guess about the input. */
     public boolean guesses() {
         return guesses;
+    }
+
+    /** Returns why the steps have found their guess wrong, if they have. */
+    public @Nullable String misfit() {
+        return misfit;
     }
 
     /** Returns the inputs that tasks read by themselves. */

@@ -1,6 +1,5 @@
 package dev.fanfold.engine.plan;
 
-import dev.fanfold.engine.failure.LostInputException;
 import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.JobSettings;
@@ -25,14 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The plan task. The plans that the scheduler has set aside are its upstream. If there is one and the input has not
- * changed since, the new plan is a copy of it, so that the tasks that have finished stand. A plan that
- * rested on a guess is never copied, since the guess may be why it was set aside.
+ * changed since, the new plan is a copy of it, so that the tasks that have finished stand, unless a task has found its guess wrong.
  */
 public final class Planner implements AutoCloseable {
     private static final String INPUT_CHANGED =
             "The input changed after the job was planned, so the job started again from a new plan.";
-    private static final String WRONG_GUESS =
-            "The first rows did not show enough of the input, so the job surveyed all of it first.";
+    private static final String WRONG_GUESS = " So the job surveyed all of its input first.";
 
     private final Assignment assignment;
     private final JobSpec spec;
@@ -51,22 +48,21 @@ public final class Planner implements AutoCloseable {
     }
 
     /** Writes and commits the plan. */
-    public PlanSummary plan(RunFileWriter file, List<URI> excluded, boolean clustered) throws Exception {
+    public PlanSummary plan(RunFileWriter file, EarlierPlans setAside, List<URI> excluded, boolean clustered)
+            throws Exception {
         SpecCheck.check(spec, job);
-        List<Assignment.Winner> setAside = assignment.upstream().getOrDefault(0, List.of());
-        StoredPlan earlier = setAside.size() == 1 ? ifSound(setAside.get(0).location()) : null;
-        boolean guessedWrong = false;
-        if (earlier != null) {
+        StoredPlan earlier = setAside.wrongGuess() == null ? setAside.only() : null;
+        if (earlier != null && earlier.stageCount() == job.stages().size()) {
             InputSurvey input = survey(excluded, null, (key, value) -> {});
-            guessedWrong = earlier.isFor(input.state()) && earlier.guesses();
-            if (earlier.isFor(input.state()) && !guessedWrong) {
+            if (earlier.isFor(input.state())) {
                 earlier.copyTo(file, file::endPartition);
                 file.commit();
                 return summary(input, earlier::tasks, null);
             }
             input.close();
         }
-        InputSurvey input = survey(excluded, new GrowthWatch(guessedWrong ? 0 : setAside.size()), file);
+        InputSurvey input =
+                survey(excluded, new GrowthWatch(setAside.count() - (setAside.wrongGuess() == null ? 0 : 1)), file);
         file.endPartition();
         TaskSizes sizes =
                 new TaskSizes(spec, job.settings(), Math.max(1, assignment.slots()), clustered, input.bytes());
@@ -84,24 +80,14 @@ public final class Planner implements AutoCloseable {
             file.endPartition();
         }
         StoredPlan.finish(file, layouts, input.state(), job.guesses(), wholeInputs);
-        String restart = guessedWrong ? WRONG_GUESS : earlier != null || setAside.size() > 1 ? INPUT_CHANGED : null;
+        String restart = earlier != null || setAside.count() > 1 ? INPUT_CHANGED : null;
+        restart = setAside.wrongGuess() != null ? setAside.wrongGuess() + WRONG_GUESS : restart;
         return summary(input, stage -> layouts.get(stage - 1).tasks(), restart);
     }
 
     @Override
     public void close() {
         surveys.forEach(InputSurvey::close);
-    }
-
-    private @Nullable StoredPlan ifSound(URI location) {
-        try {
-            StoredPlan plan = new StoredPlan(resources, location);
-            plan.copyTo((key, value) -> {}, resources::pulse);
-            return plan.guesses() || plan.stageCount() == job.stages().size() ? plan : null;
-        } catch (LostInputException lost) {
-            resources.forgetFailure();
-            return null;
-        }
     }
 
     private InputSurvey survey(List<URI> excluded, @Nullable GrowthWatch watch, PairSink allFiles) {

@@ -6,6 +6,7 @@ import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.key.KeyColumn;
 import dev.fanfold.table.schema.Survey;
+import dev.fanfold.table.value.Messages;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +36,8 @@ final class JoinKeys {
                     ? orders[i]
                     : orderOf(KeyColumn.classify(batch, batch.column(i), false));
             if (needed != KeyColumn.Order.TEXT && needed != orders[i]) {
-                throw hooks.wrongGuess(
-                        "The column " + batch.column(i).field().name() + " has another type than in its first rows.");
+                throw hooks.wrongGuess("The column "
+                        + Messages.quote(batch.column(i).field().name()) + " has another type than in its first rows.");
             }
             columns[i].start(batch, batch.column(i));
         }

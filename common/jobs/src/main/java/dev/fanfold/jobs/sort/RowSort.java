@@ -82,7 +82,8 @@ final class RowSort implements Mapper<Batch, PairEmitter<Text, Text>> {
             KeyColumn.Outcome outcome = keys[i].append(row, key);
             if (outcome == KeyColumn.Outcome.MISFIT) {
                 throw Hooks.of(plan)
-                        .wrongGuess("The column " + by.get(i).name() + " has other values than its first rows.");
+                        .wrongGuess("The column " + Messages.quote(by.get(i).name())
+                                + " has other values than its first rows.");
             }
             if (outcome == KeyColumn.Outcome.NULL) {
                 // No value starts so, in either direction.

@@ -32,6 +32,6 @@ final class Runs {
     }
 
     static boolean startedAgain(LocalJob.Result result) {
-        return result.status().notes().toString().contains("surveyed all of it");
+        return result.status().notes().toString().contains("surveyed all of its input");
     }
 }
