@@ -114,7 +114,8 @@ final class KeySampler implements StageIo {
                 int share = cuts == FileProbe.Cuts.AT_RECORDS
                         ? 1
                         : (int) Math.max(
-                                1, Math.min(windows, listing.bytes() / stride) / (GROUPS_PER_REDUCER * reducers));
+                                1,
+                                Math.min(windows, listing.bytes() / stride) / ((long) GROUPS_PER_REDUCER * reducers));
                 for (long from = first; from < size; from += stride) {
                     if ((before[0] - size + from) / stride % share == share / 2) {
                         readWindow(
