@@ -1,5 +1,7 @@
 package dev.fanfold.api.unstable;
 
+import dev.fanfold.api.Codec;
+import dev.fanfold.api.Flow;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Text;
 

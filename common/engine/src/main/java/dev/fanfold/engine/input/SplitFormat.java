@@ -1,13 +1,12 @@
 package dev.fanfold.engine.input;
 
-import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.unstable.read.Delimiter;
 import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.api.unstable.read.Source;
+import dev.fanfold.api.unstable.read.SourceSplit;
 import java.io.IOException;
-import java.io.InputStream;
 
 /** Gives each piece of a file as one unread stream of lines. */
 public final class SplitFormat implements Format<Split> {
@@ -31,25 +30,5 @@ public final class SplitFormat implements Format<Split> {
         records.accept(new Lines(source, from, to), Records.NO_OFFSET);
     }
 
-    private record Lines(Source source, long start, long end) implements Split {
-        @Override
-        public InputFile file() {
-            return source.file();
-        }
-
-        @Override
-        public boolean isFirst() {
-            return start == source.start();
-        }
-
-        @Override
-        public InputStream open() throws IOException {
-            return source.open(start, end);
-        }
-
-        @Override
-        public InputStream openFile() throws IOException {
-            return source.open(source.start(), source.end());
-        }
-    }
+    private record Lines(Source source, long start, long end) implements SourceSplit {}
 }

@@ -1,36 +1,15 @@
 package dev.fanfold.jobs.stream;
 
 import dev.fanfold.api.BadInputException;
-import dev.fanfold.api.InputFile;
-import dev.fanfold.api.Split;
 import dev.fanfold.api.unstable.read.Source;
+import dev.fanfold.api.unstable.read.SourceSplit;
 import dev.fanfold.table.csv.Dialect;
 import dev.fanfold.table.csv.QuoteTracker;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Whole rows of a file that has a header. */
-record TableSplit(Source source, Dialect dialect, long start, long end) implements Split {
-    @Override
-    public InputFile file() {
-        return source.file();
-    }
-
-    @Override
-    public boolean isFirst() {
-        return start == source.start();
-    }
-
-    @Override
-    public InputStream open() throws IOException {
-        return source.open(start, end);
-    }
-
-    @Override
-    public InputStream openFile() throws IOException {
-        return source.open(source.start(), source.end());
-    }
-
+record TableSplit(Source source, Dialect dialect, long start, long end) implements SourceSplit {
     /** Writes the file's first row, unless the split starts with it, and then the split's lines. */
     void writeUnderHeader(InputStream content, LineWriter mapper) throws IOException {
         if (!isFirst()) {
