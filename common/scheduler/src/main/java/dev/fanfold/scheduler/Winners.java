@@ -84,7 +84,7 @@ final class Winners {
             return;
         }
         task.recomputes++;
-        job.tally.recomputed += task == job.planTask() ? 0 : 1;
+        job.tally.recomputed++;
         if (firstOfItsStage && task.stage.completed > 0) {
             audit(task.stage);
         }
