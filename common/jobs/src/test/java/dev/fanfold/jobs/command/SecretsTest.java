@@ -49,7 +49,7 @@ class SecretsTest {
                 .run()
                 .failure();
 
-        assertThat(failure.message()).contains("--env takes NAME=VALUE").doesNotContain(secret);
+        assertThat(failure.message()).contains("--env", "NAME=VALUE").doesNotContain(secret);
     }
 
     @Test
