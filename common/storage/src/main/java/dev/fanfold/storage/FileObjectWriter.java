@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a file under a temporary name, and renames it on commit. */
 final class FileObjectWriter extends ObjectWriter {
     /** A durable file up to this size is simply written and then synced. */
-    private static final long PLAIN_BYTES = 2L * WriteBehind.BLOCK_BYTES;
+    private static final long PLAIN_BYTES = 4L * WriteBehind.BLOCK_BYTES;
 
     private final Path target;
     private final Path temporary;

@@ -8,30 +8,44 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends to a file that must reach the disk: one block goes there while the next is filled, so that the final sync
+ * Appends to a file that must reach the disk: a few blocks go there while the next is filled, so that the final sync
  * has little to wait for. Blocks bypass the page cache where the file system allows it, since taking pages for them
  * costs more CPU time than making most output does.
  */
 final class WriteBehind implements Closeable {
-    static final int BLOCK_BYTES = 4 << 20;
+    static final int BLOCK_BYTES = 2 << 20;
+
+    /** Enough to work on through a disk's usual pauses. */
+    private static final int MAX_WRITING = 5;
+
+    private static final int SYNC_BYTES = 16 << 20;
 
     private final FileChannel plain;
     private final @Nullable FileChannel direct;
     private volatile boolean directRefused;
+    /** A disk may hold what it was sent in a cache of its own, until it is asked to sync. */
+    private Future<?> syncing = CompletableFuture.completedFuture(null);
+
+    private long unsyncedBytes;
+
     private long position;
     private ByteBuffer filling = NativeBuffers.take(BLOCK_BYTES);
 
-    /** The block on its way, which gives its buffer back. */
-    private @Nullable Future<ByteBuffer> writing;
+    /** The blocks on their way, each of which gives its buffer back. */
+    private final Queue<Future<ByteBuffer>> writing = new ArrayDeque<>();
 
     /** Goes on at a position that is a whole number of blocks. {@code direct} may be null, and is closed with this. */
     WriteBehind(FileChannel plain, @Nullable FileChannel direct, long position) {
         this.plain = plain;
         this.direct = direct;
+        this.unsyncedBytes = position;
         this.position = position;
     }
 
@@ -61,18 +75,19 @@ final class WriteBehind implements Closeable {
 
     /** Hands all that was written to the file system. The caller then syncs. */
     void finish() throws IOException {
-        if (writing != null) {
-            Background.await(writing);
+        for (Future<ByteBuffer> block : writing) {
+            Background.await(block);
         }
         writeFully(plain, filling.flip(), position);
+        Background.await(syncing);
     }
 
     @Override
     public void close() throws IOException {
         try (direct) {
             NativeBuffers.give(filling);
-            if (writing != null) {
-                reclaim(writing);
+            while (!writing.isEmpty()) {
+                reclaim(writing.remove());
             }
         }
     }
@@ -88,14 +103,29 @@ final class WriteBehind implements Closeable {
     private void sendBlock() throws IOException {
         ByteBuffer full = filling;
         long at = position;
-        filling = writing == null
-                ? NativeBuffers.take(BLOCK_BYTES)
-                : Background.await(writing).clear();
+        if (writing.size() == MAX_WRITING
+                || (!writing.isEmpty() && writing.element().isDone())) {
+            filling = Background.await(writing.element()).clear();
+            writing.remove();
+        } else {
+            filling = NativeBuffers.take(BLOCK_BYTES);
+        }
         position += BLOCK_BYTES;
-        writing = Background.start("write", () -> {
+        writing.add(Background.start("write", () -> {
             store(full, at);
+
             return full;
-        });
+        }));
+        unsyncedBytes += BLOCK_BYTES;
+        if (unsyncedBytes >= SYNC_BYTES && syncing.isDone()) {
+            // The system may report a failed write to one sync only, so none goes unheard.
+            Background.await(syncing);
+            unsyncedBytes = 0;
+            syncing = Background.start("sync", () -> {
+                plain.force(false);
+                return plain;
+            });
+        }
     }
 
     private void store(ByteBuffer block, long at) throws IOException {
@@ -109,7 +139,6 @@ final class WriteBehind implements Closeable {
             }
         }
         writeFully(plain, block.clear(), at);
-        plain.force(false);
     }
 
     private static void writeFully(FileChannel channel, ByteBuffer bytes, long at) throws IOException {
