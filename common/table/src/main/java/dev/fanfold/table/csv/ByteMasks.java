@@ -1,74 +1,81 @@
 package dev.fanfold.table.csv;
 
-import static dev.fanfold.api.unstable.bytes.Bytes.HIGH_BITS;
 import static dev.fanfold.table.csv.Dialect.QUOTE;
 
 import dev.fanfold.api.unstable.bytes.Bytes;
-import java.util.Arrays;
 
 /**
- * Says which bytes of a window of CSV are separators and which are quotes, as one bit for each byte.
+ * Says which bytes of a window of CSV are separators, line ends and quotes, as one bit for each byte.
  *
- * <p>The marking loops are kept as they are on purpose: with one index, a short body and no branch, the JIT compiler
- * turns them into vector instructions, and they then cost a tenth of the same work done on longs.
+ * <p>The marking and transposing loops are kept as they are on purpose: with one index, a short body and no branch, the
+ * JIT compiler turns them into vector instructions, and they then cost a tenth of the same work done on longs.
  */
 final class ByteMasks {
     /** Small enough for a window, its marks and its index to stay in the first-level cache. */
     static final int WINDOW_BYTES = 8 << 10;
 
-    private static final byte[] NO_MARKS = new byte[WINDOW_BYTES];
-
-    static {
-        Arrays.fill(NO_MARKS, (byte) 0x80);
-    }
-
-    private int blocksLength;
     private final byte[] window = new byte[WINDOW_BYTES];
-    private final byte[] separators = new byte[WINDOW_BYTES];
-    private final byte[] quotes = new byte[WINDOW_BYTES];
+    private final byte[] marks = new byte[WINDOW_BYTES];
+    private final long[] separators = new long[WINDOW_BYTES / Long.SIZE];
+    private final long[] quotesAndLineEnds = new long[WINDOW_BYTES / Long.SIZE];
 
     void load(byte[] bytes, int from, int length, byte delimiter) {
-        blocksLength = (length + Long.SIZE - 1) & -Long.SIZE;
+        int blocks = (length + Long.SIZE - 1) / Long.SIZE;
         System.arraycopy(bytes, from, window, 0, length);
-        markSeparators(window, separators, blocksLength, delimiter);
-        markQuotes(window, quotes, blocksLength);
+        find(delimiter, blocks, separators);
+        find(QUOTE, blocks, quotesAndLineEnds);
+        separators[blocks - 1] &= -1L >>> -length;
+        quotesAndLineEnds[blocks - 1] &= -1L >>> -length;
     }
 
-    /** Returns the mask of the 64 bytes at a place in the window. Bits past the window's length mean nothing. */
+    /** Returns the mask of the delimiters and line ends among the 64 bytes at a place in the window. */
     long separators(int at) {
-        return pack(separators, at);
+        return separators[at >>> 6];
     }
 
-    long quotes(int at) {
-        return pack(quotes, at);
+    long quotesAndLineEnds(int at) {
+        return quotesAndLineEnds[at >>> 6];
     }
 
-    /** Returns the place of the window's first quote from a block on, or one past the window's length. */
-    int nextQuote(int at) {
-        int found = Arrays.mismatch(quotes, at, blocksLength, NO_MARKS, at, blocksLength);
-        return found < 0 ? blocksLength : at + found;
+    private void find(int wanted, int blocks, long[] masks) {
+        mark(window, marks, blocks * Long.SIZE, wanted);
+        gather(marks, masks, blocks);
+        transpose(masks, blocks);
     }
 
-    /** A mark is a clear high bit. Adding 0x7F to an ASCII byte leaves that clear only if the byte was zero. */
-    private static void markSeparators(byte[] bytes, byte[] marks, int length, int delimiter) {
+    /** Marks one byte and the line ends with 0, and all else with 0x80. Adding 0x7F to ASCII sets that bit unless it was zero. */
+    private static void mark(byte[] bytes, byte[] marks, int length, int wanted) {
         for (int i = 0; i < length; i++) {
             int next = bytes[i];
-            marks[i] = (byte) ((((next ^ delimiter) + 0x7F) & ((next ^ '\n') + 0x7F) & ((next ^ '\r') + 0x7F)) | next);
+            marks[i] = (byte)
+                    (((((next ^ wanted) + 0x7F) & ((next ^ '\n') + 0x7F) & ((next ^ '\r') + 0x7F)) | next) & 0x80);
         }
     }
 
-    private static void markQuotes(byte[] bytes, byte[] marks, int length) {
-        for (int i = 0; i < length; i++) {
-            int next = bytes[i];
-            marks[i] = (byte) ((((next ^ QUOTE) + 0x7F) | next) & 0x80);
+    /** Gives bit {@code k} of each mask's byte {@code j} the mark of its block's byte {@code 8k + j}. */
+    private static void gather(byte[] marks, long[] masks, int blocks) {
+        for (int at = 0; at < blocks * Long.SIZE; at += Long.SIZE) {
+            masks[at >>> 6] = ~(Bytes.getLong(marks, at) >>> 7
+                    | Bytes.getLong(marks, at + 8) >>> 6
+                    | Bytes.getLong(marks, at + 16) >>> 5
+                    | Bytes.getLong(marks, at + 24) >>> 4
+                    | Bytes.getLong(marks, at + 32) >>> 3
+                    | Bytes.getLong(marks, at + 40) >>> 2
+                    | Bytes.getLong(marks, at + 48) >>> 1
+                    | Bytes.getLong(marks, at + 56));
         }
     }
 
-    private static long pack(byte[] marks, int at) {
-        long mask = 0;
-        for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
-            mask |= Bytes.pack(~Bytes.getLong(marks, at + i) & HIGH_BITS) << i;
+    /** Mirrors each mask as a square of eight by eight bits, by swapping ever larger corners. */
+    private static void transpose(long[] masks, int blocks) {
+        for (int i = 0; i < blocks; i++) {
+            long bits = masks[i];
+            long swap = (bits ^ bits >>> 7) & 0x00AA00AA00AA00AAL;
+            bits ^= swap ^ swap << 7;
+            swap = (bits ^ bits >>> 14) & 0x0000CCCC0000CCCCL;
+            bits ^= swap ^ swap << 14;
+            swap = (bits ^ bits >>> 28) & 0x00000000F0F0F0F0L;
+            masks[i] = bits ^ swap ^ swap << 28;
         }
-        return mask;
     }
 }

@@ -22,7 +22,10 @@ final class CsvIndex {
     private static final int SLACK_FIELDS = 16;
 
     private final ByteMasks masks = new ByteMasks();
-    private final int[] rowEnds = new int[BATCH_BYTES + 1];
+    private final int[] rowEnds = new int[BATCH_BYTES + SLACK_FIELDS];
+    /** For each block of the window, the mask of the bytes that end a field. */
+    private final long[] fieldMasks = new long[ByteMasks.WINDOW_BYTES / Long.SIZE];
+
     private int[] fieldEnds = new int[ByteMasks.WINDOW_BYTES + SLACK_FIELDS];
     private Dialect dialect = Dialect.COMMAS;
     private int fields;
@@ -40,8 +43,7 @@ final class CsvIndex {
     /** Has a bit set if a separator lies inside quotes. */
     private long quotedSeparators;
 
-    /** The place in the window up to which blocks are known to have no quotes and to lie outside them. */
-    private int plainEnd;
+    private int rows;
 
     void use(Dialect dialect) {
         this.dialect = dialect;
@@ -57,7 +59,7 @@ final class CsvIndex {
         irregular = false;
         ledIn = false;
         quotedSeparators = 0;
-        int rows = 0;
+        rows = 0;
         for (int at = from, length;
                 at < to && (rows == 0 || at - from < BATCH_BYTES) && fields <= MAX_FIELDS;
                 at += length) {
@@ -66,9 +68,9 @@ final class CsvIndex {
                 fieldEnds = Arrays.copyOf(fieldEnds, 2 * fieldEnds.length);
             }
             masks.load(bytes, at, length, dialect.delimiter());
-            int fieldsBefore = fields;
-            listFields(bytes, at, length);
-            rows = listRows(bytes, fieldsBefore, rows);
+            unquote(bytes, at, length);
+            listRows(length);
+            listFields(at, length);
         }
         return rows;
     }
@@ -100,24 +102,25 @@ final class CsvIndex {
         return quotedSeparators != 0;
     }
 
-    /** Returns the mask of the bytes that end a field, in one block of a window. */
-    private long separators(byte[] bytes, int window, int block, int length) {
-        long inRange = -1L >>> (Long.SIZE - Math.min(length, Long.SIZE));
-        long separators = masks.separators(block) & inRange;
-        if (block >= plainEnd) {
-            long quotes = masks.quotes(block) & inRange;
-            separators &= ~quoted(bytes, window + block, inRange, separators, quotes);
-            plainEnd = (quotes | inQuotes) != 0 ? 0 : masks.nextQuote(block) & -Long.SIZE;
+    private void unquote(byte[] bytes, int window, int length) {
+        long quoting = dialect.quote() == Dialect.NONE ? 0 : -1;
+        for (int block = 0; block < length; block += Long.SIZE) {
+            long separators = masks.separators(block);
+            long quotes = masks.quotesAndLineEnds(block) & ~separators & quoting;
+            if ((quotes | inQuotes | justClosed) != 0) {
+                long inRange = -1L >>> (Long.SIZE - Math.min(length - block, Long.SIZE));
+                separators &= ~quoted(bytes, window + block, inRange, separators, quotes);
+            }
+            fieldMasks[block >>> 6] = separators;
         }
-        return separators;
     }
 
-    private void listFields(byte[] bytes, int window, int length) {
+    private void listFields(int window, int length) {
         int[] ends = fieldEnds;
         int count = fields;
-        plainEnd = dialect.quote() == Dialect.NONE ? Integer.MAX_VALUE : 0;
+
         for (int block = 0; block < length; block += Long.SIZE) {
-            long rest = separators(bytes, window, block, length - block);
+            long rest = fieldMasks[block >>> 6];
             int total = count + Long.bitCount(rest);
             // Ten a turn, so that most tables need the same number of turns for every block.
             do {
@@ -139,17 +142,26 @@ final class CsvIndex {
         return rest;
     }
 
-    /** Finds the fields after the first so many that end a row, and returns how many rows there are then. */
-    private int listRows(byte[] bytes, int fieldsBefore, int rowsBefore) {
-        int delimiter = dialect.delimiter();
-        int[] ends = fieldEnds;
-        int rows = rowsBefore;
-        for (int field = fieldsBefore + 1; field <= fields; field++) {
-            if (bytes[ends[field]] != delimiter) {
-                rowEnds[rows++] = field;
-            }
+    /** Comes before the window's fields are listed. */
+    private void listRows(int length) {
+        int[] ends = rowEnds;
+        int count = rows;
+        int before = fields;
+        for (int block = 0; block < length; block += Long.SIZE) {
+            long separators = fieldMasks[block >>> 6];
+            long rest = separators & masks.quotesAndLineEnds(block);
+            int total = count + Long.bitCount(rest);
+            do {
+                ends[count] = before + Long.bitCount(separators & (rest ^ (rest - 1)));
+                rest &= rest - 1;
+                ends[count + 1] = before + Long.bitCount(separators & (rest ^ (rest - 1)));
+                rest &= rest - 1;
+                count += 2;
+            } while (count < total);
+            count = total;
+            before += Long.bitCount(separators);
         }
-        return rows;
+        rows = count;
     }
 
     /** Returns the mask of a block's bytes from each opening quote up to its closing one. */

@@ -87,15 +87,17 @@ public final class JsonScanner {
     }
 
     private int object(int from, @Nullable JsonPaths paths, byte match, int depth) throws MalformedException {
-        int at = open(from, depth);
-        if (bytes[at] == '}') {
-            return at + 1;
-        }
-        while (true) {
-            KnownKey known = knownKeys[keysRead++ & (KNOWN_KEYS - 1)];
-            if (!known.isAt(bytes, at, paths)) {
-                readKey(at, paths, known);
+        checkDepth(from, depth);
+        for (int at = from; ; ) {
+            KnownKey known = knownKeys[keysRead & (KNOWN_KEYS - 1)];
+            if (!known.isAt(bytes, at, paths, at == from)) {
+                int next = skipSpace(at == from ? at + 1 : at);
+                if (bytes[next] == '}') {
+                    return next + 1;
+                }
+                readKey(at, next, at == from, paths, known);
             }
+            keysRead++;
             JsonPaths.Key key = known.wanted;
             JsonValues field = known.field;
             byte keyMatch = known.exact ? match : OTHER_CASE;
@@ -108,21 +110,21 @@ public final class JsonScanner {
                 fields.touch(field);
                 field.set(row, EXACT, valueStart, at, escaped);
             }
-            at = skipSpace(at);
-            if (bytes[at] != ',') {
-                expect(at, '}', "',' or '}'");
-                return at + 1;
-            }
-            at = skipSpace(at + 1);
         }
     }
 
-    private void readKey(int at, @Nullable JsonPaths paths, KnownKey into) throws MalformedException {
+    /** Takes the place of the brace or the end of the last value, and that of the next token. */
+    private void readKey(int from, int next, boolean first, @Nullable JsonPaths paths, KnownKey into)
+            throws MalformedException {
+        if (!first) {
+            expect(next, ',', "',' or '}'");
+        }
+        int at = first ? next : skipSpace(next + 1);
         expect(at, '"', "a key in double quotes");
         int keyEnd = string(at);
         int colon = skipSpace(keyEnd);
         expect(colon, ':', "':'");
-        into.learn(bytes, at, skipSpace(colon + 1), paths);
+        into.learn(bytes, from, skipSpace(colon + 1), paths, first);
         byte[] name = bytes;
         int start = at + 1;
         int length = keyEnd - at - 2;
@@ -139,7 +141,8 @@ public final class JsonScanner {
     }
 
     private int array(int from, int depth) throws MalformedException {
-        int at = open(from, depth);
+        checkDepth(from, depth);
+        int at = skipSpace(from + 1);
         if (bytes[at] == ']') {
             return at + 1;
         }
@@ -153,11 +156,10 @@ public final class JsonScanner {
         }
     }
 
-    private int open(int at, int depth) throws MalformedException {
+    private void checkDepth(int at, int depth) throws MalformedException {
         if (depth > JsonLines.MAX_DEPTH) {
             throw new MalformedException("it is nested deeper than the limit of " + JsonLines.MAX_DEPTH, at);
         }
-        return skipSpace(at + 1);
     }
 
     private int value(int at, @Nullable JsonPaths paths, byte match, int depth) throws MalformedException {

@@ -28,7 +28,8 @@ final class Buffer {
         if (needed > MAX_BYTES) {
             throw new Refusal("the values of one page take more than 2 GiB.");
         }
-        bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(needed, bytes.length * 3L / 2)));
+        // A column's pages are of about one size, so a little room spares the next a new array.
+        bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(needed + needed / 8, bytes.length * 3L / 2)));
     }
 
     Buffer clear() {

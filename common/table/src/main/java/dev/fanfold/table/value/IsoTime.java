@@ -3,6 +3,7 @@ package dev.fanfold.table.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -19,6 +20,12 @@ public final class IsoTime {
 
     private static final int DATE_BYTES = 10;
 
+    /** {@code 00:00:00} as the bytes of a long. */
+    private static final long MIDNIGHT = 0x30303A30303A3030L;
+
+    private static final long COLONS = 0x0000FF0000FF0000L;
+    private static final long HOURS_AND_MINUTES = 0xFF_FFFF_FFFFL;
+
     /** How much a text says. */
     public enum Form {
         DATE,
@@ -31,10 +38,12 @@ public final class IsoTime {
     private Form form = Form.DATE;
     private long second;
     private int nano;
-    private int lastDate = -1;
+    private long lastMonthText;
+    private long lastDayText = -1;
     private long lastDay;
     private @Nullable TextBuilder dateText;
     private long dateTextDay;
+    private byte @Nullable [] clock;
 
     public IsoTime() {}
 
@@ -74,7 +83,7 @@ public final class IsoTime {
 
     /** Reads a date, which {@code T} or a space and then a time may follow. Returns whether that is all there is. */
     public boolean read(byte[] bytes, int from, int to) {
-        if (to - from < DATE_BYTES || bytes[from + 4] != '-' || bytes[from + 7] != '-' || !readDate(bytes, from)) {
+        if (to - from < DATE_BYTES || !(isLastDate(bytes, from) || readDate(bytes, from))) {
             return false;
         }
         form = Form.DATE;
@@ -84,58 +93,62 @@ public final class IsoTime {
         return at == to || ((bytes[at] == 'T' || bytes[at] == ' ') && readTime(bytes, at + 1, to));
     }
 
+    private boolean isLastDate(byte[] bytes, int at) {
+        return Bytes.getLong(bytes, at) == lastMonthText && Bytes.getLong(bytes, at + 2) >>> 48 == lastDayText;
+    }
+
     private boolean readDate(byte[] bytes, int at) {
         int century = pair(bytes, at);
         int year = pair(bytes, at + 2);
         int month = pair(bytes, at + 5);
         int day = pair(bytes, at + 8);
-        if ((century | year | month | day) < 0) {
+        if ((century | year | month | day) < 0 || bytes[at + 4] != '-' || bytes[at + 7] != '-') {
             return false;
         }
-        int date = ((century * 100 + year) * 100 + month) * 100 + day;
-        if (date != lastDate) {
-            year += 100 * century;
-            if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
-                return false;
-            }
-            lastDay = LocalDate.of(year, month, day).toEpochDay();
-            lastDate = date;
+        year += 100 * century;
+        if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
+            return false;
         }
+        lastDay = LocalDate.of(year, month, day).toEpochDay();
+        lastMonthText = Bytes.getLong(bytes, at);
+        lastDayText = Bytes.getLong(bytes, at + 2) >>> 48;
         return true;
     }
 
     private boolean readTime(byte[] bytes, int from, int to) {
-        if (to - from < 5 || bytes[from + 2] != ':') {
+        long digits = Bytes.getLong(bytes, from, to - from) ^ MIDNIGHT;
+        boolean hasSeconds = (byte) (digits >>> 40) == 0;
+        digits &= hasSeconds ? -1 : HOURS_AND_MINUTES;
+        long pairs = 10 * digits + (digits >>> Byte.SIZE);
+        long hours = pairs & 0xFF;
+        long minutes = pairs >>> 24 & 0xFF;
+        long seconds = pairs >>> 48 & 0xFF;
+        if ((digits & COLONS) != 0
+                || Digits.count(digits ^ '0' * Bytes.LOW_BITS) < Long.BYTES
+                || hours > 23
+                || minutes > 59
+                || seconds > 59) {
             return false;
         }
-        int hours = pair(bytes, from);
-        int minutes = pair(bytes, from + 3);
-        int seconds = 0;
-        int at = from + 5;
-        if (to - at >= 3 && bytes[at] == ':') {
-            seconds = pair(bytes, at + 1);
-            at += 3;
-            if (to - at >= 2 && (bytes[at] == '.' || bytes[at] == ',')) {
-                at = readFraction(bytes, at + 1, to);
-            }
+        int at = from + (hasSeconds ? 8 : 5);
+        if (hasSeconds && to - at >= 2 && (bytes[at] == '.' || bytes[at] == ',')) {
+            at = readFraction(bytes, at + 1, to);
         }
-        if ((hours | minutes | seconds | at) < 0 || hours > 23 || minutes > 59 || seconds > 59) {
-            return false;
-        }
-        second += (hours * 60L + minutes) * 60 + seconds;
+        second += (hours * 60 + minutes) * 60 + seconds;
         form = Form.LOCAL;
-        return at == to || readOffset(bytes, at, to);
+        return at == to || (at >= 0 && readOffset(bytes, at, to));
     }
 
     /** Returns the place after the digits, or -1 if there are none. */
     private int readFraction(byte[] bytes, int from, int to) {
-        int at = from;
-        int digits = 0;
-        for (; at < to && at - from < NANO_DIGITS && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
-            digits = 10 * digits + bytes[at] - '0';
+        long word = Bytes.getLong(bytes, from, to - from);
+        int count = Digits.count(word);
+        int at = from + count;
+        nano = (int) (Digits.value(word, count) * Decimals.powerOfTen(NANO_DIGITS - count));
+        if (count == Long.BYTES && at < to && bytes[at] >= '0' && bytes[at] <= '9') {
+            nano += bytes[at++] - '0';
         }
-        nano = digits * (int) Decimals.powerOfTen(NANO_DIGITS - (at - from));
-        return at == from ? -1 : at;
+        return count == 0 ? -1 : at;
     }
 
     private boolean readOffset(byte[] bytes, int at, int to) {
@@ -191,7 +204,7 @@ public final class IsoTime {
 
     static void appendTime(long value, Type type, TextBuilder out) {
         long seconds = wholeSeconds(value, type);
-        appendClock((int) seconds, value - seconds * Decimals.powerOfTen(type.scale()), type, out);
+        new IsoTime().appendClock((int) seconds, value - seconds * Decimals.powerOfTen(type.scale()), type, out);
     }
 
     /** Dividing by constants is several times quicker. */
@@ -205,27 +218,26 @@ public final class IsoTime {
     }
 
     /** Writes as many groups of three decimals as the value needs. */
-    private static void appendClock(int seconds, long fraction, Type type, TextBuilder out) {
-        // The number 100mm0ss, whose other digits then make way for the hours and the colons.
-        int start = out.length();
-        byte[] bytes = out.append(10_000_000L + seconds / 60 % 60 * 1000L + seconds % 60)
-                .text()
-                .array();
-        bytes[start] = (byte) ('0' + seconds / 36_000);
-        bytes[start + 1] = (byte) ('0' + seconds / 3600 % 10);
-        bytes[start + 2] = ':';
-        bytes[start + 5] = ':';
-        if (fraction != 0) {
-            int decimals = type.scale();
-            long rest = fraction;
-            for (; rest % 1000 == 0; decimals -= 3) {
-                rest /= 1000;
-            }
-            out.append(Decimals.powerOfTen(decimals) + rest).text().array()[start + Long.BYTES] = '.';
+    private void appendClock(int seconds, long fraction, Type type, TextBuilder out) {
+        byte[] text = clock != null ? clock : new byte[4 * Long.BYTES];
+        clock = text;
+        long pairs = seconds / 3600 | (long) (seconds / 60 % 60) << 24 | (long) (seconds % 60) << 48;
+        // Multiplying divides all three by ten at once.
+        long tens = (pairs * 103) >>> 10 & 0x000F00000F00000FL;
+        Bytes.setLong(text, 0, MIDNIGHT | tens | (pairs - 10 * tens) << Byte.SIZE);
+        int length = Long.BYTES;
+        int rest = (int) (fraction * Decimals.powerOfTen(NANO_DIGITS - type.scale()));
+        if (rest != 0) {
+            text[length++] = '.';
         }
-        if (type.utc()) {
-            out.appendByte('Z');
+        for (; rest != 0; rest = rest % 1_000_000 * 1000) {
+            int triple = rest / 1_000_000;
+            text[length++] = (byte) ('0' + triple / 100);
+            text[length++] = (byte) ('0' + triple / 10 % 10);
+            text[length++] = (byte) ('0' + triple % 10);
         }
+        text[length] = 'Z';
+        out.append(text, 0, length + (type.utc() ? 1 : 0));
     }
 
     public static void appendPair(int number, TextBuilder out) {

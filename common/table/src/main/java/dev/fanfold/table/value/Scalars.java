@@ -39,6 +39,8 @@ public final class Scalars {
             } else if (type.kind() == Type.Kind.TIMESTAMP) {
                 times.appendTimestamp(longs[i], type, out);
                 scratch.end(i, Column.TEXT);
+            } else if (type.kind() == Type.Kind.DOUBLE) {
+                scratch.end(i, appendDouble(Double.longBitsToDouble(longs[i]), out));
             } else if (type.kind() == Type.Kind.BINARY) {
                 appendBinary(column.get(i, bytes), out);
                 scratch.end(i, Column.TEXT);

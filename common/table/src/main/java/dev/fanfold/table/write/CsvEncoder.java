@@ -4,28 +4,14 @@ import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.value.Column;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows as RFC 4180 has them. A null is nothing, and an empty text is {@code ""}. */
 final class CsvEncoder implements RowEncoder {
-    private static final byte QUOTE = '"';
-    private static final byte BYTE_ORDER_MARK = (byte) 0xEF;
-
-    private static final int LINE_BYTES = 4 << 10;
-
-    /** So many bytes are copied for any short cell, which spares a branch on its length. */
-    private static final int COPY_BYTES = 4 * Long.BYTES;
-
-    /** Has -1 for each byte that a text needs care if it starts with. */
-    private static final byte[] UNUSUAL_STARTS = new byte[256];
-
-    static {
-        for (int first = 0; first < UNUSUAL_STARTS.length; first++) {
-            UNUSUAL_STARTS[first] =
-                    (byte) ((byte) first == BYTE_ORDER_MARK || Formulas.mayStartWith((byte) first) ? -1 : 0);
-        }
-    }
+    static final byte QUOTE = '"';
+    static final byte BYTE_ORDER_MARK = (byte) 0xEF;
 
     private final Shape shape;
     private final byte delimiter;
@@ -34,18 +20,8 @@ final class CsvEncoder implements RowEncoder {
     private final boolean alone;
 
     private final Text cell = new Text();
-    private final byte[] line = new byte[LINE_BYTES + 2 * COPY_BYTES];
-    private Cells[] columns = {};
-
-    /** Is negative for each row with a cell that its kind or its first byte keeps from simply being copied. */
-    private int[] unusual = {};
-
-    private static final class Cells {
-        byte[] bytes = {};
-        byte[] kinds = {};
-        int[] starts = {};
-        int[] ends = {};
-    }
+    private final List<Column> columns = new ArrayList<>();
+    private @Nullable PlainLines plain;
 
     CsvEncoder(Shape shape) {
         this.shape = shape;
@@ -65,89 +41,27 @@ final class CsvEncoder implements RowEncoder {
 
     @Override
     public void start(List<Column> given) {
-        if (columns.length != given.size()) {
-            columns = new Cells[given.size()];
-            Arrays.setAll(columns, column -> new Cells());
-        }
-        int rows = given.isEmpty() ? 0 : given.get(0).size();
-        if (unusual.length < rows) {
-            unusual = new int[2 * rows];
-        }
-        Arrays.fill(unusual, 0, rows, alone ? -1 : 0);
-        for (int i = 0; i < columns.length; i++) {
-            Cells cells = columns[i];
-            cells.bytes = given.get(i).bytes();
-            cells.kinds = given.get(i).kinds();
-            cells.starts = given.get(i).starts();
-            cells.ends = given.get(i).ends();
-            markUnusual(cells, rows);
+        columns.clear();
+        columns.addAll(given);
+        if (!alone) {
+            plain = plain != null ? plain : new PlainLines(delimiter);
+            plain.start(columns);
         }
     }
 
-    /** Copies the cells as they are, and then checks the line as a whole, which is quicker than cell by cell. */
     @Override
     public void append(int row, TextBuilder out) {
-        int length = columns.length == 0 || unusual[row] < 0 ? -1 : copyCells(row);
-        if (length >= 0 && isPlain(length)) {
-            out.append(line, 0, length);
+        if (plain != null && plain.tryAppend(row, out)) {
             return;
         }
-        for (int i = 0; i < columns.length; i++) {
-            Cells cells = columns[i];
+        for (int i = 0; i < columns.size(); i++) {
             if (i > 0) {
                 out.appendByte(delimiter);
             }
-            if (cells.kinds[row] > Column.NULL) {
-                appendText(cell.set(cells.bytes, cells.starts[row], cells.ends[row] - cells.starts[row]), false, out);
+            if (!columns.get(i).isNull(row)) {
+                appendText(columns.get(i).get(row, cell), false, out);
             }
         }
-    }
-
-    private void markUnusual(Cells cells, int rows) {
-        byte[] bytes = cells.bytes;
-        for (int row = 0; row < rows; row++) {
-            if (cells.kinds[row] == Column.TEXT) {
-                int start = cells.starts[row];
-                unusual[row] |= start == cells.ends[row] ? -1 : UNUSUAL_STARTS[bytes[start] & 0xFF];
-            }
-        }
-    }
-
-    /** Returns the line's length, or -1 if it is too long. */
-    private int copyCells(int row) {
-        byte[] bytes = line;
-        int at = 0;
-        for (Cells cells : columns) {
-            byte[] source = cells.bytes;
-            int start = cells.starts[row];
-            int length = cells.ends[row] - start;
-            if (length > LINE_BYTES - at) {
-                return -1;
-            }
-            if (length <= COPY_BYTES && start <= source.length - COPY_BYTES) {
-                for (int done = 0; done < COPY_BYTES; done += Long.BYTES) {
-                    Bytes.setLong(bytes, at + done, Bytes.getLong(source, start + done));
-                }
-            } else {
-                System.arraycopy(source, start, bytes, at, length);
-            }
-            at += length;
-            bytes[at++] = delimiter;
-        }
-        return at - 1;
-    }
-
-    /** Returns whether the line has no byte that needs quotes, but for the delimiters between its cells. */
-    private boolean isPlain(int length) {
-        Bytes.setLong(line, length, Bytes.HIGH_BITS);
-        long found = 0;
-        int delimiters = 0;
-        for (int at = 0; at < length; at += Long.BYTES) {
-            long word = Bytes.getLong(line, at);
-            found |= quotesAndBreaks(word);
-            delimiters += Long.bitCount(Bytes.matches(word, delimiter));
-        }
-        return found == 0 && delimiters == columns.length - 1;
     }
 
     @Override
