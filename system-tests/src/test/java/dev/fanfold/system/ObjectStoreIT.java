@@ -85,6 +85,48 @@ class ObjectStoreIT extends OnOwnCluster {
     }
 
     @Test
+    void parquetPartitionsAreWrittenAndReadBack() throws Exception {
+        StringBuilder rows = new StringBuilder("k,n,text\n");
+        for (int n = 0; n < 30_000; n++) {
+            rows.append(n % 2 == 0 ? "a/b," : "c,")
+                    .append(n)
+                    .append(",row ")
+                    .append(n)
+                    .append('\n');
+        }
+        terminal.write("rows.csv", rows.toString());
+        String table = root + "/table";
+
+        terminal.fanfold(
+                        "run",
+                        "convert",
+                        "rows.csv",
+                        "--output-format",
+                        "parquet",
+                        "--partition-by",
+                        "k",
+                        "-o",
+                        table,
+                        "--local")
+                .exitsWith(0);
+
+        assertThat(terminal.fanfold(
+                                "run",
+                                "groupby",
+                                "--by",
+                                "k",
+                                "--count",
+                                "--max",
+                                "n",
+                                table,
+                                "--split-size",
+                                "50k",
+                                "--local")
+                        .result())
+                .isEqualTo("k,count,max_n\na/b,15000,29998\nc,15000,29999\n");
+    }
+
+    @Test
     void archivesAreReadAndAReplacedObjectFailsTheJob() throws Exception {
         terminal.start("pack", "sh", "-c", "tar -czf books.tar.gz books").exitsWith(0);
         ToolProvider.findFirst("jar")

@@ -22,6 +22,10 @@ public final class KeyHash {
         return mix(hash, ODD_MIXER);
     }
 
+    public static long of(long key, long seed) {
+        return mix(key ^ seed, ODD_MIXER) * ODD_MIXER;
+    }
+
     public static long mix(long left, long right) {
         return left * right ^ Math.multiplyHigh(left, right);
     }

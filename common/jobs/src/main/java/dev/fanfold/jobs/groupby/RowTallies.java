@@ -8,6 +8,7 @@ import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.Numbers;
 import dev.fanfold.table.value.Column;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns each row into its group's tally, and into an {@linkplain GroupKeys extra} for each distinct value, each value to
@@ -20,18 +21,19 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     private final TallyLayout layout;
     private final long[] once;
     private final Column[] keyColumns;
-    private final RankedValues ranked;
+
     private final Text value = new Text();
     private final Text group = new Text();
     private Column groups = new Column();
     private long[] tallies = {};
+    private @Nullable RankedValues ranked;
 
     RowTallies(Grouping query, GroupKeys keys, TallyLayout layout) {
         this.query = query;
         this.keys = keys;
         this.layout = layout;
         once = layout.blankRow();
-        ranked = new RankedValues(keys, once);
+
         keyColumns = new Column[query.by().size()];
     }
 
@@ -60,7 +62,8 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
             emitDistinct(batch.text(batch.column(keyColumns.length + slot)), tag++, out);
         }
         for (String column : query.ranked()) {
-            emitRanked(batch.number(query.numberOf(column)), rows, tag++, out);
+            ranked = ranked != null ? ranked : new RankedValues(keys, once);
+            ranked.add(groups, tag++, batch.number(query.numberOf(column)), out);
         }
         TallyColumns.of(out).emitAll(groups.bytes(), groups.starts(), groups.ends(), tallies, rows);
     }
@@ -68,7 +71,9 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
     /** A count of all rows is zero, and not missing, if conditions leave none. */
     @Override
     public void finish(PairEmitter<Text, long[]> out) {
-        ranked.flush(out);
+        if (ranked != null) {
+            ranked.flush(out);
+        }
         if (keyColumns.length == 0 && !query.query().where().isEmpty()) {
             out.emit(new Text(), new long[once.length]);
         }
@@ -105,14 +110,6 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>> {
         for (int row = 0; row < texts.size(); row++) {
             if (!texts.get(row, value).isEmpty()) {
                 out.emit(keys.extra(groups.get(row, group), tag, value), once);
-            }
-        }
-    }
-
-    private void emitRanked(Numbers numbers, int rows, int tag, PairEmitter<Text, long[]> out) {
-        for (int row = 0; row < rows; row++) {
-            if (numbers.scales()[row] != Row.EMPTY) {
-                ranked.add(groups.get(row, group), tag, numbers, row, out);
             }
         }
     }

@@ -6,7 +6,6 @@ import dev.fanfold.api.unstable.KeyHash;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.IntConsumer;
 
 /**
  * Encoded rows by their keys, in memory. The rows of one key are chained in the order in which they came. Each entry is
@@ -18,8 +17,8 @@ public final class RowIndex {
 
     private static final int HEAD_BYTES = 2 * Long.BYTES;
 
-    /** The most that the slots and the list of first entries take for a key. */
-    private static final int ENTRY_OVERHEAD_BYTES = 4 * Long.BYTES + 2 * Integer.BYTES;
+    /** The most that the slots take for a key. */
+    private static final int ENTRY_OVERHEAD_BYTES = 4 * Long.BYTES;
 
     private static final byte[] NO_HEAD = new byte[HEAD_BYTES];
 
@@ -33,7 +32,6 @@ public final class RowIndex {
     /** Each used slot is a key's hash and one more than the place of its first entry. */
     private long[] slots = new long[1 << 10];
 
-    private int[] firsts = new int[slots.length / 2];
     private int keys;
 
     @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the loads of prefetch.
@@ -44,12 +42,13 @@ public final class RowIndex {
         this.onlyFirst = onlyFirst;
     }
 
-    public void add(Text key, Text row) {
+    /** Returns the key's first entry. */
+    public int add(Text key, Text row) {
         int hash = hash(key);
         int slot = slotOf(key, hash);
         int first = (int) slots[slot] - 1;
         if (first != NONE && onlyFirst) {
-            return;
+            return first;
         }
         int entry = entries.length();
         int keyLength = first == NONE ? key.length() : 0;
@@ -62,8 +61,7 @@ public final class RowIndex {
         Bytes.setLong(bytes, entry + Long.BYTES, pair(row.length(), keyLength));
         if (first == NONE) {
             slots[slot] = pair(hash, entry + 1);
-            firsts[keys++] = entry;
-            if (keys == firsts.length) {
+            if (++keys == slots.length / 2) {
                 grow();
             }
         } else {
@@ -71,13 +69,7 @@ public final class RowIndex {
             Bytes.setLong(bytes, last, pair(last, entry));
             Bytes.setLong(bytes, first, pair(entry, after(first)));
         }
-    }
-
-    /** Passes on each key's first entry, in the order in which the keys came. */
-    public void forEachKey(IntConsumer action) {
-        for (int i = 0; i < keys; i++) {
-            action.accept(firsts[i]);
-        }
+        return first == NONE ? entry : first;
     }
 
     /** As {@link #row}, for the key of a first entry. */
@@ -143,7 +135,7 @@ public final class RowIndex {
     private void grow() {
         long[] old = slots;
         slots = new long[2 * old.length];
-        firsts = Arrays.copyOf(firsts, old.length);
+
         int mask = slots.length - 1;
         for (long used : old) {
             int slot = (int) (used >>> Integer.SIZE) & mask;

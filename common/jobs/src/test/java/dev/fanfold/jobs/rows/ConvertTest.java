@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConvertTest {
     /** More than a job takes its first guess from. */
@@ -318,6 +319,36 @@ class ConvertTest {
                         .run()
                         .text())
                 .isEqualTo("id\n" + ids.replace(' ', '\n') + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            v~^/a             | 1 2 4 | 1 2 4 6
+            v!~^/a            | 3     | 3
+            v~^/api/é and mo  | 4     | 4
+            v~^/a.i           | 1 4   | 1 4 6
+            """)
+    void aPatternFindsTheStartOfAnyLineOfAValue(String condition, String ids, String idsWithLines) {
+        String rows = "id,v\n1,/api/\n2,/a\n3,/\n4,/api/é and more\n5,\n";
+
+        assertThat(job("convert", "where=" + condition, "select=id")
+                        .text(rows)
+                        .run()
+                        .text())
+                .isEqualTo("id\n" + ids.replace(' ', '\n') + "\n");
+        assertThat(job("convert", "where=" + condition, "select=id")
+                        .text(rows + "6,\"x\n/api\"\n")
+                        .run()
+                        .text())
+                .isEqualTo("id\n" + idsWithLines.replace(' ', '\n') + "\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"a\":1{\"b\":2}", "{\"a\":{,\"c\":2}}", "{\"a\":{\"b\":1},}"})
+    void aKeyThatEarlierLinesHadIsNoExcuseForBadJson(String line) {
+        for (String first : List.of("{\"a\":{\"b\":2}}\n", "{\"a\":1,\"c\":2}\n")) {
+            assertThat(failure(job("convert").text(first + line + "\n"))).contains("not valid JSON");
+        }
     }
 
     @Test

@@ -8,9 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.runtime.local.LocalJob;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -178,6 +182,29 @@ class SortAndJoinTest {
                 .run();
 
         assertThat(result.lines()).endsWith(sorted.get(50_000) + "," + sorted.get(1) + "," + sorted.get(100_000));
+    }
+
+    @Test
+    void mediansOfManyGroupsAreTheirMiddleValuesAtAnyMagnitude() {
+        Random random = new Random(2);
+        Map<String, List<BigDecimal>> groups = new TreeMap<>();
+        StringBuilder rows = new StringBuilder("k,v\n");
+        for (int row = 0; row < 7 * 20_001; row++) {
+            String key = "k" + row % 20_001;
+            BigDecimal value = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(66));
+            groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(value);
+            rows.append(key).append(',').append(value).append('\n');
+        }
+        List<String> expected = new ArrayList<>(List.of("k,median_v"));
+        groups.forEach((key, values) -> expected.add(key + ","
+                + values.stream().sorted().toList().get(3).stripTrailingZeros().toPlainString()));
+
+        assertThat(job("groupby", "by=k", "median=v")
+                        .text(rows.toString())
+                        .threads(1)
+                        .run()
+                        .lines())
+                .isEqualTo(expected);
     }
 
     @Test

@@ -67,7 +67,11 @@ public final class CsvRows {
     /** Fills a column with one field of some rows. An empty field is null, unless it is in quotes. */
     public void load(int field, int[] rows, Column into) {
         into.borrow(bytes);
-        for (int i = 0; (i = loadPlain(field, rows, i, into)) < into.size(); i++) {
+        int first = loadPlain(field, rows, 0, into);
+        if (first == into.size()) {
+            into.promiseSingleLines();
+        }
+        for (int i = first; i < into.size(); i = loadPlain(field, rows, i + 1, into)) {
             Text value = unwrap(into.starts()[i], into.ends()[i]);
             into.kinds()[i] = value.isEmpty() ? kindOfEmpty(rows[i], into.starts()[i], into.ends()[i]) : Column.TEXT;
             // What is left of a value without its escapes is shorter, so it fits a copy of the row in the same place.

@@ -87,6 +87,9 @@ public final class JsonValues {
                 into.ends()[i] = to;
             }
         }
+        if (!copying) {
+            into.promiseSingleLines();
+        }
     }
 
     private static byte kindOf(byte first, Oddities oddities) {

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.table.batch.Numbers;
 import dev.fanfold.table.value.Decimals;
+import dev.fanfold.table.value.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -30,6 +32,9 @@ public final class OrderedNumbers {
     private static final int SHORT_RANGE = 56;
     private static final int LONG_BIAS = 0x8000;
 
+    private static final long SIXTEEN_DIGITS = 10_000_000_000_000_000L;
+    private static final long EIGHT_DIGITS = 100_000_000;
+
     private final byte[] pairs = new byte[2 * Long.BYTES];
 
     public OrderedNumbers() {}
@@ -51,22 +56,50 @@ public final class OrderedNumbers {
             return;
         }
         int start = out.length();
-        long rest = Math.abs(digits);
-        int count = Decimals.digitCount(rest);
-        appendExponent(count - scale, out);
-        rest *= 1 + 9 * (count & 1);
-        int length = (count + 1) >> 1;
-        for (; rest % 100 == 0; rest /= 100) {
-            length--;
-        }
-        for (int at = length - 1; at >= 0; at--, rest /= 100) {
-            pairs[at] = (byte) (2 * (rest % 100) + 1);
-        }
-        pairs[length - 1]--;
-        out.append(pairs, 0, length);
+        long tail = tailOf(digits);
+        appendExponent(Decimals.digitCount(Math.abs(digits)) - scale, out);
+        pairs[0] = (byte) (2 * (widened(digits) / SIXTEEN_DIGITS) + (tail == 0 ? 0 : 1));
+        Bytes.setLong(pairs, 1, tail);
+        out.append(pairs, 0, 1 + lengthOf(tail));
         if (digits < 0) {
             out.invert(start);
         }
+    }
+
+    /** Returns the tail of a number's magnitude as the bytes of a long, which is 0 if there is none. */
+    public static long tailOf(long digits) {
+        long rest = widened(digits) % SIXTEEN_DIGITS;
+        long pairs = pairsOf(rest / EIGHT_DIGITS) | pairsOf(rest % EIGHT_DIGITS) << Integer.SIZE;
+        return pairs << 1 | Bytes.LOW_BITS >>> Byte.SIZE >>> (Long.numberOfLeadingZeros(pairs | 1) & -Byte.SIZE);
+    }
+
+    public static int lengthOf(long tail) {
+        return Long.BYTES - (Long.numberOfLeadingZeros(tail) >>> 3);
+    }
+
+    /** Returns whether numbers of a scale have a head of two bytes. */
+    public static boolean hasShortHead(int scale) {
+        return scale >= 0 && scale <= SHORT_RANGE;
+    }
+
+    /** Returns the {@linkplain #hasShortHead short} head of a number that has a tail, its first byte the higher. */
+    public static char headOf(long digits, int scale) {
+        int exponent = NO_DIGITS + Decimals.digitCount(Math.abs(digits)) - scale;
+        return (char) ((exponent << Byte.SIZE | (2 * (widened(digits) / SIXTEEN_DIGITS) + 1)) ^ digits >> 63);
+    }
+
+    /** Returns the magnitude with as many zeros after it as make 18 digits. */
+    private static long widened(long digits) {
+        long magnitude = Math.abs(digits);
+        return magnitude * Decimals.powerOfTen(Type.COMPACT_DIGITS - Decimals.digitCount(magnitude));
+    }
+
+    /** Returns the four pairs of eight digits as bytes. It divides both halves by 100 at once, by multiplying. */
+    private static long pairsOf(long number) {
+        long fours = (number / 10_000) | (number % 10_000) << Integer.SIZE;
+        long hundreds = (fours * 10_486) >>> 20 & 0x0000007F0000007FL;
+        long apart = hundreds | (fours - 100 * hundreds) << Byte.SIZE;
+        return (apart | apart >>> Short.SIZE) & 0xFFFFFFFFL;
     }
 
     public void append(BigDecimal number, TextBuilder out) {
@@ -101,8 +134,9 @@ public final class OrderedNumbers {
     /** Takes tails, one after another, of numbers with one head. */
     public static int countTails(Text head, Text tails) {
         int count = 0;
-        for (int i = 0; i < tails.length(); i++) {
-            count += tails.array()[tails.offset() + i] & 1;
+        for (int i = 0; i < tails.length(); i += Long.BYTES) {
+            count += Long.bitCount(
+                    Bytes.getLong(tails.array(), tails.offset() + i, tails.length() - i) & Bytes.LOW_BITS);
         }
         return head.byteAt(0) < 0 ? tails.length() - count : count;
     }

@@ -108,6 +108,8 @@ public enum ColumnFunction {
                     ofTime && argument.field().type().isInstantOrDate() ? batch.values(argument) : batch.text(argument);
             Column given = namesake == null ? null : batch.values(namesake);
             into.reset(result, batch.size());
+            long lastHour = Long.MIN_VALUE;
+            int lastRow = 0;
             for (int i = 0; i < batch.size(); i++) {
                 if (given != null && given.kinds()[i] != Column.ABSENT) {
                     copy(batch, given, i, into);
@@ -116,7 +118,15 @@ public enum ColumnFunction {
                 } else if (!ofTime) {
                     applyToText(values.get(i, value), i, into);
                 } else if (time.read(values, i)) {
-                    applyToTime(i, into);
+                    // Neighbouring times mostly share their hour.
+                    long hour = Math.floorDiv(time.second(), SECONDS_PER_HOUR);
+                    if (hour == lastHour) {
+                        into.repeat(i, lastRow);
+                    } else {
+                        applyToTime(i, into);
+                        lastHour = hour;
+                        lastRow = i;
+                    }
                 } else {
                     if (!values.get(i, value).isEmpty()) {
                         batch.reject(

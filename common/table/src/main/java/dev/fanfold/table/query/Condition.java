@@ -12,7 +12,6 @@ import dev.fanfold.table.value.Messages;
 import dev.fanfold.table.value.NumberParser;
 import dev.fanfold.table.value.Type;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One test of a column's value, such as {@code status>=500}. A row without a value passes only {@code COL=}. */
@@ -52,14 +51,14 @@ public final class Condition {
     private final String value;
     private final Text valueBytes;
     private final boolean orders;
-    private final @Nullable Predicate<Text> pattern;
+    private final @Nullable LinePattern pattern;
     private final @Nullable Threshold number;
     private final IsoTime valueTime = new IsoTime();
     private final boolean isTime;
     private final IsoTime time = new IsoTime();
     private final Text cell = new Text();
 
-    private Condition(String column, Operator operator, String value, Function<String, Predicate<Text>> patterns) {
+    private Condition(String column, Operator operator, String value, Function<String, LinePattern> patterns) {
         this.column = column;
         this.operator = operator;
         this.value = value;
@@ -75,7 +74,7 @@ public final class Condition {
      *
      * @param patterns gives the test for the value of {@code ~} and {@code !~}
      */
-    public static Condition parse(String text, Function<String, Predicate<Text>> patterns) {
+    public static Condition parse(String text, Function<String, LinePattern> patterns) {
         String whole = text.strip();
         int nameEnd = !whole.isEmpty() && isQuote(whole.charAt(0)) ? whole.indexOf(whole.charAt(0), 1) : 0;
         for (int at = Math.max(1, nameEnd); at < whole.length(); at++) {
@@ -135,7 +134,7 @@ public final class Condition {
         Type type = bound.field().type();
         int count;
         if (pattern != null) {
-            count = match(pattern, batch.text(bound), batch.places());
+            count = pattern.select(batch.text(bound), operator == Operator.MATCHES, batch.places());
         } else if (type.isInstantOrDate() && isTime) {
             count = compareTimes(batch.values(bound), batch.places());
         } else if (number != null && (type.kind() == Type.Kind.DOUBLE || type.kind() == Type.Kind.FLOAT)) {
@@ -146,16 +145,6 @@ public final class Condition {
             count = compareTexts(batch, bound);
         }
         return batch.retain(count);
-    }
-
-    private int match(Predicate<Text> test, Column texts, int[] kept) {
-        boolean wanted = operator == Operator.MATCHES;
-        int count = 0;
-        for (int i = 0; i < texts.size(); i++) {
-            kept[count] = i;
-            count += !texts.isNull(i) && test.test(texts.get(i, cell)) == wanted ? 1 : 0;
-        }
-        return count;
     }
 
     private int compareTimes(Column values, int[] kept) {

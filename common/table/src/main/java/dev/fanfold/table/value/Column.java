@@ -33,6 +33,7 @@ public final class Column {
     private int[] ends = {};
     private byte @Nullable [] borrowed;
     private int ownStart;
+    private boolean singleLines;
 
     public Column() {}
 
@@ -49,6 +50,7 @@ public final class Column {
         }
         borrowed = null;
         ownStart = 0;
+        singleLines = false;
         own.clear();
         return this;
     }
@@ -103,6 +105,24 @@ public final class Column {
         starts[index] = ownStart;
         ownStart = own.length();
         ends[index] = ownStart;
+    }
+
+    /** Makes a value the same as an earlier one, whose bytes it shares. */
+    public void repeat(int index, int earlier) {
+        kinds[index] = kinds[earlier];
+        starts[index] = starts[earlier];
+        ends[index] = ends[earlier];
+        longs[index] = longs[earlier];
+    }
+
+    /** Promises that no value holds a line break, until the next reset. */
+    public void promiseSingleLines() {
+        singleLines = true;
+    }
+
+    /** Returns true only if no value holds a line break. */
+    public boolean hasSingleLines() {
+        return singleLines;
     }
 
     /** Keeps only the first values. */
