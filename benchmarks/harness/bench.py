@@ -75,7 +75,8 @@ class Bench:
                 timing, result = self._run(workload, name, commands[name])
                 print(f"{workload.name} {number}/{runs} {name}: {timing.wall_seconds:.2f} s", file=sys.stderr)
                 expected = expected or result
-                if result != expected or result.lines == 0:
+                close = name != OURS and abs(result.lines - expected.lines) < workload.tolerance * expected.lines
+                if (result != expected and not close) or result.lines == 0:
                     raise Failure(f"{workload.name}: {name} gave {result}, and Fanfold's first run {expected}.")
                 timings[name].append(timing)
         return Comparison(workload, size_of(folder), result.lines, timings)

@@ -8,10 +8,13 @@ import unicodedata
 from pathlib import Path
 
 from . import BENCHMARKS, Failure
+from .documents import write_documents
 from .tables import rewrite
 
 BASE_SETS = ("text", "text-small", "records", "events", "tree")
 LOG_SETS = ("log", "packages", "accounts")
+CORPUS_SETS = ("urls", "snippets")
+PACKAGE_DOCUMENTS = Path("/usr/share/doc")
 TINY_BYTES = 3 << 20
 USERS = 1_000_000
 FILES = 8
@@ -64,7 +67,11 @@ class Data:
         if name in self.real:
             gather_text(self.real[name], target, self.mib << 20)
         elif name in LOG_SETS:
-            write_log_set(name, target, self.mib)
+            generate("MakeLog", name, target, self.mib)
+        elif name in CORPUS_SETS:
+            generate("MakeCorpus", name, target, self.mib)
+        elif name == "documents":
+            write_documents([PACKAGE_DOCUMENTS, self.real["sources"]], target, self.mib << 20, FILES)
         elif base in LOG_SETS:
             rewrite(self.get(base), target, shape)
         elif name == "users":
@@ -96,11 +103,11 @@ def concatenate(files: list[Path], target: Path) -> None:
                 shutil.copyfileobj(part, out)
 
 
-def write_log_set(name: str, target: Path, mib: int) -> None:
-    sources = [BENCHMARKS / "data" / source for source in ("MakeData.java", "MakeLog.java")]
+def generate(generator: str, name: str, target: Path, mib: int) -> None:
+    sources = [BENCHMARKS / "data" / source for source in ("MakeData.java", f"{generator}.java")]
     with tempfile.TemporaryDirectory() as classes:
         subprocess.run(["javac", "-encoding", "UTF-8", "-d", classes, *sources], check=True)
-        subprocess.run(["java", "-XX:+UseParallelGC", "-cp", classes, "MakeLog", name, target, str(mib)], check=True)
+        subprocess.run(["java", "-XX:+UseParallelGC", "-cp", classes, generator, name, target, str(mib)], check=True)
 
 
 def write_users(file: Path) -> None:

@@ -53,6 +53,9 @@ def result_of_table(output: Path, table: Table, ordered: bool) -> Result:
         if others or sorted(header) != sorted(table.columns):
             raise Failure(f"The parts in {output} must all have the columns {table.columns}: {[header, *others]}")
         rows = read_csv(parts, dict.fromkeys(header, "TEXT"))
+    elif table.suffix == "jsonl":
+        columns = ", ".join(f"{name}: 'TEXT'" for name in table.columns)
+        rows = f"read_json({literals(parts)}, format = 'newline_delimited', columns = {{{columns}}})"
     else:
         rows = f"read_parquet({literals(parts)}, hive_partitioning = {bool(table.partition)})"
     values = ", ".join(comparable(name) for name in (*table.columns, table.partition) if name)

@@ -27,6 +27,8 @@ class Workload:
     """A second set, for a join."""
     table: Table | None = None
     """What every engine writes, where results are compared by their values and not as lines."""
+    tolerance: float = 0
+    """If a peer's method is approximate, the share of the records by which its result's size may differ."""
 
 
 FASTEST = ("clickhouse", "polars", "duckdb-cli")
@@ -127,6 +129,26 @@ GROUPS: dict[str, list[Workload]] = {
             ordered=True,
             other="accounts",
         ),
+    ],
+    "corpus": [
+        Workload(
+            "dedupe-text",
+            "documents",
+            ("dedupe", "--by", "text", "{input}"),
+            "dedupe-text",
+            ("clickhouse", "duckdb-cli"),
+            table=Table("jsonl", ("text",)),
+        ),
+        Workload("dedupe-lines", "urls", ("dedupe", "{input}"), "dedupe-lines", ("clickhouse", "duckdb-cli", "unix", "awk")),
+        Workload(
+            "dedupe-near",
+            "documents",
+            ("dedupe", "--by", "text", "--near", "0.8", "{input}"),
+            "dedupe-near",
+            ("datasketch",),
+            tolerance=0.02,
+        ),
+        Workload("shuffle", "records", ("shuffle", "{input}"), "shuffle", ("clickhouse", "unix")),
     ],
     "api": [
         example("text-api", "example.TextWordCount", "built-in"),

@@ -25,6 +25,10 @@
       <artifactId>commons-compress</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-runtime</artifactId>
       <scope>test</scope>

@@ -55,6 +55,11 @@ const statements = {
   aggregate: [
     `${intoLines} SELECT concat(user, ' ', count(), ' ', sum(bytes)) FROM ${csv(files, "user String, bytes Int64")} GROUP BY user`,
   ],
+  "dedupe-lines": [`${intoLines} SELECT DISTINCT line FROM ${lines}`],
+  "dedupe-text": [
+    `${into("part-0.jsonl", "JSONEachRow")} SELECT DISTINCT ON (text) * FROM file(${files}, JSONEachRow, 'id String, text String')`,
+  ],
+  shuffle: [`${intoLines} SELECT line FROM ${lines} ORDER BY rand64()`],
   "convert-to-parquet": [
     `${into("part-0.parquet", "Parquet")} SELECT * REPLACE (${parsedTime})
      FROM ${log({ status: "Int32", bytes: "Int64", ms: "Float64" })}`,

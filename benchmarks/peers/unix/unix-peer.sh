@@ -69,5 +69,15 @@ run_each() {
   cat part.*
 }
 
+unique_share() { sort -u -S 4G --parallel=1 "$@"; }
+run_dedupe_lines() {
+  per_core unique_share
+  sort -m -u part.*
+}
+
+run_dedupe_lines_by_awk() { mawk '!seen[$0]++' "${files[@]}"; }
+
+run_shuffle() { cat "${files[@]}" | shuf; }
+
 mkdir "$3"
-"run_$1" > "$3/part-0"
+"run_${1//-/_}" > "$3/part-0"

@@ -42,6 +42,9 @@ public final class Rehearsal {
             "run groupby --by k --count --sum v --mean v rows.csv",
             "run groupby --by k --count rows.csv -o groups --reducers 2 --split-size 8",
             "run groupby --by k --count rows.jsonl",
+            "run dedupe text",
+            "run dedupe --by k --near 0.8 rows.jsonl",
+            "run shuffle rows.csv",
             "run checksum text",
             "run stream --mapper cat --reducer cat --file rows.csv text",
             "run each --command true text");

@@ -141,7 +141,8 @@ final class Execution {
     private TaskOutput writeShuffle(JobDefinition job, TaskIo io, Exchange<?, ?> shuffle, Partitioning partitioning)
             throws Exception {
         try (RunFileWriter file = new RunFileWriter(resources, data)) {
-            job.around(io, () -> shuffle.produce(io, partitioning, file));
+            long budget = job.settings().shuffleBytes(job.memoryBytes());
+            job.around(io, () -> shuffle.produce(io, partitioning, budget, file));
             resources.throwIfFailed();
             file.commit();
             resources.counters().add(Counters.SHUFFLE_RECORDS, file.records());

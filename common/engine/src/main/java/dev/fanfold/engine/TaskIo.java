@@ -67,14 +67,17 @@ final class TaskIo implements StageIo {
 
     @Override
     public Run readShuffle(int side) {
-        int upstream = stage.reads().get(side);
-        resources.control().reportPlace("partition " + assignment.task() + " of stage " + upstream);
-        return read(upstream, stage.upstream().get(side), false, true);
+        return read(stage.reads().subList(side, side + 1), stage.upstream().get(side));
+    }
+
+    @Override
+    public Run readShuffles() {
+        return read(stage.reads(), stage.upstream().get(0));
     }
 
     @Override
     public Run readSide(int upstream, Exchange<?, ?> exchange, boolean shared) {
-        return read(upstream, exchange, shared, false);
+        return exchange.consume(resources, filesOf(upstream, shared, 0));
     }
 
     @Override
@@ -82,20 +85,38 @@ final class TaskIo implements StageIo {
         return new ListedInput(reader, slices -> plan.forEachSlice(input, slices));
     }
 
-    private Run read(int upstream, Exchange<?, ?> exchange, boolean shared, boolean isProgress) {
-        List<Assignment.Winner> winners = requireNonNull(assignment.upstream().get(upstream));
+    private Run read(List<Integer> upstreams, Exchange<?, ?> exchange) {
+        resources.control().reportPlace("partition " + assignment.task() + " of stage " + upstreams.get(0));
+        int total = 0;
+        for (int upstream : upstreams) {
+            total += winnersOf(upstream).size();
+        }
+        List<Supplier<Run>> files = new ArrayList<>();
+        for (int upstream : upstreams) {
+            files.addAll(filesOf(upstream, false, total));
+        }
+        return exchange.consume(resources, files);
+    }
+
+    /** {@code progressFiles} is how many files the task's progress is measured by, or 0 if not by these. */
+    private List<Supplier<Run>> filesOf(int upstream, boolean shared, int progressFiles) {
+        List<Assignment.Winner> winners = winnersOf(upstream);
         int partition = shared ? 0 : assignment.task();
         int partitions = shared ? 1 : plan.tasks(stage.number());
         List<Supplier<Run>> files = new ArrayList<>();
         for (int task = 0; task < winners.size(); task++) {
             Assignment.Winner winner = winners.get(task);
             int from = task;
-            RunFileReader.Observer counting = new WinnerObserver(upstream, task, winner.version(), winners.size());
-            RunFileReader.Observer observer =
-                    isProgress ? counting : message -> lost(upstream, from, winner.version(), message);
+            RunFileReader.Observer observer = progressFiles > 0
+                    ? new WinnerObserver(upstream, task, winner.version(), progressFiles)
+                    : message -> lost(upstream, from, winner.version(), message);
             files.add(() -> new RunFileReader(resources, winner.location(), partition, partitions, observer));
         }
-        return exchange.consume(resources, files);
+        return files;
+    }
+
+    private List<Assignment.Winner> winnersOf(int upstream) {
+        return requireNonNull(assignment.upstream().get(upstream));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.api.unstable.write.Parts;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -28,6 +29,8 @@ public interface Hooks {
 
     /** Returns the task's share of {@code --memory}. Other tasks of the job may have another. */
     long memoryBytes();
+
+    boolean hasInput(String input);
 
     <T> Flow<T> read(String input, Format<T> format);
 
@@ -51,11 +54,32 @@ public interface Hooks {
      */
     <K, V> Supplier<Cursor<K, V>> sendToLastStage(Pairs<K, V> pairs);
 
+    /**
+     * Gives each reduce task the pairs of several shuffles with the same codecs and partitioner as one record, in which equal keys come
+     * in the order of the list. A shuffle may be in several such lists, unless one is for the last stage, and its stages then run once.
+     */
+    <K, V> Flow<Cursor<K, V>> merge(List<Pairs<K, V>> shuffles);
+
+    /** Names the stage that writes a shuffle, for progress and summaries. */
+    <K, V> Pairs<K, V> named(String stage, Pairs<K, V> pairs);
+
+    void nameLastStage(String stage);
+
+    /** Adds a line to the summary. */
+    void note(String line);
+
+    /** Leaves half of each task's memory to the job's own steps, also in a stage that writes a shuffle. */
+    void keepHalfOfMemory();
+
     /** Ends the job with a step that writes its own files. */
     <T> void write(Flow<T> flow, Mapper<? super T, Parts> writer);
 
-    /** Returns a sorter for the running task, which takes up to half of its memory and lasts until it ends. */
-    Grouper newGrouper();
+    /** Returns a sorter for the running task, which takes up to so much memory and lasts until it ends. */
+    Grouper newGrouper(long budgetBytes);
+
+    default Grouper newGrouper() {
+        return newGrouper(memoryBytes() / 2);
+    }
 
     /** An input that a task reads by itself, inside its steps. */
     interface WholeInput {

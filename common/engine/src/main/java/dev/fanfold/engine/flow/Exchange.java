@@ -28,7 +28,11 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A shuffle that has its shape: it runs the map side into a file, and merges such files for the reduce side. */
+/** A shuffle that has its shape: it runs the map side into a file, and merges such files for the reduce side.
+ *
+ * @param stageName that of the stage that writes it, if the job has chosen one
+ * @param runsOnce whether all stages that read this very object read the files of one stage
+ */
 public record Exchange<K, V>(
         Origin origin,
         Codec<K> keys,
@@ -39,7 +43,9 @@ public record Exchange<K, V>(
         @Nullable ToIntFunction<Text> rangePrefix,
         @Nullable Partitioner<K> partitioner,
         long limit,
-        boolean sortsValues) {
+        boolean sortsValues,
+        @Nullable String stageName,
+        boolean runsOnce) {
     public boolean combines() {
         return operator != null || mapSide.folding() != null;
     }
@@ -73,9 +79,9 @@ public record Exchange<K, V>(
     }
 
     /** Runs the map side into a shuffle file. */
-    public void produce(StageIo io, Partitioning partitioning, RunFileWriter file) throws Exception {
+    public void produce(StageIo io, Partitioning partitioning, long budgetBytes, RunFileWriter file) throws Exception {
         int users = 1 + (mapSide.folding() == null ? 0 : 1) + (sortedCombiner == null ? 0 : 1);
-        long share = io.resources().memory().budgetBytes() / users;
+        long share = budgetBytes / users;
         try (Sorter sorter = new Sorter(
                 io.resources(), share, sortsValues ? ValueOrder.packed(partitioning) : partitioning, this::shrink)) {
             if (sortedCombiner != null) {

@@ -130,6 +130,16 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     }
 
     @Override
+    public boolean hasInput(String input) {
+        for (InputSpec given : spec.inputs()) {
+            if (given.input().equals(input)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
     public <T> Flow<T> read(String input, Format<T> format) {
         return input(input).parsed(format);
     }
@@ -177,13 +187,38 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     }
 
     @Override
+    public <K, V> Flow<Cursor<K, V>> merge(List<Pairs<K, V>> shuffles) {
+        return Shuffle.merge(shuffles);
+    }
+
+    @Override
+    public <K, V> Pairs<K, V> named(String stage, Pairs<K, V> pairs) {
+        return ((Shuffle<K, V>) pairs).named(stage);
+    }
+
+    @Override
+    public void nameLastStage(String stage) {
+        settings.nameLastStage(stage);
+    }
+
+    @Override
+    public void note(String line) {
+        settings.note(line);
+    }
+
+    @Override
+    public void keepHalfOfMemory() {
+        settings.keepHalfOfMemory();
+    }
+
+    @Override
     public <T> void write(Flow<T> flow, Mapper<? super T, Parts> step) {
         ((Steps<T>) flow).writeWith(step);
     }
 
     @Override
-    public Grouper newGrouper() {
-        Sorter sorter = new Sorter(resources, memoryBytes() / 2, Partitioning.single(), Function.identity());
+    public Grouper newGrouper(long budgetBytes) {
+        Sorter sorter = new Sorter(resources, budgetBytes, Partitioning.single(), Function.identity());
         Action closing = sorter::close;
         cleanUps.add(closing);
         return new Grouper() {

@@ -2,10 +2,15 @@ package dev.fanfold.engine.flow;
 
 import dev.fanfold.api.Settings;
 import dev.fanfold.api.UsageException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a job has chosen through {@link Settings}. A count of 0 is no choice. */
 public final class JobSettings implements Settings {
+    private final List<String> notes = new ArrayList<>();
+    private @Nullable String lastStageName;
+    private boolean keepsHalfOfMemory;
     private @Nullable String header;
     private int defaultReducers;
     private int linesPerTask;
@@ -76,5 +81,30 @@ public final class JobSettings implements Settings {
             throw new UsageException("The number of " + what + " must be at least 1, not " + count + ".");
         }
         return count;
+    }
+
+    void nameLastStage(String name) {
+        lastStageName = name;
+    }
+
+    public @Nullable String lastStageName() {
+        return lastStageName;
+    }
+
+    void note(String line) {
+        notes.add(line);
+    }
+
+    public List<String> notes() {
+        return notes;
+    }
+
+    void keepHalfOfMemory() {
+        keepsHalfOfMemory = true;
+    }
+
+    /** Returns how much of a task's budget its shuffle may take. */
+    public long shuffleBytes(long budgetBytes) {
+        return keepsHalfOfMemory ? budgetBytes / 2 : budgetBytes;
     }
 }

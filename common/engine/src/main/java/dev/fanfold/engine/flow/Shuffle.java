@@ -15,8 +15,10 @@ import dev.fanfold.api.Reducer;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.UsageException;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.engine.shuffle.Run;
 import dev.fanfold.engine.shuffle.TallyFolding;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -37,6 +39,8 @@ final class Shuffle<K, V> implements Pairs<K, V> {
     private @Nullable Partitioner<K> partitioner;
     private long limit = Long.MAX_VALUE;
     private boolean sortsValues;
+    private @Nullable String stageName;
+    private @Nullable Exchange<K, V> merged;
 
     Shuffle(JobDefinition job, Origin origin, Codec<K> keys, Codec<V> values, MapSide mapSide) {
         this.job = job;
@@ -156,10 +160,49 @@ final class Shuffle<K, V> implements Pairs<K, V> {
         });
     }
 
+    /** Implements {@link Hooks#merge}. */
+    static <K, V> Flow<Cursor<K, V>> merge(List<Pairs<K, V>> shuffles) {
+        List<Exchange<?, ?>> exchanges = new ArrayList<>();
+        shuffles.forEach(pairs -> exchanges.add(((Shuffle<K, V>) pairs).merged()));
+        Shuffle<K, V> first = (Shuffle<K, V>) shuffles.get(0);
+        return new Steps<>(first.job, new Origin.FromShuffles(exchanges), Steps::formatPlainly, (io, out) -> {
+            try (Run run = io.readShuffles()) {
+                out.emit(first.merged().cursor(io, run));
+            }
+        });
+    }
+
+    Pairs<K, V> named(String stage) {
+        stageName = stage;
+        return this;
+    }
+
     /** Returns the shuffle as it is shaped now. */
     Exchange<K, V> exchange() {
+        return exchange(false);
+    }
+
+    private Exchange<K, V> merged() {
+        if (merged == null) {
+            merged = exchange(true);
+        }
+        return merged;
+    }
+
+    private Exchange<K, V> exchange(boolean runsOnce) {
         return new Exchange<>(
-                origin, keys, values, mapSide, operator, sortedCombiner, rangePrefix, partitioner, limit, sortsValues);
+                origin,
+                keys,
+                values,
+                mapSide,
+                operator,
+                sortedCombiner,
+                rangePrefix,
+                partitioner,
+                limit,
+                sortsValues,
+                stageName,
+                runsOnce);
     }
 
     private boolean combines() {

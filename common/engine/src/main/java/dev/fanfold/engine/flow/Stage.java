@@ -22,7 +22,7 @@ public record Stage(
         return origin instanceof Origin.FromShuffles from ? from.shuffles() : List.of();
     }
 
-    /** Returns the stage whose origin this one's shuffle is, or null if it is read besides. */
+    /** Returns the first stage whose origin this one's shuffle is, or null if it is read besides. */
     public @Nullable Stage readerAmong(List<Stage> stages) {
         for (Stage stage : stages) {
             if (stage.reads().contains(number)) {

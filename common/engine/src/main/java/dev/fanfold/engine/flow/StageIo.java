@@ -17,6 +17,9 @@ public interface StageIo {
     /** Opens the task's partition of the stage's first or, in a join, second shuffle. */
     Run readShuffle(int side);
 
+    /** Opens the task's partition of all the stage's shuffles as one. */
+    Run readShuffles();
+
     /** Opens what an earlier stage has shared with all tasks, or has sent to this one. */
     Run readSide(int stage, Exchange<?, ?> exchange, boolean shared);
 

@@ -43,7 +43,13 @@ final class StageList {
     }
 
     /** Adds a stage after those that it reads, and returns its number. */
+    @SuppressWarnings("ReferenceEquality") // It is one shuffle only if it is one object.
     private int add(Origin origin, @Nullable Exchange<?, ?> writes) {
+        for (Stage stage : stages) {
+            if (writes != null && writes.runsOnce() && stage.shuffle() == writes) {
+                return stage.number();
+            }
+        }
         List<Integer> reads = new ArrayList<>();
         if (origin instanceof Origin.FromShuffles from) {
             for (Exchange<?, ?> shuffle : from.shuffles()) {

@@ -166,6 +166,11 @@ final class KeySampler implements StageIo {
     }
 
     @Override
+    public Run readShuffles() {
+        return readShuffle(0);
+    }
+
+    @Override
     public Run readSide(int stage, Exchange<?, ?> exchange, boolean shared) {
         throw new IllegalStateException("No stage has run while the job is planned.");
     }

@@ -105,6 +105,7 @@ public final class Planner implements AutoCloseable {
             stages.add(new PlanSummary.Stage(nameOf(stage), tasksOfStage.applyAsInt(stage.number()), reads));
         }
         List<String> notes = new ArrayList<>(input.lister().notes());
+        notes.addAll(job.settings().notes());
         if (restart != null) {
             notes.add(restart);
         }
@@ -139,6 +140,12 @@ public final class Planner implements AutoCloseable {
     }
 
     private String nameOf(Stage stage) {
+        String chosen = stage.shuffle() == null
+                ? job.settings().lastStageName()
+                : stage.shuffle().stageName();
+        if (chosen != null) {
+            return chosen;
+        }
         if (stage.origin() instanceof Origin.FromFiles origin) {
             return (origin.reading().reports() ? "map" : "survey")
                     + (origin.input().isEmpty() ? "" : " " + origin.input());

@@ -1,6 +1,7 @@
 package dev.fanfold.engine.shuffle;
 
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.RadixSort;
 import java.util.Arrays;
 
 /** Sorts entries by their whole keys, stably: by prefix, and then each tie by the bytes that follow. */

@@ -1,6 +1,7 @@
 package dev.fanfold.engine.shuffle;
 
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.bytes.RadixSort;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 

@@ -32,7 +32,8 @@ public final class Convert implements Job {
     @Override
     public void define(Plan plan) {
         Arguments arguments = Arguments.of(plan);
-        WholeRows rows = new WholeRows(plan, RowOptions.query(arguments, List.of()), RowOptions.output(arguments));
+        WholeRows rows =
+                new WholeRows(plan, RowOptions.query(arguments, List.of()), RowOptions.output(arguments), false);
         rows.write(rows.input().batches(), (batch, writer) -> rows.encoder().write(batch, writer));
     }
 }

@@ -6,6 +6,7 @@ import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.grep.Patterns;
 import dev.fanfold.table.plan.OutputChoice;
 import dev.fanfold.table.query.Condition;
+import dev.fanfold.table.query.PlainText;
 import dev.fanfold.table.query.Query;
 import dev.fanfold.table.write.OutputFormat;
 import java.util.LinkedHashSet;
@@ -28,6 +29,10 @@ public final class RowOptions {
                     "--guard-formulas", "In CSV, put a ' before each text that a spreadsheet would run.")
             .rare();
 
+    public static final Option<Boolean> LINES = Option.flag(
+                    "--lines", "Read each file as plain lines, whatever its name. Their column is called line.")
+            .rare();
+
     private RowOptions() {}
 
     /** Returns the query of a job that writes whole rows, or those columns that are selected. */
@@ -40,6 +45,29 @@ public final class RowOptions {
     public static OutputChoice output(Arguments arguments) {
         return new OutputChoice(
                 arguments.find(OUTPUT_FORMAT), distinct(arguments.all(PARTITION_BY)), arguments.get(GUARD_FORMULAS));
+    }
+
+    /**
+     * Returns which files a job that also takes plain lines reads so. An option that is for tables makes every file one.
+     *
+     * @param namesColumns whether one of the job's own options does
+     * @param writesRows whether the result is made of the input's records
+     */
+    public static PlainText.Choice plainText(Arguments arguments, boolean namesColumns, boolean writesRows) {
+        boolean tables = namesColumns || arguments.has(WHERE) || arguments.has(SELECT) || arguments.has(PARTITION_BY);
+        for (Option<?> option : ReadingOptions.GROUP.options()) {
+            arguments.refuseBoth(LINES, option);
+            tables |= arguments.has(option);
+        }
+        if (arguments.has(LINES) || tables) {
+            return arguments.has(LINES) ? PlainText.Choice.ALL : PlainText.Choice.NONE;
+        }
+        return writesRows && arguments.has(OUTPUT_FORMAT) ? PlainText.Choice.TXT : PlainText.Choice.UNLESS_TABLE;
+    }
+
+    /** Returns whether lines would be written as anything but their own bytes. */
+    public static boolean encodesLines(Arguments arguments) {
+        return arguments.has(OUTPUT_FORMAT) || arguments.has(SELECT) || arguments.has(PARTITION_BY);
     }
 
     public static List<String> distinct(List<String> names) {

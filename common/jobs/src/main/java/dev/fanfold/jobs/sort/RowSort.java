@@ -39,7 +39,7 @@ final class RowSort implements Mapper<Batch, PairEmitter<Text, Text>> {
         by = arguments.all(SortOptions.BY);
         List<String> names = new ArrayList<>();
         by.forEach(column -> names.add(column.name()));
-        rows = new WholeRows(plan, RowOptions.query(arguments, names), RowOptions.output(arguments));
+        rows = new WholeRows(plan, RowOptions.query(arguments, names), RowOptions.output(arguments), true);
     }
 
     static void define(Plan plan, Arguments arguments) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.Table;
 import dev.fanfold.api.unstable.read.Records;
+import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Field;
 import dev.fanfold.table.value.NumberStyle;
@@ -38,6 +39,7 @@ public final class Batch {
     private final List<FileColumn> fields = new ArrayList<>();
     private final List<Rejection> rejections = new ArrayList<>();
     private final BitSet rejected = new BitSet();
+    private @Nullable Source source;
     private @Nullable FileTable file;
     private List<FileColumn> wantedColumns = List.of();
     private List<FileColumn> wantedNumbers = List.of();
@@ -55,7 +57,8 @@ public final class Batch {
     }
 
     /** Starts on a slice of a file, of which a query wants some columns and numbers. */
-    public void bind(FileTable table, List<FileColumn> columns, List<FileColumn> numbers) {
+    public void bind(Source slice, FileTable table, List<FileColumn> columns, List<FileColumn> numbers) {
+        source = slice;
         file = table;
         wantedColumns = columns;
         wantedNumbers = numbers;
@@ -93,6 +96,11 @@ public final class Batch {
 
     public FileTable file() {
         return requireNonNull(file);
+    }
+
+    /** Returns the open file, which is another object for each slice. */
+    public Source source() {
+        return requireNonNull(source);
     }
 
     /** Returns one of the query's columns. */

@@ -24,8 +24,15 @@ public record Form(
     public static final Form JSON_LINES = new Form(Table.Format.JSONL, (byte) ',', (byte) '.', true, null, ALL);
     public static final Form PARQUET = new Form(Table.Format.PARQUET, (byte) ',', (byte) '.', true, null, 0);
 
+    /** Plain lines are CSV of one column that nothing separates or quotes. */
+    public static final Form LINES = new Form(Table.Format.CSV, (byte) '\n', (byte) '.', true, null, 1);
+
+    public boolean isLines() {
+        return delimiter == LINES.delimiter;
+    }
+
     /** Returns the form of rows that have other fields than the file's own. */
     public Form reshaped() {
-        return new Form(format, delimiter, decimalMark, named, null, 0);
+        return new Form(format, isLines() ? (byte) ',' : delimiter, decimalMark, named, null, 0);
     }
 }

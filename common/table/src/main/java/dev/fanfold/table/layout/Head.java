@@ -55,6 +55,11 @@ public final class Head {
         }
     }
 
+    /** Forgets the last file. */
+    public void clear() {
+        length = 0;
+    }
+
     /** Returns whether this is all of the file. */
     boolean isWhole() {
         return whole;

@@ -60,7 +60,7 @@ public final class BatchEncoder {
         }
         this.partitions = names.size();
         routes = partitions == null ? null : new Routes(names);
-        mayCopy = copiesRows && !(shape.guardsFormulas() && shape.format().isDelimited());
+        mayCopy = copiesRows && !(shape.guardsFormulas() && shape.format().isDelimited() && !shape.isLines());
     }
 
     /** Starts on a batch, and may drop rows from it. */

@@ -68,7 +68,7 @@ public record OutputChoice(@Nullable OutputFormat format, List<String> partition
         Shape shape = Shape.of(
                 written, format == null ? first.delimiter() : written.delimiter(), fields, guardsFormulas, formulas);
         shape = format == null ? shape.withDecimalMark(first.decimalMark()) : shape;
-        return first.named() ? shape : shape.withHeader(null);
+        return first.named() && !shape.isLines() ? shape : shape.withHeader(null);
     }
 
     /** Ends a job with a step that passes rows to its task's writer. The shape is asked for inside that task. */

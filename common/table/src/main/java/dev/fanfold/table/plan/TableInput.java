@@ -15,11 +15,13 @@ import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.Form;
 import dev.fanfold.table.query.ColumnFunction;
+import dev.fanfold.table.query.PlainText;
 import dev.fanfold.table.query.Query;
 import dev.fanfold.table.read.BatchFormat;
 import dev.fanfold.table.schema.Schema;
 import dev.fanfold.table.schema.Survey;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.Messages;
 import dev.fanfold.table.value.Type;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -48,6 +50,8 @@ public final class TableInput {
     private @Nullable Supplier<Survey.Wants> wants;
     private @Nullable Supplier<Cursor<None, byte[]>> allRows;
     private @Nullable Form firstForm;
+    private String firstName = "";
+    private @Nullable Boolean takesLines;
     private @Nullable Survey survey;
 
     /** The query is asked for only inside tasks. */
@@ -61,19 +65,24 @@ public final class TableInput {
     /** Says what {@link #survey} must tell. It comes before the steps that use that or read beyond their own share, and is asked for only inside tasks. */
     public void want(Supplier<Survey.Wants> wanted) {
         wants = wanted;
-        whole = hooks.whole(name);
+        wantFirstForm();
         if (!hooks.mayGuess()) {
             allRows = hooks.share(surveyAllRows());
         }
     }
 
+    /** As {@link #want}, for a job that needs only {@link #firstForm}. */
+    public void wantFirstForm() {
+        whole = hooks.whole(name);
+    }
+
     public Flow<Batch> batches() {
-        return hooks.read(name, new BatchFormat(query, plan::counter));
+        return unmixed(hooks.read(name, new BatchFormat(query, plan::counter)));
     }
 
     /** Reads the same rows once more, and leaves the counting of rows and of bad ones to another pass. */
     public Flow<Batch> batchesAgain() {
-        return hooks.read(name, new BatchFormat(query, null));
+        return unmixed(hooks.read(name, new BatchFormat(query, null)));
     }
 
     /** Reads all of the input in this task. One pass of the job over it must be the one that {@code reports}. */
@@ -94,6 +103,7 @@ public final class TableInput {
             firstForm = new Form(Table.Format.CSV, (byte) ',', (byte) '.', true, null, 0);
             requireNonNull(whole).read(new BatchFormat(() -> query.get().unfiltered(), null), batch -> {
                 firstForm = batch.file().form();
+                firstName = batch.source().file().name().toString();
                 return false;
             });
         }
@@ -140,6 +150,23 @@ public final class TableInput {
 
     private Survey newSurvey() {
         return new Survey(requireNonNull(wants).get(), query.get().table());
+    }
+
+    /** Refuses lines among tables, such as a README beside a corpus. */
+    private Flow<Batch> unmixed(Flow<Batch> batches) {
+        return batches.filter(batch -> {
+            boolean lines = batch.file().form().isLines();
+            takesLines =
+                    takesLines != null ? takesLines : query.get().plainText().choice() != PlainText.Choice.NONE;
+            if (takesLines && lines != firstForm().isLines()) {
+                throw Messages.failure(
+                        batch.source(),
+                        "this is read as " + (lines ? "lines" : "a table") + ", and " + firstName + " as "
+                                + (lines ? "a table" : "lines")
+                                + ". Leave one of them out, or add --lines or --format.");
+            }
+            return true;
+        });
     }
 
     /** Every task sees the same rows here. */

@@ -24,8 +24,8 @@ public final class WholeRows {
     private @Nullable Shape shape;
     private @Nullable BatchEncoder encoder;
 
-    /** The columns of the query's table are the job's keys, which are surveyed too. */
-    public WholeRows(Plan plan, Query query, OutputChoice choice) {
+    /** The columns of the query's table are the job's keys, which are surveyed too if it {@code ordersByKeys}. */
+    public WholeRows(Plan plan, Query query, OutputChoice choice, boolean ordersByKeys) {
         this.plan = plan;
         this.hooks = Hooks.of(plan);
         this.choice = choice;
@@ -38,7 +38,7 @@ public final class WholeRows {
             return new Survey.Wants(
                     OutputChoice.depthFor(format),
                     format == OutputFormat.JSONL && !choice.isPartitioned(),
-                    keys,
+                    ordersByKeys ? keys : 0,
                     true,
                     0);
         });

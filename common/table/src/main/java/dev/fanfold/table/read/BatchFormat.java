@@ -54,6 +54,7 @@ public final class BatchFormat implements Format<Batch> {
         final CsvScanner scanner = new CsvScanner();
         final CsvScanner sampler = new CsvScanner();
         final JsonLines jsonLines = new JsonLines();
+        final LineReader.Buffers lines = new LineReader.Buffers();
     }
 
     private record OpenTable(
@@ -120,7 +121,7 @@ public final class BatchFormat implements Format<Batch> {
             }
             return;
         }
-        own.batch.bind(table.table(), table.columns(), table.numbers());
+        own.batch.bind(source, table.table(), table.columns(), table.numbers());
         Pipeline pipeline = new Pipeline(own.query, table, own.batch, records);
         if (from == source.start()) {
             own.batch.start(0);
@@ -161,6 +162,10 @@ public final class BatchFormat implements Format<Batch> {
         if (source.isParquet()) {
             return ParquetReader.open(source);
         }
+        if (own.query.plainText().includes(source.file().name())) {
+            own.head.clear();
+            return LineReader.open(source, own.query, own.lines);
+        }
         if (options.format() != Table.Format.JSONL) {
             own.head.read(source, options.header() ? 0 : HEADLESS_SAMPLE_BYTES, options.headerLine());
             // An empty file, such as _SUCCESS, is a table without rows in every format.
@@ -179,13 +184,20 @@ public final class BatchFormat implements Format<Batch> {
 
     private static OpenTable bind(RowReader reader, Source source, Query query) {
         reader.use(source);
-        FileTable table = PathColumns.around(reader, source.file().name());
+        FileTable table = reader instanceof LineReader
+                ? reader
+                : PathColumns.around(reader, source.file().name());
         boolean required = !query.table().sparse();
         List<FileColumn> tested = new ArrayList<>();
         for (Condition condition : query.where()) {
             tested.add(ColumnFunction.bind(condition.column(), table, required));
         }
         List<FileColumn> columns = bind(query.table().columns(), table, required);
+        columns.addAll(bind(query.optional(), table, false));
+        if (reader instanceof LineReader lines && query.plainText().checked()) {
+            // Loading them checks them.
+            columns.add(lines);
+        }
         List<FileColumn> numbers = bind(query.table().numbers(), table, required);
         if (!query.select().isEmpty()) {
             table = new Selection(table, query.select(), bind(query.select(), table, required));

@@ -11,7 +11,7 @@ final class LineFiles implements TableFiles {
     private final RowEncoder encoder;
 
     LineFiles(Shape shape, Parts parts, String folder) {
-        lines = parts.lines(folder, shape.format().suffix(), shape.header());
+        lines = parts.lines(folder, shape.isLines() ? "" : shape.format().suffix(), shape.header());
         encoder = shape.encoder();
     }
 

@@ -1,6 +1,7 @@
 package dev.fanfold.table.write;
 
 import dev.fanfold.api.Counter;
+import dev.fanfold.table.batch.Form;
 import dev.fanfold.table.value.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,11 @@ public record Shape(
 
     public Shape withDecimalMark(byte mark) {
         return new Shape(format, delimiter, mark, fields, header, guardsFormulas, formulas);
+    }
+
+    /** Returns whether the rows are plain lines, which are only ever copied. */
+    public boolean isLines() {
+        return delimiter == Form.LINES.delimiter();
     }
 
     /** Returns an encoder for a run of the fields, whose rows can be {@linkplain RowEncoder#join joined} into whole ones. */

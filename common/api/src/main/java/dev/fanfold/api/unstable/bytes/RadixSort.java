@@ -1,9 +1,9 @@
-package dev.fanfold.engine.shuffle;
+package dev.fanfold.api.unstable.bytes;
 
 import java.util.Arrays;
 
 /** A stable most-significant-digit radix sort of (non-negative sort word, payload) entries, two longs each. */
-final class RadixSort {
+public final class RadixSort {
     private static final int INSERTION_LIMIT = 24;
     private static final int MAX_DIGIT_BITS = 15;
 
@@ -13,13 +13,14 @@ final class RadixSort {
     private final long[] entries;
     private final long[] spare;
 
-    RadixSort(long[] entries, long[] spare) {
+    /** The spare array has room for the same entries. */
+    public RadixSort(long[] entries, long[] spare) {
         this.entries = entries;
         this.spare = spare;
     }
 
     /** Sorts the entries numbered {@code from} up to {@code to}. */
-    void sort(int from, int to) {
+    public void sort(int from, int to) {
         sort(from, to, 0);
     }
 
@@ -28,7 +29,7 @@ final class RadixSort {
      *
      * @param ends has at least {@code mask + 1} places
      */
-    int[] distribute(int from, int to, int word, int shift, int mask, int[] ends) {
+    public int[] distribute(int from, int to, int word, int shift, int mask, int[] ends) {
         long[] source = entries;
         long[] target = spare;
         Arrays.fill(ends, 0, mask + 1, 0);
