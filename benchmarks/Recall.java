@@ -42,8 +42,8 @@ public class Recall {
 
     static Document read(String line) {
         JsonNode row = JSON.readTree(line);
-        String text = row.get("text").asString();
-        long[] words = words(Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT));
+        String text = Normalizer.normalize(row.get("text").asString(), Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+        long[] words = words(text);
         long[] runs = new long[Math.max(0, words.length - RUN_WORDS + 1)];
         for (int at = 0; at < runs.length; at++) {
             for (int word = at; word < at + RUN_WORDS; word++) runs[at] = mix(runs[at], words[word]);
@@ -52,7 +52,8 @@ public class Recall {
         Arrays.sort(runs);
         int distinct = 0;
         for (long run : runs) if (distinct == 0 || runs[distinct - 1] != run) runs[distinct++] = run;
-        return new Document(row.get("id").asString(), distinct == 0 && !text.isBlank() ? text : null, Arrays.copyOf(runs, distinct));
+        String shortText = distinct == 0 && !text.isBlank() ? text.strip().replaceAll("\\s+", " ") : null;
+        return new Document(row.get("id").asString(), shortText, Arrays.copyOf(runs, distinct));
     }
 
     static long[] words(String text) {

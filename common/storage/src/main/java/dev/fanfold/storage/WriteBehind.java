@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,9 @@ final class WriteBehind implements Closeable {
 
     private final FileChannel plain;
     private final @Nullable FileChannel direct;
+    /** Starting a thread waits for it to run, which on busy cores takes longer than filling a block. */
+    private final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("write"));
+
     private volatile boolean directRefused;
     /** A disk may hold what it was sent in a cache of its own, until it is asked to sync. */
     private Future<?> syncing = CompletableFuture.completedFuture(null);
@@ -84,6 +89,7 @@ final class WriteBehind implements Closeable {
 
     @Override
     public void close() throws IOException {
+        threads.shutdown();
         try (direct) {
             NativeBuffers.give(filling);
             while (!writing.isEmpty()) {
@@ -111,7 +117,7 @@ final class WriteBehind implements Closeable {
             filling = NativeBuffers.take(BLOCK_BYTES);
         }
         position += BLOCK_BYTES;
-        writing.add(Background.start("write", () -> {
+        writing.add(threads.submit(() -> {
             store(full, at);
 
             return full;
@@ -121,7 +127,7 @@ final class WriteBehind implements Closeable {
             // The system may report a failed write to one sync only, so none goes unheard.
             Background.await(syncing);
             unsyncedBytes = 0;
-            syncing = Background.start("sync", () -> {
+            syncing = threads.submit(() -> {
                 plain.force(false);
                 return plain;
             });

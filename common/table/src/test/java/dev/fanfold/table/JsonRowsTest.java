@@ -90,6 +90,26 @@ class JsonRowsTest {
     }
 
     @Test
+    void longStringsReadAsJacksonReadsThemEvenWhenDamaged() {
+        Table table = Table.of(PATHS).withFormat(Table.Format.JSONL).withSparse(true);
+        Random random = new Random(1);
+        for (int round = 0; round < 2000; round++) {
+            StringBuilder text = new StringBuilder();
+            int kinds = 1 + random.nextInt(CHARACTERS.length);
+            random.ints(random.nextInt(200), 0, kinds).forEach(kind -> text.append(CHARACTERS[kind]));
+            if (round % 3 == 0) {
+                text.insert(random.nextInt(text.length() + 1), "\\\"\tn".charAt(random.nextInt(4)));
+            }
+            String line = "{\"a\":\"" + text + "\"}";
+
+            assertThat(new TableFile(line)
+                            .rows(table, 1 << 20).stream().map(row -> row.startsWith("! not valid JSON") ? "bad" : row))
+                    .as(line)
+                    .containsExactly(jackson(line));
+        }
+    }
+
+    @Test
     void aKeyAtTheSamePlaceInAnotherObjectIsAnotherField() {
         TableFile file =
                 new TableFile("{\"b\":{\"a\":1}}\n{\"b\":{},\"a\":2}\n{\"c\":{\"a\":3}}\n{\"b\":{\"a\": 4}}\n");

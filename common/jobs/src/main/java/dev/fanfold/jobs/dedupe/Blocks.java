@@ -7,10 +7,7 @@ import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.unstable.bytes.RadixSort;
 import java.util.Arrays;
 
-/**
- * Shuffles tuples of up to three longs, many to a pair, since a pair costs ten times what a tuple does. One key's tuples
- * stay in order.
- */
+/** Shuffles tuples of one or two longs many to a pair, as {@link BucketBlocks} does, but under any number of keys. */
 final class Blocks {
     private static final int FIRST_TUPLES = 1 << 10;
 
@@ -19,26 +16,26 @@ final class Blocks {
 
     private static final int BLOCK_TUPLES = 1 << 10;
     private static final int MEMORY_SHARE = 8;
+    private static final int HELD_BYTES_PER_TUPLE = 6 * Long.BYTES;
 
     private final int width;
     private final int most;
     private final PairEmitter<Long, Text> out;
-    private final byte[] block;
+    private final byte[] block = new byte[BLOCK_TUPLES * 2 * Long.BYTES];
     private final Text value = new Text();
 
-    /** Each tuple's key and number. */
+    /** Each tuple's key, and its place among the tuples. */
     private long[] entries = {};
 
     private long[] spare = {};
     private long[] tuples = {};
-    private int count;
+    private int end;
 
     Blocks(int width, Hooks hooks, PairEmitter<Long, Text> out) {
         this.width = width;
         this.out = out;
-        most = (int) Math.max(
-                FIRST_TUPLES, Math.min(MAX_TUPLES, hooks.memoryBytes() / MEMORY_SHARE / Long.BYTES / (4 + width)));
-        block = new byte[BLOCK_TUPLES * width * Long.BYTES];
+        most = (int)
+                Math.max(FIRST_TUPLES, Math.min(MAX_TUPLES, hooks.memoryBytes() / MEMORY_SHARE / HELD_BYTES_PER_TUPLE));
     }
 
     static int longsIn(Text block) {
@@ -49,53 +46,33 @@ final class Blocks {
         return Bytes.getLong(block.array(), block.offset() + index * Long.BYTES);
     }
 
-    /** Takes a key that is not negative, and ignores the longs past the width. */
-    void add(long key, long first, long second, long third) {
-        if (2 * count == entries.length) {
-            makeRoom();
+    /** Takes a key that is not negative, and ignores a long past the width. */
+    void add(long key, long first, long second) {
+        if (end == 2 * most) {
+            flush();
+        } else if (end == entries.length) {
+            entries = Arrays.copyOf(entries, 2 * Math.min(most, Math.max(FIRST_TUPLES, 8 * end)));
+            tuples = Arrays.copyOf(tuples, entries.length);
+            spare = new long[entries.length];
         }
-        entries[2 * count] = key;
-        entries[2 * count + 1] = count;
-        int at = width * count++;
-        tuples[at] = first;
-        tuples[at + 1] = second;
-        tuples[at + 2] = third;
+        entries[end] = key;
+        entries[end + 1] = end;
+        tuples[end++] = first;
+        tuples[end++] = second;
     }
 
     void flush() {
-        spare = spare.length < entries.length ? new long[entries.length] : spare;
-        new RadixSort(entries, spare).sort(0, count);
-        for (int from = 0, to; from < count; from = to) {
-            to = gather(from, Math.min(count, from + BLOCK_TUPLES));
-            out.emit(entries[2 * from], value.set(block, 0, (to - from) * width * Long.BYTES));
-        }
-        count = 0;
-    }
-
-    /** Copies tuples into the block for as long as they have one key, and returns where it stopped. */
-    private int gather(int from, int limit) {
-        long key = entries[2 * from];
-        int i = from;
-        for (int at = 0; i < limit && entries[2 * i] == key; i++, at += width * Long.BYTES) {
-            int tuple = width * (int) entries[2 * i + 1];
-            Bytes.setLong(block, at, tuples[tuple]);
-            if (width > 1) {
-                Bytes.setLong(block, at + Long.BYTES, tuples[tuple + 1]);
+        new RadixSort(entries, spare).sort(0, end / 2);
+        for (int at = 0; at < end; ) {
+            long key = entries[at];
+            int length = 0;
+            for (int limit = Math.min(end, at + 2 * BLOCK_TUPLES); at < limit && entries[at] == key; at += 2) {
+                Bytes.setLong(block, length, tuples[(int) entries[at + 1]]);
+                Bytes.setLong(block, length + Long.BYTES, tuples[(int) entries[at + 1] + 1]);
+                length += width * Long.BYTES;
             }
-            if (width > 2) {
-                Bytes.setLong(block, at + 2 * Long.BYTES, tuples[tuple + 2]);
-            }
+            out.emit(key, value.set(block, 0, length));
         }
-        return i;
-    }
-
-    private void makeRoom() {
-        if (count == most) {
-            flush();
-            return;
-        }
-        int capacity = Math.min(most, Math.max(FIRST_TUPLES, 16 * count));
-        entries = Arrays.copyOf(entries, 2 * capacity);
-        tuples = Arrays.copyOf(tuples, width * capacity + 2);
+        end = 0;
     }
 }

@@ -21,7 +21,7 @@ final class Check extends Compare {
     void compare(long leader, Card leaders, long member, Card members, PairEmitter<Long, Text> out) {
         if (Sketches.similarity(leaders.sketch(), members.sketch()) >= threshold) {
             confirmed = confirmed != null ? confirmed : new Blocks(2, hooks, out);
-            confirmed.add(Places.key(Math.max(leader, member), Places.LINKS), leader, member, 0);
+            confirmed.add(Places.key(Math.max(leader, member), Places.LINKS), leader, member);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.UsageException;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.FileColumn;
+import dev.fanfold.table.json.CanonicalJson;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Type;
 import java.util.ArrayList;
@@ -24,11 +25,13 @@ final class Contents {
     private static final List<Text> JSON_WORDS =
             List.of(Text.of("true"), Text.of("false"), Text.of("Infinity"), Text.of("-Infinity"));
 
+    private final int firstColumn;
     private final int keyColumns;
     private final boolean asText;
     private final List<Part> parts = new ArrayList<>();
     private final List<FileColumn> lastFields = new ArrayList<>();
     private final TextBuilder joined = new TextBuilder();
+    private final TextBuilder nested = new TextBuilder();
     private final Text value = new Text();
     private boolean wholeRows;
 
@@ -45,10 +48,11 @@ final class Contents {
     }
 
     /**
-     * @param keyColumns how many of the query's first columns are compared, or 0 for whole rows
+     * @param keyColumns how many of the query's columns are compared from the first one on, or 0 for whole rows
      * @param asText whether several values make one text, with a line break after each
      */
-    Contents(int keyColumns, boolean asText) {
+    Contents(int firstColumn, int keyColumns, boolean asText) {
+        this.firstColumn = firstColumn;
         this.keyColumns = keyColumns;
         this.asText = asText;
     }
@@ -57,7 +61,7 @@ final class Contents {
         wholeRows = keyColumns == 0 && !batch.file().form().isLines();
         List<FileColumn> fields = keyColumns == 0 ? batch.fields() : new ArrayList<>();
         for (int i = 0; i < keyColumns; i++) {
-            fields.add(batch.column(i));
+            fields.add(batch.column(firstColumn + i));
         }
         if (wholeRows && asText && (fields.size() > 1 || !batch.file().hasFixedFields())) {
             throw new UsageException("In a table, --near needs the column that holds the text, as in --by text.");
@@ -75,11 +79,11 @@ final class Contents {
     Text of(int row) {
         if (parts.size() == 1 && (asText || !wholeRows)) {
             Column only = parts.get(0).values;
-            return only.isNull(row) ? null : only.get(row, value);
+            return only.isNull(row) ? null : valueOf(only, row);
         }
         joined.clear();
         for (Part part : parts) {
-            part.values.get(row, value);
+            valueOf(part.values, row);
             if (asText) {
                 joined.append(value).appendByte('\n');
             } else if (!wholeRows) {
@@ -97,6 +101,19 @@ final class Contents {
             }
         }
         return joined.text();
+    }
+
+    private Text valueOf(Column column, int row) {
+        column.get(row, value);
+        if (column.kinds()[row] != Column.NESTED) {
+            return value;
+        }
+        if (asText) {
+            CanonicalJson.appendLeaves(value, nested.clear());
+        } else {
+            CanonicalJson.append(value, nested.clear());
+        }
+        return value.set(nested.text(), 0, nested.length());
     }
 
     /** Whole rows go by their names, so that neither the order of the columns matters nor a header's spelling. */

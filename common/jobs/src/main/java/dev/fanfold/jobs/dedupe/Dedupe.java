@@ -72,32 +72,45 @@ public final class Dedupe implements Job {
 
         /** Links each record that is to be dropped to the one that stays. */
         private Pairs<Long, Text> findDuplicates(TableInput input, Flow<Batch> batches, Links.Kind kind) {
+            Links.Kind counted = hooks.hasInput(DedupeOptions.REFERENCE) ? Links.countingReference(plan, kind) : kind;
             String firstPass = threshold == null ? "digest" : "sketch";
             int idColumn = arguments.has(DedupeOptions.ID) ? keyColumns : -1;
             if (hooks.hasInput(DedupeOptions.REFERENCE)) {
                 fingerprints.add(byRange(hooks.named(firstPass + " reference", readReference(input))));
             }
             Names names = lists ? new Names(idColumn, idColumn < 0 ? new LineNumbers(plan, Hooks.MAIN) : null) : null;
-            fingerprints.add(byRange(stage(firstPass, batches, new Fingerprints(plan, false, keyColumns, names))));
+            fingerprints.add(byRange(
+                    stage(firstPass, batches, new Fingerprints(plan, false, List.of(contents(0, keyColumns)), names))));
             if (threshold == null) {
-                return stage("match", hooks.merge(fingerprints), new Buckets(hooks, null, kind));
+                return stage("match", hooks.merge(fingerprints), new Buckets(hooks, null, counted));
             }
             Pairs<Long, Text> candidates = byRange(stage(
                     "find candidates", hooks.merge(fingerprints), new Buckets(hooks, threshold, Links::toCompare)));
             Pairs<Long, Text> confirmed = compare("check", candidates, new Check(hooks, threshold));
-            return stage("cluster", confirmed.first(Long.MAX_VALUE).partitions(), new Clusters(plan, kind));
+            return stage("cluster", confirmed.first(Long.MAX_VALUE).partitions(), new Clusters(plan, counted));
         }
 
         private Pairs<Long, Text> readReference(TableInput main) {
             Query query = DedupeOptions.referenceQuery(arguments);
-            int columns = query.table().columns().size();
+            int columns = query.table().columns().size()
+                    + query.leeway().alternatives().size();
+            List<Contents> contents = new ArrayList<>();
+            query.leeway().alternatives().forEach(column -> contents.add(contents(contents.size(), 1)));
+            if (contents.isEmpty()) {
+                contents.add(contents(0, columns));
+            }
             Names names = lists
                     ? new Names(
-                            query.optional().isEmpty() ? -1 : columns, new LineNumbers(plan, DedupeOptions.REFERENCE))
+                            arguments.has(DedupeOptions.ID) ? columns : -1,
+                            new LineNumbers(plan, DedupeOptions.REFERENCE))
                     : null;
             return hooks.read(DedupeOptions.REFERENCE, new BatchFormat(() -> query, plan::counter))
                     .filter(batch -> isComparable(batch, columns, main))
-                    .map(Codec.LONG, Codec.TEXT, new Fingerprints(plan, true, columns, names));
+                    .map(Codec.LONG, Codec.TEXT, new Fingerprints(plan, true, contents, names));
+        }
+
+        private Contents contents(int firstColumn, int columns) {
+            return new Contents(firstColumn, columns, threshold != null);
         }
 
         /** A whole row never equals a line or a column's value, so nothing would be dropped. */

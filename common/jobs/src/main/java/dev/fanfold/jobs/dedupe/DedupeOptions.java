@@ -9,6 +9,7 @@ import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.jobs.rows.ReadingOptions;
 import dev.fanfold.jobs.rows.RowOptions;
 import dev.fanfold.jobs.similarity.Sketcher;
+import dev.fanfold.table.query.Leeway;
 import dev.fanfold.table.query.PlainText;
 import dev.fanfold.table.query.Query;
 import java.security.SecureRandom;
@@ -33,7 +34,8 @@ public final class DedupeOptions {
     static final Option<String> AGAINST = Option.input(
             "--" + REFERENCE + " PATH", "Also drop what matches these records, which are not written. Repeatable.");
     static final Option<String> AGAINST_BY = Option.columns(
-                    "--against-by COL,...", "The columns to compare in --against, if their names differ.")
+                    "--against-by COL,...",
+                    "The columns to compare in --against, if their names differ. Beside one --by column, each is a text of its own.")
             .rare();
     static final Option<Boolean> LIST =
             Option.flag("--list", "Write a table of the records that would be dropped: id, kept and similarity.");
@@ -83,36 +85,38 @@ public final class DedupeOptions {
         return RowOptions.distinct(arguments.all(BY));
     }
 
-    static List<String> referenceBy(Arguments arguments) {
-        return arguments.has(AGAINST_BY) ? RowOptions.distinct(arguments.all(AGAINST_BY)) : by(arguments);
-    }
-
     /** The columns are those to compare, and then that of the id. */
     static Query query(Arguments arguments) {
         List<String> columns = new ArrayList<>(by(arguments));
         columns.addAll(arguments.all(ID));
-        PlainText.Choice lines = RowOptions.plainText(arguments, !columns.isEmpty(), !arguments.has(LIST));
-        boolean checked = arguments.has(NEAR) || arguments.has(ID) || RowOptions.encodesLines(arguments);
-        return RowOptions.query(arguments, columns).with(new PlainText(lines, checked));
+        boolean onlyCompares = !RowOptions.writesNamedColumns(arguments);
+        boolean copies = onlyCompares
+                && !arguments.has(NEAR)
+                && (arguments.has(LIST) || !arguments.has(RowOptions.OUTPUT_FORMAT));
+        return RowOptions.query(arguments, columns)
+                .with(Leeway.of(RowOptions.plainText(arguments, columns), copies, onlyCompares));
     }
 
-    /** As {@link #query}, with no conditions. The id is optional, and a text file may stand for a column. */
+    /**
+     * As {@link #query}, with no conditions and an optional id. Where a record is one text, each of the reference's columns is a record
+     * of its own, and a file needs only one of them.
+     */
     static Query referenceQuery(Arguments arguments) {
-        List<String> by = referenceBy(arguments);
+        boolean named = arguments.has(AGAINST_BY);
+        List<String> by = named ? RowOptions.distinct(arguments.all(AGAINST_BY)) : by(arguments);
+        boolean alternatives = by(arguments).size() <= 1 || (named && arguments.has(NEAR));
         Query main = query(arguments);
-        PlainText.Choice lines = arguments.has(AGAINST_BY)
-                ? PlainText.Choice.NONE
-                : by.isEmpty() || arguments.has(RowOptions.LINES)
-                        ? main.plainText().choice()
-                        : PlainText.Choice.TXT;
-        Table table = main.table().withColumns(by);
-        return new Query(
-                table,
-                List.of(),
-                by.isEmpty() ? main.select() : List.of(),
-                by.isEmpty(),
+        Leeway usual = main.leeway();
+        boolean asMain = by.isEmpty() || (!named && usual.lines() != PlainText.NONE);
+        Leeway leeway = new Leeway(
+                asMain ? usual.lines() : alternatives ? PlainText.TXT : PlainText.NONE,
+                usual.invalidLines(),
+                true,
+                alternatives ? by : List.of(),
                 arguments.all(ID),
-                new PlainText(lines, main.plainText().checked()));
+                " Name the reference's columns with --against-by, or if it is a list of values end its name in .txt.");
+        Table table = main.table().withColumns(alternatives ? List.of() : by).withSparse(false);
+        return new Query(table, List.of(), by.isEmpty() ? main.select() : List.of(), by.isEmpty(), leeway);
     }
 
     private static void check(Arguments arguments) {
@@ -120,12 +124,13 @@ public final class DedupeOptions {
         requireWith(arguments, ID, LIST);
         requireWith(arguments, AGAINST_BY, AGAINST);
         arguments.refuseBoth(LIST, RowOptions.PARTITION_BY);
-        if (arguments.has(AGAINST_BY)
-                && !arguments.has(NEAR)
-                && referenceBy(arguments).size() != Math.max(1, by(arguments).size())) {
+        if (arguments.has(LIST) && arguments.has(BY)) {
+            arguments.refuseBoth(LIST, RowOptions.SELECT);
+        }
+        int referenceColumns = referenceQuery(arguments).table().columns().size();
+        if (referenceColumns > 0 && referenceColumns != by(arguments).size()) {
             throw new UsageException(AGAINST_BY + " takes one column for each of " + BY + ".");
         }
-        query(arguments);
     }
 
     private static void requireWith(Arguments arguments, Option<?> option, Option<?> needed) {

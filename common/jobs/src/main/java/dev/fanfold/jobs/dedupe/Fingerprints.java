@@ -9,6 +9,7 @@ import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.Arguments;
+import dev.fanfold.jobs.rows.BucketBlocks;
 import dev.fanfold.jobs.similarity.Bands;
 import dev.fanfold.jobs.similarity.Sketcher;
 import dev.fanfold.jobs.similarity.Sketches;
@@ -26,15 +27,15 @@ import org.jspecify.annotations.Nullable;
 final class Fingerprints implements Mapper<Batch, PairEmitter<Long, Text>> {
     private final Plan plan;
     private final boolean reference;
-    private final Contents contents;
+    private final List<Contents> contents;
     private final @Nullable Names names;
     private final @Nullable Double threshold;
     private final int runWords;
     private final List<Long> secret;
     private @Nullable Running running;
 
-    /** Records are listed if they have names. */
-    Fingerprints(Plan plan, boolean reference, int keyColumns, @Nullable Names names) {
+    /** Each of the contents makes a record of each row. Records are listed if they have names. */
+    Fingerprints(Plan plan, boolean reference, List<Contents> contents, @Nullable Names names) {
         Arguments arguments = Arguments.of(plan);
         this.plan = plan;
         this.reference = reference;
@@ -42,13 +43,16 @@ final class Fingerprints implements Mapper<Batch, PairEmitter<Long, Text>> {
         threshold = arguments.find(DedupeOptions.NEAR);
         runWords = arguments.get(DedupeOptions.NGRAM);
         secret = arguments.all(DedupeOptions.SECRET);
-        contents = new Contents(keyColumns, threshold != null);
+        this.contents = contents;
     }
 
     @Override
     public void map(Batch batch, PairEmitter<Long, Text> out) throws IOException {
         running = running != null ? running : new Running(out);
-        contents.start(batch);
+        contents.forEach(content -> content.start(batch));
+        if (reference) {
+            plan.counter("records in --against").add(batch.size());
+        }
         running.add(batch);
     }
 
@@ -72,75 +76,87 @@ final class Fingerprints implements Mapper<Batch, PairEmitter<Long, Text>> {
         private final TextBuilder card = new TextBuilder();
         private final Text nothing = new Text();
         private final PairEmitter<Long, Text> out;
-        private final Blocks tuples;
+        private final BucketBlocks tuples;
         private long place = Places.first(plan.task().index(), reference);
 
         Running(PairEmitter<Long, Text> out) {
             this.out = out;
-            tuples = new Blocks(threshold == null ? 3 : 2, Hooks.of(plan), out);
+            tuples = new BucketBlocks(
+                    Hooks.of(plan).memoryBytes(), (block, bucket) -> out.emit(Places.bucketKey(bucket), block));
         }
 
         void add(Batch batch) throws IOException {
-            if (sketcher == null && names == null) {
-                for (int row = 0; row < batch.size(); row++, place++) {
-                    addDigest(contents.of(row));
+            Contents[] all = contents.toArray(new Contents[0]);
+            for (int row = 0; row < batch.size(); row++) {
+                for (Contents each : all) {
+                    Text content = each.of(row);
+                    if (content == null && reference) {
+                        continue;
+                    }
+                    if (sketcher == null && names == null) {
+                        addDigest(content);
+                    } else {
+                        addWithCard(content, batch, row);
+                    }
+                    place++;
                 }
-                return;
             }
-            for (int row = 0; row < batch.size(); row++, place++) {
-                long size = names == null || reference ? 0 : sizes.keep(batch, row);
-                Card.start(names == null ? nothing : names.of(batch, row), size, card.clear());
-                if (sketcher == null) {
-                    addDigest(contents.of(row));
-                } else {
-                    addBands(contents.of(row), sketcher);
-                }
-                cards.send(place, card.text(), out);
+        }
+
+        private void addWithCard(@Nullable Text content, Batch batch, int row) throws IOException {
+            long size = names == null || reference ? 0 : sizes.keep(batch, row);
+            Card.start(names == null ? nothing : names.of(batch, row), size, card.clear());
+            if (sketcher == null) {
+                addDigest(content);
+            } else if (content != null) {
+                addBands(content, sketcher);
             }
+            cards.send(place, card.text(), out);
         }
 
         private void addDigest(@Nullable Text content) {
             long first = content == null ? 0 : hash(firstHasher, content);
             long second = content == null ? 0 : hash(secondHasher, content);
-            tuples.add(Places.bucket(first), first >>> 1, second, place);
+            tuples.add(bucketOf(first), 3, first >>> 1, second, place);
         }
 
-        private void addBands(@Nullable Text text, Sketcher words) {
-            if (text == null || isBlank(text)) {
-                return;
-            }
-            if (!words.read(text)) {
-                long first = hash(firstHasher, text);
-                long second = hash(secondHasher, text);
+        private void addShort(Text normalized) {
+            if (!normalized.isEmpty()) {
+                long first = hash(firstHasher, normalized);
+                long second = hash(secondHasher, normalized);
                 Sketches.appendDigest(first, second, card);
                 addBand(first, 0);
                 addBand(second, 0);
+            }
+        }
+
+        private void addBands(Text text, Sketcher words) {
+            if (!words.read(text)) {
+                addShort(Sketcher.normalize(text));
                 return;
             }
             words.appendSketch(card);
+            long all = 0;
             for (int band = 0; band < bands.count(); band++) {
-                addBand(words.band(band * bands.width(), bands.width()), words.words());
+                long hash = words.band(band * bands.width(), bands.width());
+                addBand(hash, words.words());
+                all += hash;
             }
             // Whatever other texts lead those bands, copies meet in this one.
-            addBand(words.signature(), words.words());
+            addBand(~all, words.words());
         }
 
         private void addBand(long hash, int words) {
             long size = Math.min(words, (1 << Buckets.SIZE_BITS) - 1);
-            tuples.add(Places.bucket(hash), hash >>> (1 + Buckets.SIZE_BITS) << Buckets.SIZE_BITS | size, place, 0);
+            tuples.add(bucketOf(hash), 2, hash >>> (1 + Buckets.SIZE_BITS) << Buckets.SIZE_BITS | size, place, 0);
         }
+    }
+
+    private static int bucketOf(long hash) {
+        return (int) hash & (BucketBlocks.BUCKETS - 1);
     }
 
     private static long hash(Hasher64 hasher, Text text) {
         return hasher.hashBytesToLong(text.array(), text.offset(), text.length());
-    }
-
-    private static boolean isBlank(Text text) {
-        for (int i = 0; i < text.length(); i++) {
-            if ((text.byteAt(i) & 0xFF) > ' ') {
-                return false;
-            }
-        }
-        return true;
     }
 }

@@ -1,6 +1,8 @@
 package dev.fanfold.jobs.dedupe;
 
+import dev.fanfold.api.Counter;
 import dev.fanfold.api.PairEmitter;
+import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.Hooks;
 
@@ -24,7 +26,7 @@ abstract class Links {
         return new Links(places) {
             @Override
             void add(long leader, long member) {
-                places.add(Places.key(member, Places.LINKS), member, 0, 0);
+                places.add(Places.key(member, Places.LINKS), member, 0);
             }
         };
     }
@@ -38,14 +40,33 @@ abstract class Links {
 
             @Override
             void add(long leader, long member) {
-                pairs.add(Places.key(member, Places.LINKS), leader, member, 0);
+                pairs.add(Places.key(member, Places.LINKS), leader, member);
                 long range = Places.rangeStart(member);
                 if (leader != lastLeader || range != lastRange) {
-                    pairs.add(Places.key(leader, Places.REQUESTS), range | Places.indexInRange(leader), leader, 0);
+                    pairs.add(Places.key(leader, Places.REQUESTS), range | Places.indexInRange(leader), leader);
                     lastLeader = leader;
                     lastRange = range;
                 }
             }
+        };
+    }
+
+    /** Counts the members whose leader is in the reference, and has the summary say so if there are none. */
+    static Kind countingReference(Plan plan, Kind kind) {
+        return (hooks, out) -> {
+            Links links = kind.open(hooks, out);
+            Counter matches = plan.counter("records dropped for --against");
+            Counter hint = plan.counter("Hint: records that match --against");
+            return new Links(links.blocks) {
+                @Override
+                void add(long leader, long member) {
+                    if (Places.isReference(leader)) {
+                        matches.increment();
+                        hint.increment();
+                    }
+                    links.add(leader, member);
+                }
+            };
         };
     }
 

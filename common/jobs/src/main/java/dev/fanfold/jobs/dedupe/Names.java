@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.bytes.Utf8;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.value.Messages;
 import java.io.IOException;
@@ -37,7 +38,9 @@ final class Names {
                         batch.offset(row),
                         "the --id is over the limit of " + MAX_BYTES + " bytes. Choose another column, or none.");
             }
-            return id;
+            return Utf8.firstInvalid(id.array(), id.offset(), id.offset() + id.length()) < 0
+                    ? id
+                    : Text.of(id.toString());
         }
         // Decoding makes valid UTF-8 of any name.
         name.clear().append(batch.source().file().name().toString()).append(':');

@@ -30,7 +30,6 @@ final class Places {
     private static final int TASK_SHIFT = 40;
     private static final long MAIN = 1L << 60;
     private static final long BUCKETS = 1L << 60;
-    private static final int BUCKET_BITS = 11;
 
     private Places() {}
 
@@ -62,9 +61,8 @@ final class Places {
         return key >>> KIND_BITS << RANGE_BITS;
     }
 
-    /** Takes a hash's lowest bits. */
-    static long bucket(long hash) {
-        return BUCKETS | (hash & ((1 << BUCKET_BITS) - 1)) << KIND_BITS;
+    static long bucketKey(int bucket) {
+        return BUCKETS | (long) bucket << KIND_BITS;
     }
 
     static boolean isBucket(long key) {

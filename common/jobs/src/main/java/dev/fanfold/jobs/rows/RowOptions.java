@@ -5,10 +5,12 @@ import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.jobs.grep.Patterns;
 import dev.fanfold.table.plan.OutputChoice;
+import dev.fanfold.table.query.ColumnFunction;
 import dev.fanfold.table.query.Condition;
 import dev.fanfold.table.query.PlainText;
 import dev.fanfold.table.query.Query;
 import dev.fanfold.table.write.OutputFormat;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 
@@ -48,26 +50,29 @@ public final class RowOptions {
     }
 
     /**
-     * Returns which files a job that also takes plain lines reads so. An option that is for tables makes every file one.
+     * Returns which files a job that also takes plain lines reads so. An option that is only for tables makes every file one.
      *
-     * @param namesColumns whether one of the job's own options does
-     * @param writesRows whether the result is made of the input's records
+     * @param columns those that the job's own options name
      */
-    public static PlainText.Choice plainText(Arguments arguments, boolean namesColumns, boolean writesRows) {
-        boolean tables = namesColumns || arguments.has(WHERE) || arguments.has(SELECT) || arguments.has(PARTITION_BY);
+    public static PlainText plainText(Arguments arguments, List<String> columns) {
+        List<String> named = new ArrayList<>(columns);
+        named.addAll(arguments.all(SELECT));
+        named.addAll(arguments.all(PARTITION_BY));
+        arguments.all(WHERE).forEach(condition -> named.add(condition.column()));
+        boolean tables = false;
+        for (String column : named) {
+            tables |= !ColumnFunction.innermost(column).equals(PlainText.COLUMN);
+        }
         for (Option<?> option : ReadingOptions.GROUP.options()) {
             arguments.refuseBoth(LINES, option);
             tables |= arguments.has(option);
         }
-        if (arguments.has(LINES) || tables) {
-            return arguments.has(LINES) ? PlainText.Choice.ALL : PlainText.Choice.NONE;
-        }
-        return writesRows && arguments.has(OUTPUT_FORMAT) ? PlainText.Choice.TXT : PlainText.Choice.UNLESS_TABLE;
+        return arguments.has(LINES) ? PlainText.ALL : tables ? PlainText.NONE : PlainText.UNLESS_TABLE;
     }
 
-    /** Returns whether lines would be written as anything but their own bytes. */
-    public static boolean encodesLines(Arguments arguments) {
-        return arguments.has(OUTPUT_FORMAT) || arguments.has(SELECT) || arguments.has(PARTITION_BY);
+    /** Returns whether columns that options name are written, and not only compared. */
+    public static boolean writesNamedColumns(Arguments arguments) {
+        return arguments.has(SELECT) || arguments.has(PARTITION_BY);
     }
 
     public static List<String> distinct(List<String> names) {

@@ -1,30 +1,29 @@
 package dev.fanfold.jobs.shuffle;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.fanfold.api.Codec;
+import dev.fanfold.api.Group;
 import dev.fanfold.api.Job;
+import dev.fanfold.api.Mapper;
 import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.Hooks;
-import dev.fanfold.api.unstable.KeyHash;
-import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.Option;
+import dev.fanfold.jobs.rows.BucketBlocks;
 import dev.fanfold.jobs.rows.ReadingOptions;
 import dev.fanfold.jobs.rows.RowOptions;
-import dev.fanfold.table.plan.BatchEncoder;
 import dev.fanfold.table.plan.WholeRows;
-import dev.fanfold.table.query.PlainText;
+import dev.fanfold.table.query.Leeway;
 import dev.fanfold.table.query.Query;
+import dev.fanfold.table.write.TableWriter;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Sorts records by a hash of the seed and their place in the input. The hashes are uniform, so equal ranges of them share
- * the work with no sampling.
+ * Sorts records by a hash of the seed and their place in the input. The hashes are uniform, so the maps need only deal the records into equal ranges of them, and each range is sorted while the last one is written.
  */
 public final class Shuffle implements Job {
     private static final Option<Long> SEED =
@@ -70,33 +69,46 @@ public final class Shuffle implements Job {
         if (!arguments.has(SEED)) {
             Hooks.of(plan).note("The order is that of --seed " + seed + ".");
         }
-        Long limit = arguments.find(LIMIT);
-        Hasher64 hasher = Hashing.komihash5_0(seed);
-        Lowest lowest = new Lowest(limit == null ? Long.MAX_VALUE : limit);
+        long limit = Objects.requireNonNullElse(arguments.find(LIMIT), Long.MAX_VALUE);
         WholeRows rows = new WholeRows(plan, query(arguments), RowOptions.output(arguments), false);
-        byte[] keyBytes = new byte[2 * Long.BYTES];
-        Text key = new Text().set(keyBytes, 0, Long.BYTES);
-        Pairs<Text, Text> drawn = rows.input().batches().map(Codec.TEXT, Codec.TEXT, (batch, out) -> {
-            BatchEncoder encoder = rows.encoder();
-            encoder.start(batch);
-            int file = batch.source().file().ordinal();
-            for (int row = 0; row < batch.size(); row++) {
-                long rank = hasher.hashLongLongToLong(file, batch.offset(row));
-                if (lowest.admits(rank >>> 1)) {
-                    Bytes.setLong(keyBytes, 0, Long.reverseBytes(rank));
-                    out.emit(key, encoder.row(row));
-                }
-            }
-        });
-        drawn = limit != null
-                ? drawn.first(limit)
-                : drawn.partitionBy((rank, parts) ->
-                        KeyHash.scale(Long.reverseBytes(Bytes.getLong(rank.array(), rank.offset())), parts));
-        rows.write(drawn.entries(), (pair, writer) -> writer.write(pair.value()));
+        Pairs<Long, Text> blocks =
+                rows.input().batches().map(Codec.LONG, Codec.TEXT, new Deal(plan, rows, seed, limit));
+        blocks = arguments.has(LIMIT)
+                ? blocks.first(Long.MAX_VALUE)
+                : blocks.partitionBy((bucket, parts) -> (int) (bucket * parts / BucketBlocks.BUCKETS));
+        rows.write(blocks.groups(), new Collect(Hooks.of(plan), limit));
     }
 
     private static Query query(Arguments arguments) {
+        boolean copies = !RowOptions.writesNamedColumns(arguments) && !arguments.has(RowOptions.OUTPUT_FORMAT);
         return RowOptions.query(arguments, List.of())
-                .with(new PlainText(RowOptions.plainText(arguments, false, true), RowOptions.encodesLines(arguments)));
+                .with(Leeway.of(RowOptions.plainText(arguments, List.of()), copies, false));
+    }
+
+    private static final class Collect implements Mapper<Group<Long, Text>, TableWriter> {
+        private final Hooks hooks;
+        private long wanted;
+
+        Collect(Hooks hooks, long limit) {
+            this.hooks = hooks;
+            wanted = limit;
+        }
+
+        @Override
+        public void map(Group<Long, Text> bucket, TableWriter writer) {
+            if (wanted <= 0) {
+                return;
+            }
+            Hooks.Grouper byRank = hooks.newGrouper();
+            for (Text block : bucket.values()) {
+                BucketBlocks.readRows(block, byRank::put);
+            }
+            byRank.drain((rank, row) -> {
+                if (wanted-- > 0) {
+                    writer.write(row);
+                }
+            });
+            byRank.close();
+        }
     }
 }

@@ -5,6 +5,7 @@ import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.KeyHash;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.unstable.bytes.RadixSort;
+import java.text.Normalizer;
 import java.util.Arrays;
 
 /**
@@ -56,7 +57,7 @@ public final class Sketcher {
         leavingWeight = weight;
     }
 
-    /** Takes valid UTF-8, and returns whether it has a whole run. Only then do the other methods mean anything. */
+    /** Returns whether a text has a whole run. Only then do the other methods mean anything. */
     public boolean read(Text text) {
         words = 0;
         rolling = 0;
@@ -82,6 +83,22 @@ public final class Sketcher {
         return true;
     }
 
+    /** Returns what a text without a whole run is compared as: NFKC in lower case, with single spaces and none at its ends. */
+    public static Text normalize(Text text) {
+        String normalized = Normalizer.normalize(text.toString(), Normalizer.Form.NFKC);
+        StringBuilder kept = new StringBuilder();
+        boolean apart = false;
+        for (int at = 0, character; at < normalized.length(); at += Character.charCount(character)) {
+            character = normalized.codePointAt(at);
+            if (!Character.isWhitespace(character)) {
+                kept.append(apart && !kept.isEmpty() ? " " : "")
+                        .appendCodePoint(Letters.traitsOf(character) & Letters.LOWER);
+            }
+            apart = Character.isWhitespace(character);
+        }
+        return Text.of(kept.toString());
+    }
+
     public int words() {
         return words;
     }
@@ -93,11 +110,6 @@ public final class Sketcher {
             hash = Long.rotateLeft((hash ^ bins[bin]) * BASE, 29);
         }
         return KeyHash.of(hash, BASE);
-    }
-
-    /** Returns the hash of the whole signature, which texts with the same runs share. */
-    public long signature() {
-        return band(0, BINS);
     }
 
     public void appendSketch(TextBuilder out) {

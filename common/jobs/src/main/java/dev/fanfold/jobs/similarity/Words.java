@@ -43,7 +43,7 @@ final class Words {
         this.out = out;
     }
 
-    /** Takes valid UTF-8. */
+    /** What is not UTF-8 separates words. */
     void scan(Text text) {
         byte[] bytes = text.array();
         int end = text.offset() + text.length();

@@ -184,13 +184,80 @@ class DedupeTest {
 
     @Test
     void aBadRowIsReportedOnceAndShiftsNoOther() {
-        LocalJob.Result result = job("dedupe", "by=t")
+        LocalJob.Result result = job("dedupe", "by=t", "select=t")
                 .text("{\"t\":\"a\"}\n{\"t\":\"\\ud800\"}\n{oops\n{\"t\":\"b\"}\n{\"t\":\"a\"}\n{\"t\":\"c\"}\n")
                 .maxBadRecords(2)
                 .run();
 
         assertThat(result.lines()).containsExactly("{\"t\":\"a\"}", "{\"t\":\"b\"}", "{\"t\":\"c\"}");
         assertThat(result.status().skipped()).hasSize(2);
+    }
+
+    @Test
+    void halfOfASurrogatePairIsComparedAndCopied() {
+        String cut = "{\"t\":\"one two three four five \\ud83d\"}\n";
+        String other = cut.replace("d83d", "d83e");
+
+        assertThat(job("dedupe", "by=t").text(cut + other + cut).run().text()).isEqualTo(cut + other);
+        assertThat(job("dedupe", "by=t", "near=0.8").text(cut + other).run().text())
+                .isEqualTo(cut);
+        assertThat(failure(job("dedupe", "by=t", "output-format=csv").text(cut)))
+                .contains("surrogate");
+    }
+
+    @Test
+    void nestedValuesAreEqualHoweverTheyAreWritten() {
+        String first = "{\"m\":[{\"role\":\"user\",\"content\":\"café au lait, très chaud\"}]}\n";
+        String copy =
+                "{\"m\": [{\"content\": \"caf\\u00e9 au lait, très chaud\", \"name\": null, \"role\": \"user\"}]}\n";
+        String others =
+                "{\"m\":[\"\\ud800\"]}\n{\"m\":[\"\\ud801\"]}\n{\"m\":[\"?\"]}\n{\"m\":[1]}\n{\"m\":[\"1\"]}\n{\"m\":[[1]]}\n";
+        Path parquet = directory.resolve("parquet");
+        job("convert", "output-format=parquet").text(copy).output(parquet).run().bytes();
+
+        assertThat(job("dedupe").text(first + copy + others).run().text()).isEqualTo(first + others);
+        assertThat(job("dedupe", "by=m", "near=0.9").text(first + copy).run().text())
+                .isEqualTo(first);
+        assertThat(job("dedupe", "by=m")
+                        .text(first + others)
+                        .input("against", parquet)
+                        .run()
+                        .text())
+                .isEqualTo(others);
+    }
+
+    @Test
+    void eachColumnOfAReferenceIsATextOfItsOwnAndTheSummaryCountsItsMatches() {
+        LocalJob.Result result = job("dedupe", "by=text", "against-by=question,answer,prompt")
+                .text("{\"text\":\"q\"}\n{\"text\":\"a\"}\n{\"text\":\"p\"}\n{\"text\":\"z\"}\n{}\n")
+                .file("against", "q.jsonl", "{\"question\":\"q\",\"answer\":\"a\"}\n{\"question\":\"r\"}\n")
+                .file("against", "p.csv", "prompt,n\np,1\n")
+                .run();
+
+        assertThat(result.text()).isEqualTo("{\"text\":\"z\"}\n{}\n");
+        assertThat(result.status().counters())
+                .contains(entry("records in --against", 3L), entry("records dropped for --against", 3L));
+        for (String reference : List.of("{\"question\":\"q\"}\n", "question,n\nq,1\n")) {
+            assertThat(failure(job("dedupe", "by=text", "sparse")
+                            .text("text,n\nq,1\n")
+                            .file("against", "q", reference)))
+                    .contains("--against-by")
+                    .doesNotContain("--sparse");
+        }
+    }
+
+    @Test
+    void aFileIsNeverTakenForCsvUnlessItsNameOrAnOptionSaysSo() {
+        LocalJob.Result lines = job("dedupe", "by=lower(line)", "output-format=jsonl")
+                .file("mr-out-0", "Hi, you\nYes, me\nyes, ME\n")
+                .run();
+
+        assertThat(lines.text()).isEqualTo("{\"line\":\"Hi, you\"}\n{\"line\":\"Yes, me\"}\n");
+        assertThat(lines.status().counters().toString()).contains("look like CSV");
+        assertThat(failure(job("dedupe")
+                        .file("a.tsv", "Hello\tHallo\nBye\tTschüss\n")
+                        .file("b.tsv", "Yes\tJa\nNo\tNein\n")))
+                .contains("b.tsv", "--no-header");
     }
 
     @Test

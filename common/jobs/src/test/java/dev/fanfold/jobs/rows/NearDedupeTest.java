@@ -35,6 +35,7 @@ class NearDedupeTest {
             a b c d supercalifragilistic12345    | a b c d supercalifragilistic12346       | false
             C++                                  | C++                                     | true
             C++                                  | C#                                      | false
+            What is  DNA?                        | 'what is dna? '                        | true
             !!!                                  | ???                                     | false
             ' '                                  | ' '                                     | false
             """)

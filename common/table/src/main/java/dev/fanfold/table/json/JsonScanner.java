@@ -200,8 +200,8 @@ public final class JsonScanner {
     private int escape(int at) throws MalformedException {
         expect(at, '\\', "a closing quote");
         escaped = true;
-        if (JsonStrings.ESCAPES.indexOf(bytes[at + 1]) >= 0) {
-            return at + 2;
+        if (JsonStrings.endsEscape(bytes[at + 1])) {
+            return JsonStrings.skipUsual(bytes, at + 2);
         }
         expect(at + 1, 'u', "an escape");
         for (int i = at + 2; i < at + 6; i++) {

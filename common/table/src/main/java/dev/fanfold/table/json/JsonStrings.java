@@ -7,10 +7,24 @@ import java.util.HexFormat;
 
 /** Writes and decodes JSON's strings. */
 public final class JsonStrings {
-    static final String ESCAPES = "\"\\/bfnrt";
+    private static final String ESCAPES = "\"\\/bfnrt";
     private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
+    /** What each of the {@link #ESCAPES} stands for, and 0 for any other byte. */
+    private static final byte[] MEANINGS = new byte[256];
+
+    static {
+        for (int i = 0; i < ESCAPES.length(); i++) {
+            MEANINGS[ESCAPES.charAt(i)] = (byte) ESCAPED.charAt(i);
+        }
+    }
+
     private JsonStrings() {}
+
+    /** Returns whether a backslash and this byte are a whole escape. */
+    static boolean endsEscape(byte letter) {
+        return MEANINGS[letter & 0xFF] != 0;
+    }
 
     /** Appends UTF-8 in quotes, with only the escapes that JSON needs. */
     public static void append(byte[] bytes, int from, int to, TextBuilder out) {
@@ -48,30 +62,96 @@ public final class JsonStrings {
         }
     }
 
+    /**
+     * Passes over a string's inside for as long as it has only the commonest escapes, with no branch for each. Returns a place
+     * near the first other special byte, and not inside an escape.
+     */
+    static int skipUsual(byte[] bytes, int from) {
+        long carry = 0;
+        for (int at = from; ; at += Long.BYTES) {
+            long word = Bytes.getLong(bytes, at);
+            long ascii = word & ~Bytes.HIGH_BITS;
+            long noQuote = unlike(ascii, '"');
+            long unusual = (noQuote & unlike(ascii, 'n') & unlike(ascii, 't') & unlike(ascii, 'r')) | word;
+            long plain = (noQuote & (ascii + (0x80 - ' ') * Bytes.LOW_BITS)) | word;
+            long slashes = ~(unlike(ascii, '\\') | word) & Bytes.HIGH_BITS;
+            long escaped = slashes << Byte.SIZE | carry;
+            if (((escaped & unusual) | (~(escaped | plain) & Bytes.HIGH_BITS)) != 0) {
+                return at - (int) (carry >>> 7);
+            }
+            carry = slashes >>> 56;
+        }
+    }
+
+    /** Sets the high bit of each of eight ASCII bytes that is not a character. */
+    private static long unlike(long ascii, char character) {
+        return (ascii ^ character * Bytes.LOW_BITS) + ~Bytes.HIGH_BITS;
+    }
+
     /** Decodes the inside of a checked string, and returns false if a surrogate lacks its partner. */
     static boolean unescape(byte[] bytes, int from, int to, TextBuilder out) {
+        // What is decoded is never longer, so it overwrites a copy.
+        int end = out.length();
+        byte[] target = out.append(bytes, from, to - from).text().array();
         boolean whole = true;
-        int at = from;
-        for (int slash; (slash = Bytes.indexOf(bytes, at, to, (byte) '\\')) >= 0; ) {
-            out.append(bytes, at, slash - at);
-            if (bytes[slash + 1] != 'u') {
-                out.append(ESCAPED.charAt(ESCAPES.indexOf(bytes[slash + 1])));
-                at = slash + 2;
+        for (int at = from; at < to; ) {
+            if (bytes[at] != '\\' || bytes[at + 1] != 'u') {
+                long places = unescapeSimple(bytes, at, to, target, end);
+                at = (int) (places >>> Integer.SIZE);
+                end = (int) places;
                 continue;
             }
-            char unit = unit(bytes, slash);
+            char unit = unit(bytes, at);
             int codePoint = unit;
-            at = slash + 6;
+            at += 6;
             if (bytes[at] == '\\' && bytes[at + 1] == 'u' && Character.isSurrogatePair(unit, unit(bytes, at))) {
                 codePoint = Character.toCodePoint(unit, unit(bytes, at));
                 at += 6;
             } else if (Character.isSurrogate(unit)) {
                 whole = false;
             }
-            appendUtf8(codePoint, out);
+            end = writeUtf8(codePoint, target, end);
         }
-        out.append(bytes, at, to - at);
+        out.truncate(end);
         return whole;
+    }
+
+    /** Decodes up to an escape by number, and returns the places in the source and the target as the halves of a long. */
+    private static long unescapeSimple(byte[] bytes, int from, int to, byte[] target, int start) {
+        int at = from;
+        int end = start;
+        // After each escape of a block it copies a block's length again, which spares a branch on how far the next one
+        // is.
+        while (at < to - 2 * Long.SIZE - 1) {
+            int block = at;
+            System.arraycopy(bytes, at, target, end, Long.SIZE);
+            for (long slashes = Bytes.maskOf(bytes, block, (byte) '\\'); slashes != 0; ) {
+                int slash = block + Long.numberOfTrailingZeros(slashes);
+                end += slash - at;
+                if (bytes[slash + 1] == 'u') {
+                    return (long) slash << Integer.SIZE | end;
+                }
+                target[end++] = MEANINGS[bytes[slash + 1]];
+                at = slash + 2;
+                slashes &= -4L << (slash - block);
+                System.arraycopy(bytes, at, target, end, Long.SIZE);
+            }
+            int rest = Math.max(0, block + Long.SIZE - at);
+            at += rest;
+            end += rest;
+        }
+        while (true) {
+            int slash = Bytes.indexOf(bytes, at, to, (byte) '\\');
+            int plain = (slash < 0 ? to : slash) - at;
+            System.arraycopy(bytes, at, target, end, plain);
+            at += plain;
+            end += plain;
+            if (slash < 0 || bytes[slash + 1] == 'u') {
+                return (long) at << Integer.SIZE | end;
+            }
+            target[end++] = MEANINGS[bytes[slash + 1]];
+            at += 2;
+        }
     }
 
     private static char unit(byte[] bytes, int slash) {
@@ -82,11 +162,14 @@ public final class JsonStrings {
         return (char) unit;
     }
 
-    private static void appendUtf8(int codePoint, TextBuilder out) {
+    /** Returns the place after the character. */
+    private static int writeUtf8(int codePoint, byte[] target, int from) {
         int following = codePoint < 0x80 ? 0 : codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-        out.appendByte(following == 0 ? codePoint : 0xFF80 >> following | codePoint >> (6 * following));
+        int at = from;
+        target[at++] = (byte) (following == 0 ? codePoint : 0xFF80 >> following | codePoint >> (6 * following));
         for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-            out.appendByte(0x80 | (codePoint >> shift & 0x3F));
+            target[at++] = (byte) (0x80 | (codePoint >> shift & 0x3F));
         }
+        return at;
     }
 }

@@ -66,7 +66,8 @@ public record Columns(Table table, Source source, Head head, Layout layout) {
                 return " Line " + line + " has that name. If it is the header, add --header-line " + line + ".";
             }
         }
-        return layout.names().size() == 1 ? " If that is several, name what separates them with --delimiter." : "";
+        return (layout.names().size() == 1 ? " If that is several, name what separates them with --delimiter." : "")
+                + Messages.IF_MISSING;
     }
 
     private static int number(String name) {

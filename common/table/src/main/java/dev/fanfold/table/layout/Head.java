@@ -55,11 +55,6 @@ public final class Head {
         }
     }
 
-    /** Forgets the last file. */
-    public void clear() {
-        length = 0;
-    }
-
     /** Returns whether this is all of the file. */
     boolean isWhole() {
         return whole;

@@ -1,6 +1,7 @@
 package dev.fanfold.table.parquet;
 
 import dev.fanfold.api.Text;
+import dev.fanfold.table.json.JsonParsers;
 import dev.fanfold.table.value.Messages;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,10 +10,6 @@ import java.util.Map;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonReadFeature;
 
 /**
  * A JSON value that keeps its spelling.
@@ -24,18 +21,6 @@ import tools.jackson.core.json.JsonReadFeature;
  */
 record JsonValue(JsonToken token, Text source, String text, List<JsonValue> items, Map<String, JsonValue> members) {
     static final JsonValue NULL = new JsonValue(JsonToken.VALUE_NULL, Text.of("null"), "null", List.of(), Map.of());
-
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(1_000)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
 
     static JsonValue string(String text) {
         return new JsonValue(JsonToken.VALUE_STRING, Text.of(text), text, List.of(), Map.of());
@@ -70,7 +55,7 @@ record JsonValue(JsonToken token, Text source, String text, List<JsonValue> item
     }
 
     private static JsonParser parser(Text json) {
-        return JSON.createParser(ObjectReadContext.empty(), json.array(), json.offset(), json.length());
+        return JsonParsers.of(json);
     }
 
     private static Refusal invalid(Text json) {

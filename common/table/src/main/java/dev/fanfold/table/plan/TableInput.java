@@ -21,11 +21,15 @@ import dev.fanfold.table.read.BatchFormat;
 import dev.fanfold.table.schema.Schema;
 import dev.fanfold.table.schema.Survey;
 import dev.fanfold.table.value.Column;
+import dev.fanfold.table.value.ColumnNames;
 import dev.fanfold.table.value.Messages;
 import dev.fanfold.table.value.Type;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -51,7 +55,7 @@ public final class TableInput {
     private @Nullable Supplier<Cursor<None, byte[]>> allRows;
     private @Nullable Form firstForm;
     private String firstName = "";
-    private @Nullable Boolean takesLines;
+    private Set<String> firstColumns = Set.of();
     private @Nullable Survey survey;
 
     /** The query is asked for only inside tasks. */
@@ -104,6 +108,7 @@ public final class TableInput {
             requireNonNull(whole).read(new BatchFormat(() -> query.get().unfiltered(), null), batch -> {
                 firstForm = batch.file().form();
                 firstName = batch.source().file().name().toString();
+                firstColumns = firstForm.format() == Table.Format.CSV ? spellings(batch) : Set.of();
                 return false;
             });
         }
@@ -152,21 +157,44 @@ public final class TableInput {
         return new Survey(requireNonNull(wants).get(), query.get().table());
     }
 
-    /** Refuses lines among tables, such as a README beside a corpus. */
+    /** Checks each file, at its empty first batch, against the first file. */
     private Flow<Batch> unmixed(Flow<Batch> batches) {
         return batches.filter(batch -> {
-            boolean lines = batch.file().form().isLines();
-            takesLines =
-                    takesLines != null ? takesLines : query.get().plainText().choice() != PlainText.Choice.NONE;
-            if (takesLines && lines != firstForm().isLines()) {
-                throw Messages.failure(
-                        batch.source(),
-                        "this is read as " + (lines ? "lines" : "a table") + ", and " + firstName + " as "
-                                + (lines ? "a table" : "lines")
-                                + ". Leave one of them out, or add --lines or --format.");
+            if (batch.size() == 0 && whole != null) {
+                refuseMixture(batch);
             }
             return true;
         });
+    }
+
+    private void refuseMixture(Batch batch) {
+        Query asked = query.get();
+        boolean lines = batch.file().form().isLines();
+        if (asked.leeway().lines() != PlainText.NONE && lines != firstForm().isLines()) {
+            throw Messages.failure(
+                    batch.source(),
+                    "this is read as " + (lines ? "lines" : "a table") + ", and " + firstName + " as "
+                            + (lines ? "a table" : "lines") + ". Leave one of them out, or add --lines or --format.");
+        }
+        // The first rows of files without headers would become the names of ever more columns.
+        if (asked.wholeRows()
+                && !asked.table().sparse()
+                && batch.file().form().format() == Table.Format.CSV
+                && firstForm().format() == Table.Format.CSV
+                && !firstColumns.isEmpty()
+                && Collections.disjoint(firstColumns, spellings(batch))) {
+            throw Messages.failure(
+                    batch.source(),
+                    "its header has no column in common with that of " + firstName
+                            + ". If the files have no headers, add --no-header. To write the columns of both, add --sparse.");
+        }
+    }
+
+    private static Set<String> spellings(Batch batch) {
+        Set<String> names = new HashSet<>();
+        batch.fields()
+                .forEach(field -> names.add(ColumnNames.loosely(field.field().name())));
+        return names;
     }
 
     /** Every task sees the same rows here. */

@@ -11,17 +11,10 @@ import java.util.List;
  * @param where all must hold for a row to be kept
  * @param select the batches' fields, or none for all that each file has
  * @param wholeRows whether the job may ask for fields that it has not named
- * @param optional columns after those of the table, which a file may lack
  */
-public record Query(
-        Table table,
-        List<Condition> where,
-        List<String> select,
-        boolean wholeRows,
-        List<String> optional,
-        PlainText plainText) {
+public record Query(Table table, List<Condition> where, List<String> select, boolean wholeRows, Leeway leeway) {
     public Query(Table table, List<Condition> where, List<String> select, boolean wholeRows) {
-        this(table, where, select, wholeRows, List.of(), PlainText.NONE);
+        this(table, where, select, wholeRows, Leeway.NONE);
     }
 
     public static Query of(Table table) {
@@ -32,18 +25,14 @@ public record Query(
     public Query withMoreColumns(List<String> more) {
         List<String> columns = new ArrayList<>(table.columns());
         columns.addAll(more);
-        return new Query(table.withColumns(columns), where, select, wholeRows, optional, plainText);
+        return new Query(table.withColumns(columns), where, select, wholeRows, leeway);
     }
 
-    public Query withOptional(List<String> columns) {
-        return new Query(table, where, select, wholeRows, columns, plainText);
-    }
-
-    public Query with(PlainText lines) {
-        return new Query(table, where, select, wholeRows, optional, lines);
+    public Query with(Leeway allowed) {
+        return new Query(table, where, select, wholeRows, allowed);
     }
 
     public Query unfiltered() {
-        return new Query(table, List.of(), select, wholeRows, optional, plainText);
+        return new Query(table, List.of(), select, wholeRows, leeway);
     }
 }

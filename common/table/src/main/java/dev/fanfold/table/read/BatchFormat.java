@@ -2,6 +2,7 @@ package dev.fanfold.table.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Counter;
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Table;
@@ -19,6 +20,8 @@ import dev.fanfold.table.layout.Layout;
 import dev.fanfold.table.layout.Sniffer;
 import dev.fanfold.table.query.ColumnFunction;
 import dev.fanfold.table.query.Condition;
+import dev.fanfold.table.query.Leeway;
+import dev.fanfold.table.query.PlainText;
 import dev.fanfold.table.query.Query;
 import dev.fanfold.table.value.Messages;
 import java.io.IOException;
@@ -113,6 +116,14 @@ public final class BatchFormat implements Format<Batch> {
 
     @Override
     public void read(Source source, long from, long to, Records<Batch> records) throws Exception {
+        try {
+            readRows(source, from, to, records);
+        } catch (BadInputException e) {
+            throw advised(e);
+        }
+    }
+
+    private void readRows(Source source, long from, long to, Records<Batch> records) throws Exception {
         OpenTable table = tableOf(source);
         Buffers own = requireNonNull(buffers);
         if (table == null) {
@@ -143,13 +154,26 @@ public final class BatchFormat implements Format<Batch> {
         if (!identity.equals(current)) {
             current = "";
             RowReader reader = readerOf(source, buffers);
-            open = reader == null ? null : bind(reader, source, buffers.query);
+            try {
+                open = reader == null ? null : bind(reader, source, buffers.query);
+            } catch (BadInputException e) {
+                throw advised(e);
+            }
             current = identity;
         }
         if (open != null) {
             open.reader().use(source);
         }
         return open;
+    }
+
+    /** Gives a failure for a missing column the query's own advice. */
+    private BadInputException advised(BadInputException failure) {
+        String message = String.valueOf(failure.getMessage());
+        String advised = buffers == null
+                ? message
+                : message.replace(Messages.IF_MISSING, buffers.query.leeway().ifMissing());
+        return advised.equals(message) ? failure : new BadInputException(advised);
     }
 
     private @Nullable RowReader readerOf(Source source, Buffers own) throws IOException {
@@ -162,9 +186,11 @@ public final class BatchFormat implements Format<Batch> {
         if (source.isParquet()) {
             return ParquetReader.open(source);
         }
-        if (own.query.plainText().includes(source.file().name())) {
-            own.head.clear();
-            return LineReader.open(source, own.query, own.lines);
+        Leeway leeway = own.query.leeway();
+        RowReader lines =
+                leeway.lines() == PlainText.NONE ? null : LineReader.open(source, leeway, own.lines, counters);
+        if (lines != null) {
+            return lines;
         }
         if (options.format() != Table.Format.JSONL) {
             own.head.read(source, options.header() ? 0 : HEADLESS_SAMPLE_BYTES, options.headerLine());
@@ -179,7 +205,7 @@ public final class BatchFormat implements Format<Batch> {
                         : new CsvReader(options, source, own.head, layout, own.scanner, own.sampler, counters);
             }
         }
-        return new JsonReader(own.jsonLines, own.query.wholeRows(), counters, reports());
+        return new JsonReader(own.jsonLines, own.query.wholeRows(), counters, reports(), leeway.halfSurrogates());
     }
 
     private static OpenTable bind(RowReader reader, Source source, Query query) {
@@ -193,8 +219,16 @@ public final class BatchFormat implements Format<Batch> {
             tested.add(ColumnFunction.bind(condition.column(), table, required));
         }
         List<FileColumn> columns = bind(query.table().columns(), table, required);
-        columns.addAll(bind(query.optional(), table, false));
-        if (reader instanceof LineReader lines && query.plainText().checked()) {
+        Leeway leeway = query.leeway();
+        columns.addAll(bind(leeway.alternatives(), table, false));
+        if (!leeway.alternatives().isEmpty()) {
+            List<String> names = new ArrayList<>(leeway.alternatives());
+            leeway.alternatives().forEach(name -> names.add(ColumnFunction.innermost(name)));
+            names.forEach(table::find);
+            table.require(names);
+        }
+        columns.addAll(bind(leeway.optional(), table, false));
+        if (reader instanceof LineReader lines && !leeway.invalidLines()) {
             // Loading them checks them.
             columns.add(lines);
         }

@@ -38,6 +38,7 @@ final class JsonReader implements RowReader {
 
     private final JsonLines lines;
     private final boolean checksFirst;
+    private final boolean takesHalfSurrogates;
     private final Function<String, Counter> counters;
     private final @Nullable JsonFields fields;
     private final Map<String, JsonColumn> wanted = new LinkedHashMap<>();
@@ -53,7 +54,13 @@ final class JsonReader implements RowReader {
     private @Nullable String firstObject;
 
     /** {@code checksFirst} says that no row may be passed on before the required fields have been found. */
-    JsonReader(JsonLines lines, boolean wholeRows, Function<String, Counter> counters, boolean checksFirst) {
+    JsonReader(
+            JsonLines lines,
+            boolean wholeRows,
+            Function<String, Counter> counters,
+            boolean checksFirst,
+            boolean takesHalfSurrogates) {
+        this.takesHalfSurrogates = takesHalfSurrogates;
         this.checksFirst = checksFirst;
         this.lines = lines;
         this.counters = counters;
@@ -148,7 +155,7 @@ final class JsonReader implements RowReader {
         Source file = source();
         if (!unseen.isEmpty() && from < file.end()) {
             // This reader's buffer may hold rows that are yet to be passed on.
-            JsonReader ahead = new JsonReader(new JsonLines(), false, name -> amount -> {}, false);
+            JsonReader ahead = new JsonReader(new JsonLines(), false, name -> amount -> {}, false, false);
             ahead.use(file);
             ahead.unseen.addAll(unseen);
             unseen.forEach(names -> names.forEach(ahead::find));
@@ -171,7 +178,7 @@ final class JsonReader implements RowReader {
             throw Messages.failure(
                     file,
                     "no row has the field " + Messages.quote(names.get(names.size() - 1)) + ". The first row has "
-                            + Messages.list(JsonOutline.paths(firstObject)) + ". If a file may lack it, add --sparse.");
+                            + Messages.list(JsonOutline.paths(firstObject)) + "." + Messages.IF_MISSING);
         }
     }
 
@@ -288,6 +295,9 @@ final class JsonReader implements RowReader {
 
         @Override
         public void halfOfASurrogatePair(int index) {
+            if (takesHalfSurrogates && wanted.containsValue(this)) {
+                return;
+            }
             requireNonNull(loading)
                     .reject(
                             index,

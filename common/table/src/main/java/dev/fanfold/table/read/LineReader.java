@@ -1,5 +1,8 @@
 package dev.fanfold.table.read;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.fanfold.api.Counter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.api.unstable.bytes.Utf8;
@@ -10,8 +13,8 @@ import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.FileColumn;
 import dev.fanfold.table.batch.Form;
 import dev.fanfold.table.query.ColumnFunction;
+import dev.fanfold.table.query.Leeway;
 import dev.fanfold.table.query.PlainText;
-import dev.fanfold.table.query.Query;
 import dev.fanfold.table.value.BinaryFiles;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.ColumnNames;
@@ -22,8 +25,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +37,15 @@ import org.jspecify.annotations.Nullable;
  * the raw row and not in the value.
  */
 final class LineReader extends FileColumn implements RowReader {
-    private static final int BATCH_ROWS = 2048;
+    private static final int BATCH_BYTES = 32 << 10;
     private static final int HEAD_BYTES = 1 << 10;
+    private static final String LIKE_CSV =
+            "Note: files read as lines, with no header, though they look like CSV (see --format and --lines)";
 
     private final Delimiter delimiter;
     private final List<String> names;
     private final boolean checked;
+    private final Counter ifLikeCsv;
     private final Buffers buffers;
     private Source source;
     private byte[] block = {};
@@ -47,37 +56,68 @@ final class LineReader extends FileColumn implements RowReader {
         private final Map<Delimiter, BlockReader> blocks = new EnumMap<>(Delimiter.class);
 
         /** Row {@code i} lies from {@code starts[i]} up to the line end before {@code starts[i + 1]}. */
-        private final int[] starts = new int[BATCH_ROWS + 1];
+        private final int[] starts = new int[BATCH_BYTES + 3];
     }
 
-    private LineReader(Source source, Delimiter delimiter, Query query, Buffers buffers) {
+    private LineReader(Source source, Delimiter delimiter, Leeway leeway, Buffers buffers, Counter ifLikeCsv) {
         super(Field.optional(PlainText.COLUMN, Type.STRING));
         this.source = source;
         this.delimiter = delimiter;
         this.buffers = buffers;
-        checked = query.plainText().checked();
-        // Among tables, a text file stands for the one column that is wanted of them.
-        List<String> wanted = query.table().columns();
-        boolean standsIn = query.plainText().choice() == PlainText.Choice.TXT && wanted.size() == 1;
-        names = List.of(standsIn ? ColumnFunction.innermost(wanted.get(0)) : PlainText.COLUMN);
+        this.ifLikeCsv = ifLikeCsv;
+        checked = !leeway.invalidLines();
+        // Among tables, a text file stands for the column that is wanted of them.
+        names = List.of(
+                leeway.alternatives().isEmpty()
+                        ? PlainText.COLUMN
+                        : ColumnFunction.innermost(leeway.alternatives().get(0)));
     }
 
-    /** Returns null for an empty file. */
-    static @Nullable RowReader open(Source source, Query query, Buffers buffers) throws IOException {
+    /** Returns null for a file that is empty or is not to be read as lines. */
+    static @Nullable LineReader open(Source source, Leeway leeway, Buffers buffers, Function<String, Counter> counters)
+            throws IOException {
+        PlainText.Named named = leeway.lines() == PlainText.ALL
+                ? PlainText.Named.TEXT
+                : PlainText.Named.of(source.file().name());
+        boolean inDoubt = named == PlainText.Named.NEITHER && leeway.lines() == PlainText.UNLESS_TABLE;
+        if (named != PlainText.Named.TEXT && !inDoubt) {
+            return null;
+        }
         try (InputStream in = source.open(source.start(), source.end())) {
             byte[] bytes = in.readNBytes(HEAD_BYTES);
-            if (bytes.length == 0) {
+            String head = new String(bytes, ISO_8859_1);
+            if (head.isEmpty() || (inDoubt && startsWithObject(head))) {
                 return null;
             }
             BinaryFiles.refuse(source, bytes, bytes.length);
+            Counter ifLikeCsv = inDoubt && looksLikeCsv(head) ? counters.apply(LIKE_CSV) : amount -> {};
             for (long seen = 0; bytes.length > 0 && seen <= source.maxRecordBytes(); seen += bytes.length) {
                 if (Bytes.indexOf(bytes, 0, bytes.length, (byte) '\n') >= 0) {
-                    return new LineReader(source, Delimiter.LF, query, buffers);
+                    return new LineReader(source, Delimiter.LF, leeway, buffers, ifLikeCsv);
                 }
                 bytes = in.readNBytes(16 * HEAD_BYTES);
             }
+            return new LineReader(source, Delimiter.ANY_LINE_END, leeway, buffers, ifLikeCsv);
         }
-        return new LineReader(source, Delimiter.ANY_LINE_END, query, buffers);
+    }
+
+    private static boolean startsWithObject(String head) {
+        String text = head.stripLeading();
+        return text.startsWith("{") && text.substring(1).stripLeading().startsWith("\"");
+    }
+
+    /** Returns whether the first three lines each have as many of one delimiter. */
+    private static boolean looksLikeCsv(String head) {
+        List<String> lines = head.lines().limit(3).toList();
+        for (String delimiter : List.of(",", ";", "\t")) {
+            Set<Integer> counts = new HashSet<>();
+            lines.forEach(line ->
+                    counts.add(line.length() - line.replace(delimiter, "").length()));
+            if (lines.size() == 3 && counts.size() == 1 && !counts.contains(0)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
@@ -133,12 +173,18 @@ final class LineReader extends FileColumn implements RowReader {
 
     @Override
     public void read(long from, long to, Batches batches) throws Exception {
+        ifLikeCsv.add(from == source.start() ? 1 : 0);
         buffers.blocks.computeIfAbsent(delimiter, BlockReader::new).read(source, from, to, (bytes, length, offset) -> {
             block = bytes;
             blockOffset = offset;
-            for (int at = 0, rows; at < length; at = buffers.starts[rows]) {
-                rows = index(at, length);
-                if (!batches.accept(rows)) {
+            int end = length;
+            if (bytes[end - 1] != '\n' && (delimiter == Delimiter.LF || bytes[end - 1] != '\r')) {
+                bytes[end++] = '\n';
+            }
+            for (int at = 0, lineStart = 0; at < end; at += BATCH_BYTES) {
+                int rows = index(lineStart, at, Math.min(end, at + BATCH_BYTES));
+                lineStart = buffers.starts[rows];
+                if (rows > 0 && !batches.accept(rows)) {
                     return false;
                 }
             }
@@ -173,15 +219,25 @@ final class LineReader extends FileColumn implements RowReader {
         }
     }
 
-    /** Finds some lines, and returns how many. */
-    private int index(int from, int to) {
+    /** Finds the lines that end in a range, of which the first starts before it or with it, and returns how many. */
+    private int index(int lineStart, int from, int to) {
         int[] starts = buffers.starts;
-        byte otherEnd = (byte) (delimiter == Delimiter.LF ? '\n' : '\r');
-        starts[0] = from;
+        starts[0] = lineStart;
         int rows = 0;
-        for (int at = from; at < to && rows < BATCH_ROWS; starts[++rows] = at) {
-            int end = Bytes.indexOfEither(block, at, to, (byte) '\n', otherEnd);
-            at = 1 + (end < 0 ? to : end);
+        for (int at = from; at < to; at += Long.SIZE) {
+            long ends = Bytes.maskOf(block, at, (byte) '\n')
+                    | (delimiter == Delimiter.LF ? 0 : Bytes.maskOf(block, at, (byte) '\r'));
+            ends &= -1L >>> (Long.SIZE - Math.min(Long.SIZE, to - at));
+            int total = rows + Long.bitCount(ends);
+            // Two a turn, so that most blocks need one turn. Those past the total are overwritten or never read.
+            do {
+                starts[rows + 1] = at + Long.numberOfTrailingZeros(ends) + 1;
+                ends &= ends - 1;
+                starts[rows + 2] = at + Long.numberOfTrailingZeros(ends) + 1;
+                ends &= ends - 1;
+                rows += 2;
+            } while (rows < total);
+            rows = total;
         }
         return rows;
     }

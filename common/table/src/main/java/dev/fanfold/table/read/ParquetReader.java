@@ -95,7 +95,7 @@ final class ParquetReader implements RowReader {
         throw Messages.failure(
                 source,
                 "there is no column " + Messages.quote(names.get(names.size() - 1)) + ". The columns are "
-                        + Messages.list(namesOf(file.fields())) + ". If a file may lack it, add --sparse.");
+                        + Messages.list(namesOf(file.fields())) + "." + Messages.IF_MISSING);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.fanfold.table.record;
 
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
-import dev.fanfold.table.json.JsonLines;
+import dev.fanfold.table.json.JsonParsers;
 import dev.fanfold.table.record.RecordType.Component;
 import dev.fanfold.table.value.Messages;
 import java.time.DateTimeException;
@@ -15,24 +15,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonReadFeature;
 
 /** Makes lists, maps and records of JSON, as which columns hold the nested values of every format. */
 final class NestedReader {
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(JsonLines.MAX_DEPTH)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
 
     private final String column;
     private final IdentityHashMap<JavaType, ScalarParser> scalars = new IdentityHashMap<>();
@@ -48,8 +33,7 @@ final class NestedReader {
     @Nullable
     Object read(Text json, JavaType type, boolean bytesAreBase64) throws Mismatch {
         base64 = bytesAreBase64;
-        try (JsonParser parser =
-                JSON.createParser(ObjectReadContext.empty(), json.array(), json.offset(), json.length())) {
+        try (JsonParser parser = JsonParsers.of(json)) {
             parser.nextToken();
             return bare(parser, type, column);
         } catch (JacksonException e) {

@@ -1,37 +1,22 @@
 package dev.fanfold.table.schema;
 
 import dev.fanfold.api.Text;
-import dev.fanfold.table.json.JsonLines;
+import dev.fanfold.table.json.JsonParsers;
 import dev.fanfold.table.value.Column;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonReadFeature;
 
 /** Adds what JSON's objects and arrays hold to the evidence. Only they make it load Jackson. */
 final class NestedEvidence {
     /** What lies deeper stays JSON. */
     private static final int MAX_DEPTH = 16;
 
-    private static final JsonFactory PARSERS = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(JsonLines.MAX_DEPTH)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .build())
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
-            .build();
-
     private NestedEvidence() {}
 
     /** Takes a value that has been checked. */
     static void add(Text json, Evidence evidence, PlainValue plain) {
-        try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), json.toString())) {
+        try (JsonParser parser = JsonParsers.of(json)) {
             parser.nextToken();
             add(parser, evidence, plain, 0);
         }

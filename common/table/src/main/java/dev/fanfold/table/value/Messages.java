@@ -8,6 +8,8 @@ import java.util.StringJoiner;
 
 /** The wording that the table formats share. */
 public final class Messages {
+    public static final String IF_MISSING = " If a file may lack it, add --sparse.";
+
     public static final String NO_QUOTES = " If quotes are plain text in this file, add --quote none.";
 
     private static final int MAX_QUOTED_CHARACTERS = 80;

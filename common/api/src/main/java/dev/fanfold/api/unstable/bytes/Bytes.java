@@ -65,6 +65,15 @@ public final class Bytes {
         return (highBits * 0x0002040810204081L) >>> 56;
     }
 
+    /** Returns a bit for each of the 64 bytes from {@code from} on, the first's lowest, that is set if it equals {@code value}. */
+    public static long maskOf(byte[] bytes, int from, byte value) {
+        long mask = 0;
+        for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
+            mask |= pack(matches(getLong(bytes, from + at), value)) << at;
+        }
+        return mask;
+    }
+
     /** Returns the first place of {@code value} from {@code from} up to {@code to}, or -1. */
     public static int indexOf(byte[] bytes, int from, int to, byte value) {
         return indexOfEither(bytes, from, to, value, value);

@@ -9,7 +9,7 @@ public final class BlockReader {
     private static final int BLOCK_BYTES = 128 << 10;
 
     /** Lets code that reads a long at a time run past a block's end. */
-    private static final int SLACK_BYTES = 64;
+    private static final int SLACK_BYTES = 128;
 
     private final Delimiter delimiter;
     private byte[] buffer = new byte[BLOCK_BYTES + SLACK_BYTES];
