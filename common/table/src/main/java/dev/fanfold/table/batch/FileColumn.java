@@ -36,6 +36,11 @@ public abstract class FileColumn {
         return field;
     }
 
+    /** Returns false only if loading never rejects a row, and so can wait until the values are wanted. */
+    public boolean mayReject() {
+        return true;
+    }
+
     /** Fills a column with the values of the batch's {@linkplain Batch#rows rows}. It may reject some. */
     protected abstract void load(Batch batch, Column into) throws IOException;
 

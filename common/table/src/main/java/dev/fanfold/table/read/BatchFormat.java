@@ -270,7 +270,9 @@ public final class BatchFormat implements Format<Batch> {
                 leftOut.add(where.get(i).filter(batch, table.tested().get(i)));
             }
             for (int i = 0; i < table.columns().size() && batch.size() > 0; i++) {
-                batch.values(table.columns().get(i));
+                if (table.columns().get(i).mayReject()) {
+                    batch.values(table.columns().get(i));
+                }
             }
             for (int i = 0; i < table.numbers().size() && batch.size() > 0; i++) {
                 batch.requireNumbers(table.numbers().get(i));

@@ -294,8 +294,13 @@ final class JsonReader implements RowReader {
         }
 
         @Override
+        public boolean mayReject() {
+            return !takesHalfSurrogates || !wanted.containsValue(this);
+        }
+
+        @Override
         public void halfOfASurrogatePair(int index) {
-            if (takesHalfSurrogates && wanted.containsValue(this)) {
+            if (!mayReject()) {
                 return;
             }
             requireNonNull(loading)
