@@ -229,6 +229,22 @@ class CoordinatorApplicationTest {
     }
 
     @Test
+    void aJobThatDrawsItsOwnSeedIsTheSameWhenSubmittedAgain() throws Exception {
+        Path lines = Files.writeString(directory.resolve("drawn.txt"), "a\nb\n");
+        for (String job : List.of("shuffle", "dedupe")) {
+            String body = """
+                    {"job": "%s", "name": "drawn-%s", "inputs": "%s"}
+                    """.formatted(job, job, lines);
+
+            String first = run(body, "SUCCEEDED");
+            HttpResponse<String> again = call("POST", "/api/jobs", body);
+
+            assertThat(again.statusCode()).isEqualTo(200);
+            assertThat(first).endsWith(json(again).get("id").asString());
+        }
+    }
+
+    @Test
     void openApiGivesEachJobsParameters() throws Exception {
         JsonNode schemas = json(get("/api/openapi.json")).at("/components/schemas");
 

@@ -1,5 +1,8 @@
 package dev.fanfold.runtime;
 
+import dev.fanfold.api.unstable.describe.Option;
+import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
 import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription;
@@ -16,32 +19,43 @@ import java.util.Map;
 public record JobArguments(Map<String, List<String>> params, List<InputSpec> inputs, ReadOptions read) {
     /** Returns a built-in job's spec with its arguments {@linkplain #completedBy completed}, and any other as it is. */
     public static JobSpec complete(JobSpec spec) {
-        JobDescription job = spec.jars().isEmpty() ? InstalledJobs.find(spec.job()) : null;
-        if (job == null) {
-            return spec;
-        }
-        JobArguments all = new JobArguments(spec.params(), spec.inputs(), spec.read()).completedBy(job);
-        return new JobSpec(
-                spec.job(),
-                spec.name(),
-                all.params(),
-                spec.workingDirectory(),
-                all.inputs(),
-                spec.jars(),
-                spec.files(),
-                all.read(),
-                spec.output(),
-                spec.parallelism(),
-                spec.policy());
+        JobDescription job = builtIn(spec);
+        return job == null ? spec : of(spec).completedBy(job).into(spec);
     }
 
     /** Returns whether a stored job, which need not have been completed, is the one that a spec asks for. */
     public static boolean isSameJob(JobSpec stored, JobSpec spec) {
         try {
-            return stored.equals(spec) || complete(stored).equals(spec);
+            return stored.equals(spec) || withoutDrawn(complete(stored)).equals(withoutDrawn(spec));
         } catch (UsageException e) {
             return false;
         }
+    }
+
+    private static JobSpec withoutDrawn(JobSpec spec) {
+        JobDescription job = builtIn(spec);
+        if (job == null) {
+            return spec;
+        }
+        Map<String, List<String>> chosen = new HashMap<>(spec.params());
+        for (Option<?> option : job.options()) {
+            if (option.is(Option.Trait.DRAWN)) {
+                chosen.remove(option.name());
+            }
+        }
+        return new JobArguments(chosen, spec.inputs(), spec.read()).into(spec);
+    }
+
+    private static @Nullable JobDescription builtIn(JobSpec spec) {
+        return spec.jars().isEmpty() ? InstalledJobs.find(spec.job()) : null;
+    }
+
+    private static JobArguments of(JobSpec spec) {
+        return new JobArguments(spec.params(), spec.inputs(), spec.read());
+    }
+
+    private JobSpec into(JobSpec spec) {
+        return new JobSpec(spec.job(), spec.name(), params, spec.workingDirectory(), inputs, spec.jars(), spec.files(), read, spec.output(), spec.parallelism(), spec.policy());
     }
 
     /**

@@ -40,6 +40,8 @@ public final class Option<T> {
         RARE,
         /** Another command sets it, so no help or form shows it. */
         INTERNAL,
+        /** The job draws it at random at submission, so two submissions that differ only in it ask for the same. */
+        DRAWN,
         /** If the command line does not give it, it is the first operand. */
         FIRST_OPERAND,
         /** A value is {@code NAME=VALUE}, and the command line completes a bare name from its own environment. */
