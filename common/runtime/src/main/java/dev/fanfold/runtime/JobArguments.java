@@ -1,19 +1,19 @@
 package dev.fanfold.runtime;
 
-import dev.fanfold.api.unstable.describe.Option;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
 import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.JobDraft;
 import dev.fanfold.api.unstable.describe.JobDraft.InputPath;
+import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.ReadOptions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a job's spec that a built-in job's options bear on. Every front end passes them through the job. */
 public record JobArguments(Map<String, List<String>> params, List<InputSpec> inputs, ReadOptions read) {
@@ -55,7 +55,18 @@ public record JobArguments(Map<String, List<String>> params, List<InputSpec> inp
     }
 
     private JobSpec into(JobSpec spec) {
-        return new JobSpec(spec.job(), spec.name(), params, spec.workingDirectory(), inputs, spec.jars(), spec.files(), read, spec.output(), spec.parallelism(), spec.policy());
+        return new JobSpec(
+                spec.job(),
+                spec.name(),
+                params,
+                spec.workingDirectory(),
+                inputs,
+                spec.jars(),
+                spec.files(),
+                read,
+                spec.output(),
+                spec.parallelism(),
+                spec.policy());
     }
 
     /**

@@ -44,7 +44,8 @@ public final class DedupeOptions {
     static final Option<Long> SECRET = Option.parsed(
                     "--secret N", Long::parseLong, "The keys of the digests, drawn at submission.")
             .commaSeparated()
-            .with(Option.Trait.INTERNAL).with(Option.Trait.DRAWN);
+            .with(Option.Trait.INTERNAL)
+            .with(Option.Trait.DRAWN);
 
     private DedupeOptions() {}
 

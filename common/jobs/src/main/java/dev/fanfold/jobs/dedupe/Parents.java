@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,13 +28,20 @@ final class Parents implements Closeable {
 
     private static final int PAGES = Places.RANGE / PAGE;
 
+    private static final int MARKS_SHARE = 4;
+
     private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
     private static final long UNSCRAMBLE = 0xF1DE83E19937733DL;
 
     private final Task task;
     private final long mostFrames;
+    private final long mostMarked;
     private final Map<Long, Integer> numbers = new HashMap<>();
     private final List<Frame> frames = new ArrayList<>();
+
+    /** For as many ranges as fit, which places have a parent. Most places that are looked up at random have none. */
+    private final List<BitSet> marks = new ArrayList<>();
+
     private final ByteBuffer buffer = ByteBuffer.allocate(PAGE * Long.BYTES).order(ByteOrder.nativeOrder());
     private @Nullable FileChannel file;
 
@@ -49,16 +57,27 @@ final class Parents implements Closeable {
 
     Parents(Task task, long budgetBytes) {
         this.task = task;
-        mostFrames = Math.max(1, budgetBytes / (Places.RANGE * Long.BYTES));
+        long markBytes = budgetBytes / MARKS_SHARE;
+        mostMarked = markBytes / (Places.RANGE / Byte.SIZE);
+        mostFrames = Math.max(1, (budgetBytes - markBytes) / (Places.RANGE * Long.BYTES));
     }
 
     long get(long place) throws IOException {
         Integer number = numbers.get(keyOf(place));
-        return number == null ? place : place - frameWith(number, place).distances[Places.indexInRange(place)];
+        if (number == null || (number < marks.size() && !marks.get(number).get(Places.indexInRange(place)))) {
+            return place;
+        }
+        return place - frameWith(number, place).distances[Places.indexInRange(place)];
     }
 
     void set(long place, long parent) throws IOException {
         int number = numbers.computeIfAbsent(keyOf(place), key -> numbers.size());
+        if (number < mostMarked) {
+            if (number == marks.size()) {
+                marks.add(new BitSet(Places.RANGE));
+            }
+            marks.get(number).set(Places.indexInRange(place));
+        }
         Frame frame = frameWith(number, place);
         frame.distances[Places.indexInRange(place)] = place - parent;
         frame.changed[Places.indexInRange(place) / PAGE] = true;

@@ -30,7 +30,8 @@ public final class Shuffle implements Job {
             Option.count("--seed N", 0, "Decides the order. Without it one is drawn, which the summary gives.");
     private static final Option<Long> DRAWN_SEED = Option.count(
                     "--drawn-seed N", 0, "The seed that was drawn at submission.")
-            .with(Option.Trait.INTERNAL).with(Option.Trait.DRAWN);
+            .with(Option.Trait.INTERNAL)
+            .with(Option.Trait.DRAWN);
     private static final Option<Long> LIMIT =
             Option.count("--limit N", 0, "Write only the first N records of that order, which are a sample.");
 
