@@ -7,6 +7,7 @@ import dev.fanfold.cli.cluster.ClusterCommand;
 import dev.fanfold.cli.cluster.ServerCommand;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.Shell;
+import dev.fanfold.cli.run.CleanCommand;
 import dev.fanfold.cli.run.HadoopStreamingCommand;
 import dev.fanfold.cli.run.RunClassCommand;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 enum Verb {
     RUN,
     HADOOP_STREAMING,
+    CLEAN,
     CLUSTER,
     COORDINATOR,
     WORKER,
@@ -48,6 +50,7 @@ enum Verb {
         return switch (this) {
             case RUN -> RunClassCommand.choose(shell, arguments);
             case HADOOP_STREAMING -> new HadoopStreamingCommand(shell);
+            case CLEAN -> new CleanCommand(shell);
             case CLUSTER -> new ClusterCommand(shell);
             case COORDINATOR -> ServerCommand.coordinator(shell);
             case WORKER -> ServerCommand.worker(shell);

@@ -29,7 +29,8 @@ public final class JobCommand extends ClientCommand {
         RESULT("Wait for a job, and print its result.%n%nWith --json, the summary on standard error is JSON."),
         LOGS("Print what a job's tasks logged."),
         CANCEL("Stop a job."),
-        RETRY("Run a failed or cancelled job again, from its finished tasks if its input is unchanged.");
+        RETRY(
+                "Run a failed or cancelled job again, from its finished tasks if its input is unchanged.%n%nIt uses the jars and files that were uploaded at its submission. To use mended ones, run the job with --keep-finished.");
 
         private final String description;
 
@@ -64,7 +65,7 @@ public final class JobCommand extends ClientCommand {
                 if (wantsJson()) {
                     shell.println(Json.line(job));
                 } else {
-                    shell.err().println(summary(job, Detail.NORMAL));
+                    tell(job);
                 }
                 return Outcome.of(job);
             }
@@ -73,7 +74,11 @@ public final class JobCommand extends ClientCommand {
                 if (job.state() == JobState.SUCCEEDED) {
                     client.printResult(job.id(), shell.out());
                 }
-                shell.err().println(wantsJson() ? Json.line(job) : summary(job, Detail.NORMAL));
+                if (wantsJson()) {
+                    shell.err().println(Json.line(job));
+                } else {
+                    tell(job);
+                }
                 return Outcome.of(job);
             }
             case LOGS -> printLogs(client);
@@ -83,7 +88,11 @@ public final class JobCommand extends ClientCommand {
             }
             case RETRY -> {
                 JobStatus job = client.retry(id.get());
-                print(job, "Job " + job.id() + " runs again. Follow it with 'fanfold wait " + job.id() + "'.");
+                print(
+                        job,
+                        "Job " + job.id()
+                                + " runs again, with the jars and files that were uploaded at its submission. Follow it with 'fanfold wait "
+                                + job.id() + "'.");
             }
         }
         return ExitStatus.SUCCESS;
@@ -97,6 +106,13 @@ public final class JobCommand extends ClientCommand {
 
     private String summary(JobStatus job, Detail usual) {
         return Summary.of(job, syntax.isVerbose() ? Detail.VERBOSE : usual);
+    }
+
+    private void tell(JobStatus job) {
+        String summary = summary(job, syntax.isQuiet() ? Detail.QUIET : Detail.NORMAL);
+        if (!summary.isEmpty()) {
+            shell.err().println(summary);
+        }
     }
 
     private void printLogs(CoordinatorClient client) throws IOException, InterruptedException {

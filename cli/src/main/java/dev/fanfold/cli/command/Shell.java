@@ -62,6 +62,15 @@ public record Shell(
         return resolve(directory == null ? System.getProperty("java.io.tmpdir") : directory);
     }
 
+    /** Returns where local runs keep their finished work. */
+    public Path keptDirectory() {
+        String chosen = variable("FANFOLD_KEPT");
+        String cache = variable("XDG_CACHE_HOME");
+        return chosen != null
+                ? resolve(chosen)
+                : (cache == null ? home().resolve(".cache") : resolve(cache)).resolve("fanfold/kept");
+    }
+
     /** Returns where a cluster keeps its files unless told otherwise, and so where clients look for its token. */
     public Path defaultClusterDirectory() {
         return home().resolve(".fanfold");

@@ -40,6 +40,7 @@ public final class Syntax {
     private final String name;
     private final String description;
     private final Option<Boolean> verbose;
+    private final Option<Boolean> quiet;
     private int nextOrder = Integer.MAX_VALUE - GROUP_ORDERS;
     private int operands;
     private @Nullable HelpSections sections;
@@ -64,6 +65,7 @@ public final class Syntax {
                 .width(100)
                 .longOptionsMaxWidth(28)
                 .sortOptions(false);
+        quiet = flag("-q --quiet", "Tell only of failures and skipped records.");
         verbose = flag("--verbose", "Show details and stack traces.");
         spec.addOption(builder("-h --help", "Show this help.").usageHelp(true).build());
         listNextFirst();
@@ -76,6 +78,10 @@ public final class Syntax {
 
     public boolean isVerbose() {
         return verbose.isGiven();
+    }
+
+    public boolean isQuiet() {
+        return quiet.isGiven();
     }
 
     /** Lists the options that are declared next before all others in the help. */

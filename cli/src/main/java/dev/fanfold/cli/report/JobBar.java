@@ -3,6 +3,7 @@ package dev.fanfold.cli.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.cli.command.Printable;
+import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.StageStatus;
@@ -36,8 +37,12 @@ final class JobBar implements AutoCloseable {
                 .build();
     }
 
-    void update(JobStatus job) {
-        bar.stepTo((long) (job.progress() * 100)).setExtraMessage(Printable.line(activity(job)));
+    /** A job that counts its finished files shows those. A file may be counted again when its task is retried. */
+    void update(JobStatus job, long files) {
+        long done = Math.min(files, job.inputFiles());
+        double progress = done > 0 ? (double) done / (double) job.inputFiles() : job.progress();
+        String activity = done > 0 ? Units.number(done) + "/" + Units.count(job.inputFiles(), "file") : activity(job);
+        bar.stepTo((long) (progress * 100)).setExtraMessage(Printable.line(activity));
     }
 
     synchronized void printAbove(String message) {

@@ -15,6 +15,7 @@ public final class Reporter implements AutoCloseable {
     private final boolean silent;
     private final long startNanos = System.nanoTime();
     private boolean wantsBar;
+    private long files;
     private @Nullable JobBar bar;
 
     public Reporter(Shell shell, boolean silent) {
@@ -30,15 +31,26 @@ public final class Reporter implements AutoCloseable {
         if (bar == null) {
             bar = new JobBar(job, shell.err());
         }
-        bar.update(job);
+        bar.update(job, files);
     }
 
-    public synchronized void notice(String message) {
-        if (bar != null) {
-            bar.printAbove(Printable.lines(message));
-        } else if (!silent) {
-            shell.err().println(Printable.lines(message));
+    public void notice(String message) {
+        if (!silent) {
+            passOn(message);
         }
+    }
+
+    /** Shows a line even to a user who has asked for quiet. */
+    synchronized void passOn(String line) {
+        if (bar != null) {
+            bar.printAbove(Printable.lines(line));
+        } else {
+            shell.err().println(Printable.lines(line));
+        }
+    }
+
+    synchronized void countFile() {
+        files++;
     }
 
     /** Takes the bar off the screen for good. Notices still work. */

@@ -75,6 +75,7 @@ public final class Summary {
             for (String note : job.notes()) {
                 lines.add("  " + note);
             }
+            addReuse();
             addFaults(job.attempts());
             addCounters();
         }
@@ -142,6 +143,19 @@ public final class Summary {
         lines.add(table.render("  "));
     }
 
+    private void addReuse() {
+        long tasks = job.counters().getOrDefault(Counters.REUSED_TASKS, 0L);
+        long units = job.counters().getOrDefault(Counters.REUSED_UNITS, 0L);
+        if (tasks > 0) {
+            long all =
+                    job.stages().stream().skip(1).mapToLong(StageStatus::tasks).sum();
+            lines.add("  Reused from earlier runs: " + Units.number(tasks) + " of " + Units.count(all, "task") + ".");
+        }
+        if (units > 0) {
+            lines.add("  Reused from earlier runs: the results of " + Units.count(units, "command") + ".");
+        }
+    }
+
     private void addFaults(AttemptTotals attempts) {
         List<String> faults = new ArrayList<>();
         addIfAny(faults, attempts.failed(), "failed attempt");
@@ -189,7 +203,11 @@ public final class Summary {
     private void addSkipped() {
         long skipped = job.counters().getOrDefault(Counters.BAD_RECORDS, 0L);
         if (skipped > 0) {
-            lines.add("Skipped " + Units.count(skipped, "bad record") + ":");
+            lines.add(
+                    job.job().equals("each")
+                            ? "Skipped " + Units.count(skipped, "failed command")
+                                    + " under --max-failed, which --resume would try again:"
+                            : "Skipped " + Units.count(skipped, "bad record") + ":");
         }
         for (String record : job.skipped()) {
             lines.add("  " + record.replace("\n", "\n    "));

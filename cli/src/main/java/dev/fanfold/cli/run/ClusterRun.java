@@ -176,7 +176,8 @@ final class ClusterRun extends Staging {
     private String cancel(String id) {
         try {
             client.impatient().cancel(id);
-            return "Job " + id + " is cancelled.";
+            return "Job " + id
+                    + " is cancelled. To go on from what it has finished, run the same command with --resume.";
         } catch (CommandException | InterruptedException e) {
             return "Job " + id + " is not cancelled: " + e.getMessage();
         }

@@ -22,6 +22,8 @@ final class JobOptions {
 
     private final Shell shell;
     private final Syntax syntax;
+    private final Option<Boolean> resume;
+    private final Option<Boolean> keepFinished;
     private final Option<Boolean> overwrite;
     private final Option<Boolean> allowEmpty;
     private final Option<Compression> compress;
@@ -45,6 +47,8 @@ final class JobOptions {
     JobOptions(Shell shell, Syntax syntax) {
         this.shell = shell;
         this.syntax = syntax;
+        resume = syntax.flag("--resume", "Do only the work that earlier runs of this command have not finished.");
+        keepFinished = syntax.flag("--keep-finished", "Resume even though a --file or --jar has changed.");
         overwrite = syntax.flag("--overwrite", "On success, replace an earlier job's output.");
         allowEmpty = syntax.flag("--allow-empty", "Let an empty result replace it too.");
         compress = syntax.option(
@@ -129,6 +133,7 @@ final class JobOptions {
                 attempts.or(usual.attempts()),
                 taskTimeout.isGiven() ? taskTimeout.get() : usual.taskTimeout(),
                 (backups.isGiven() || noBackups.isGiven()) ? Boolean.valueOf(backups.isGiven()) : usual.backups(),
-                priority.or(usual.priority()));
+                priority.or(usual.priority()),
+                keepFinished.isGiven() ? Policy.Resume.ANY_FILES : resume.isGiven() ? Policy.Resume.SAME_FILES : null);
     }
 }

@@ -1,5 +1,6 @@
 package dev.fanfold.cli.run;
 
+import dev.fanfold.api.unstable.Onlooker;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;
@@ -25,17 +26,24 @@ import java.nio.file.Path;
 
 /** Runs a job in this process. */
 final class LocalRun extends Staging {
+    static final String HOW_TO_RESUME = "What has finished is kept. To go on, run the same command with --resume.";
+
     private final Shell shell;
     private final Reporter reporter;
     private final LocalRunner runner;
     private int streams;
     private volatile boolean interrupted;
 
-    LocalRun(Shell shell, LocalSettings settings, Reporter reporter) {
+    LocalRun(Shell shell, LocalSettings settings, Reporter reporter, Onlooker onlooker) {
         super(shell);
         this.shell = shell;
         this.reporter = reporter;
         this.runner = new LocalRunner(settings);
+        runner.tell(onlooker);
+    }
+
+    boolean hasKeptWork() {
+        return runner.hasKeptWork();
     }
 
     /** Returns the job once it has ended and its result is printed. */
@@ -66,13 +74,14 @@ final class LocalRun extends Staging {
         interrupted = true;
         reporter.close();
         runner.cancel();
-        reporter.notice("Interrupted.");
+        reporter.notice(hasKeptWork() ? "Interrupted. " + HOW_TO_RESUME : "Interrupted.");
     }
 
     @Override
     void checkEarly(JobRequest request) throws IOException {
         OutputSpec output = request.output();
-        if (output != null) {
+        // Whether a job that resumes may replace its output is known only once it is staged.
+        if (output != null && request.policy().resume() == null) {
             OutputDirectory.of(Storages.standard(), output, "check").check();
         }
     }

@@ -4,23 +4,28 @@ import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.client.CoordinatorClient.Submitted;
 import dev.fanfold.cli.client.CoordinatorOptions;
 import dev.fanfold.cli.command.Command;
+import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Printable;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
+import dev.fanfold.cli.report.CommandReports;
 import dev.fanfold.cli.report.Json;
 import dev.fanfold.cli.report.Outcome;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.cli.report.Summary;
 import dev.fanfold.cli.report.Summary.Detail;
 import dev.fanfold.protocol.InputSpec;
+import dev.fanfold.runtime.kept.KeptRuns;
 import dev.fanfold.runtime.local.LocalSettings;
 import dev.fanfold.scheduler.status.Failure;
+import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** A command that runs a job, here or on a cluster, and tells how it went. Subclasses say which job. */
@@ -38,7 +43,8 @@ abstract class SubmitCommand extends Command {
     private final CoordinatorOptions coordinator = new CoordinatorOptions(shell, syntax);
     private final Option<Boolean> local = syntax.flag("--local", "Run here although FANFOLD_COORDINATOR is set.");
     private final Option<Boolean> detach = syntax.flag("--detach", "Print the job's id, and do not wait for it.");
-    private final Option<Boolean> quiet = syntax.flag("-q --quiet", "Tell only of failures and skipped records.");
+    private final Option<String> joblog =
+            syntax.option("--joblog FILE", Parsers::path, "Local runs: write each command's status and time there.");
     private final Option<Boolean> json = syntax.flag("--json", "Print the summary as JSON.");
 
     SubmitCommand(Shell shell, Syntax syntax) {
@@ -53,13 +59,21 @@ abstract class SubmitCommand extends Command {
         JobRequest request = request();
         JobStatus job;
         boolean earlier = false;
-        try (Reporter reporter = new Reporter(shell, quiet.isGiven() || json.isGiven())) {
+        boolean resumable;
+        try (Reporter reporter = new Reporter(shell, syntax.isQuiet() || json.isGiven())) {
             if (runsOnCluster()) {
                 ClusterRun run = onCluster(reporter);
                 job = run.run(request, detach.isGiven());
                 earlier = run.isEarlier();
+                resumable = job.stages().stream().skip(1).anyMatch(stage -> stage.completed() > 0);
             } else {
-                job = new LocalRun(shell, localSettings(), reporter).run(request);
+                Path log = joblog.isGiven() ? shell.resolve(joblog.get()) : null;
+                try (CommandReports commands = new CommandReports(
+                        reporter, !json.isGiven(), log, request.policy().resume() != null)) {
+                    LocalRun run = new LocalRun(shell, localSettings(), reporter, commands);
+                    job = run.run(request);
+                    resumable = run.hasKeptWork();
+                }
             }
         }
         Object answer = earlier ? new Submitted(job, true) : job;
@@ -67,10 +81,13 @@ abstract class SubmitCommand extends Command {
             shell.println(json.isGiven() ? Json.line(answer) : job.id());
             return ExitStatus.SUCCESS;
         }
-        Detail detail = syntax.isVerbose() ? Detail.VERBOSE : quiet.isGiven() ? Detail.QUIET : Detail.NORMAL;
+        Detail detail = syntax.isVerbose() ? Detail.VERBOSE : syntax.isQuiet() ? Detail.QUIET : Detail.NORMAL;
         String summary = json.isGiven() ? Json.line(answer) : Summary.of(job, detail);
         if (!summary.isEmpty()) {
             shell.err().println(summary);
+        }
+        if (!json.isGiven() && resumable && job.state() != JobState.SUCCEEDED) {
+            shell.err().println(LocalRun.HOW_TO_RESUME);
         }
         if (!json.isGiven() && runsOnCluster() && missesAnInputThatIsHere(job, request)) {
             shell.err().println("It exists here, so the workers cannot see it. Put it on storage that they share.");
@@ -99,6 +116,9 @@ abstract class SubmitCommand extends Command {
     }
 
     private ClusterRun onCluster(Reporter reporter) throws IOException {
+        if (joblog.isGiven()) {
+            throw syntax.refuse("--joblog is for local runs. On a cluster, see 'fanfold logs'.");
+        }
         for (Option<?> option : List.of(threads, memory, scratch)) {
             if (option.isGiven()) {
                 reporter.notice(option.name() + " has no effect on a cluster, whose workers have their own settings.");
@@ -118,6 +138,19 @@ abstract class SubmitCommand extends Command {
         return new LocalSettings(
                 threadCount,
                 memoryBytes,
-                scratch.isGiven() ? shell.resolve(scratch.get()) : shell.temporaryDirectory());
+                scratch.isGiven() ? shell.resolve(scratch.get()) : shell.temporaryDirectory(),
+                shell.keptDirectory(),
+                maxKeptBytes());
+    }
+
+    private long maxKeptBytes() {
+        String size = shell.variable("FANFOLD_KEPT_SIZE");
+        try {
+            return size == null
+                    ? KeptRuns.MAX_BYTES
+                    : Values.size(1, Long.MAX_VALUE).apply(size);
+        } catch (IllegalArgumentException e) {
+            throw CommandException.usage("FANFOLD_KEPT_SIZE: " + e.getMessage());
+        }
     }
 }

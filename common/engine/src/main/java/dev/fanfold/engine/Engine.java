@@ -9,12 +9,14 @@ import dev.fanfold.engine.shuffle.Memory;
 import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
+import dev.fanfold.protocol.Kept;
 import dev.fanfold.protocol.TaskResult;
 import dev.fanfold.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -47,7 +49,7 @@ public final class Engine implements TaskEngine, Closeable {
     @Override
     public TaskResult run(Assignment assignment, TaskControl control) {
         Memory memory = takeMemory();
-        TaskResources resources = new TaskResources(storage, memory, control, settings.scratch());
+        TaskResources resources = new TaskResources(storage, memory, control, settings.scratch(), settings.onlooker());
         Execution execution = new Execution(assignment, resources, settings.clustered());
         Thread thread = Thread.currentThread();
         ClassLoader ownLoader = thread.getContextClassLoader();
@@ -60,8 +62,12 @@ public final class Engine implements TaskEngine, Closeable {
                 thread.setContextClassLoader(jars);
             }
             // A job over the directory that holds the scratch space must not read its own files.
-            List<URI> excluded =
-                    List.of(settings.scratch().toUri(), assignment.prefix().resolve("."));
+            List<URI> excluded = new ArrayList<>(
+                    List.of(settings.scratch().toUri(), assignment.prefix().resolve(".")));
+            Kept kept = assignment.kept();
+            if (kept != null) {
+                excluded.add(kept.own().resolve("../.."));
+            }
             TaskResult result =
                     execution.run(givenJob == null ? jobCode::newJob : givenJob::get, jobCode.sideFiles(), excluded);
             // After a failure, a thread of the job's might still be writing to these buffers.

@@ -1,5 +1,6 @@
 package dev.fanfold.engine;
 
+import dev.fanfold.api.unstable.Onlooker;
 import java.nio.file.Path;
 
 /**
@@ -9,4 +10,8 @@ import java.nio.file.Path;
  * @param scratch a local directory for spills, work directories and copies of attachments
  * @param clustered whether it is one worker of a cluster, where a task can be lost without its job
  */
-public record EngineSettings(long memoryBytesPerTask, Path scratch, boolean clustered) {}
+public record EngineSettings(long memoryBytesPerTask, Path scratch, boolean clustered, Onlooker onlooker) {
+    public EngineSettings(long memoryBytesPerTask, Path scratch, boolean clustered) {
+        this(memoryBytesPerTask, scratch, clustered, Onlooker.NOBODY);
+    }
+}

@@ -9,6 +9,7 @@ import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.Stage;
+import dev.fanfold.engine.kept.KeptTask;
 import dev.fanfold.engine.output.TaskResultFiles;
 import dev.fanfold.engine.plan.EarlierPlans;
 import dev.fanfold.engine.plan.Planner;
@@ -23,6 +24,8 @@ import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.PlanSummary;
 import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.protocol.TaskResult;
+import dev.fanfold.storage.output.OutputNames;
+import dev.fanfold.storage.output.StagedPart;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -78,11 +81,36 @@ final class Execution {
         Stage stage = job.stages().get(assignment.stage() - 1);
         TaskIo io = new TaskIo(assignment, resources, plan, stage, running.reader());
         Exchange<?, ?> shuffle = stage.shuffle();
-        TaskOutput stored = shuffle == null
-                ? result.write(job, io, running.parts(), running::extraFiles)
-                : writeShuffle(job, io, shuffle, partitioning(job, stage, shuffle, plan));
+        Partitioning partitioning = shuffle == null ? null : partitioning(job, stage, shuffle, plan);
+        KeptTask kept =
+                job.settings().hasUnits() ? null : KeptTask.of(assignment, resources, plan, stage, partitioning);
+        String stem = OutputNames.stem(
+                assignment.task(), plan.tasks(stage.number()), job.settings().usesHadoopFileNames());
+        TaskOutput found = kept == null
+                ? null
+                : partitioning == null ? kept.findResult(result, stem) : kept.findShuffle(data, partitioning.count());
+        if (found != null) {
+            return new TaskResult.Completed(found);
+        }
+        TaskOutput stored = shuffle == null || partitioning == null
+                ? writeResult(job, io, running, stem, kept)
+                : writeShuffle(job, io, shuffle, partitioning, kept);
         return new TaskResult.Completed(
                 output(stored, resources.counters().all(), running.reader().skipped()));
+    }
+
+    private TaskOutput writeResult(
+            JobDefinition job, TaskIo io, RunningTask running, String stem, @Nullable KeptTask kept) throws Exception {
+        List<StagedPart> parts = result.write(job, io, stem);
+        try {
+            TaskOutput stored = result.report(parts, running.extraFiles());
+            if (kept != null) {
+                kept.keepResult(stem, parts, running.extraFiles());
+            }
+            return stored;
+        } catch (IOException e) {
+            throw TaskFailure.storage(e);
+        }
     }
 
     /** Removes what the execution has stored, and returns the result for what it threw. */
@@ -91,7 +119,7 @@ final class Execution {
         Thread.interrupted();
         URI storedLog = null;
         try {
-            resources.storage().delete(data);
+
             result.delete();
             storedLog = storeLog();
             String misfit = defined == null ? null : defined.misfit();
@@ -116,6 +144,7 @@ final class Execution {
         try (Planner planner = new Planner(assignment, resources, job, running::readWith);
                 RunFileWriter file = new RunFileWriter(resources, data)) {
             PlanSummary summary = planner.plan(file, earlier, excluded, clustered);
+            KeptTask.keepPlan(assignment, resources, data, job.guesses());
             // What the job counts while its keys are sampled is counted again by the real tasks.
             return new TaskResult.Planned(
                     output(stored(file), resources.counters().own(), List.of()), summary);
@@ -138,7 +167,8 @@ final class Execution {
         return leader.partitioning(layout.tasks(), layout.boundaries());
     }
 
-    private TaskOutput writeShuffle(JobDefinition job, TaskIo io, Exchange<?, ?> shuffle, Partitioning partitioning)
+    private TaskOutput writeShuffle(
+            JobDefinition job, TaskIo io, Exchange<?, ?> shuffle, Partitioning partitioning, @Nullable KeptTask kept)
             throws Exception {
         try (RunFileWriter file = new RunFileWriter(resources, data)) {
             long budget = job.settings().shuffleBytes(job.memoryBytes());
@@ -147,6 +177,9 @@ final class Execution {
             file.commit();
             resources.counters().add(Counters.SHUFFLE_RECORDS, file.records());
             resources.counters().add(Counters.SHUFFLE_BYTES, file.bytes());
+            if (kept != null) {
+                kept.keepShuffle(stored(file));
+            }
             return stored(file);
         }
     }

@@ -7,6 +7,7 @@ import dev.fanfold.api.UsageException;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.input.StoredFile;
 import dev.fanfold.engine.plan.StoredPlan;
+import dev.fanfold.engine.task.Dependencies;
 import dev.fanfold.engine.task.TaskLog;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
@@ -63,11 +64,13 @@ final class RunningTask implements Task {
 
     @Override
     public int index() {
+        resources.dependencies().add(Dependencies.Kind.INDEX);
         return assignment.task();
     }
 
     @Override
     public int parts() {
+        resources.dependencies().add(Dependencies.Kind.PART_COUNT);
         return plan == null ? 1 : plan.tasks(plan.stageCount());
     }
 
@@ -91,6 +94,7 @@ final class RunningTask implements Task {
             throw new IllegalStateException("The files are not known while the job is planned.");
         }
         if (allFiles == null) {
+            resources.dependencies().add(Dependencies.Kind.ALL_FILES);
             List<InputFile> files = new ArrayList<>();
             try {
                 plan.forEachFile(slice -> files.add(StoredFile.ofListing(resources, slice.file())));
@@ -104,6 +108,7 @@ final class RunningTask implements Task {
 
     @Override
     public InputFile resolve(Text name) {
+        resources.dependencies().add(Dependencies.Kind.OTHER_FILE);
         byte[] bytes = name.toByteArray();
         URI location = Locations.resolve(assignment.spec().workingDirectory(), bytes);
         return StoredFile.other(resources, location, Locations.encode(bytes));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.api.unstable.WorkUnits;
 import dev.fanfold.engine.failure.Failures;
 import dev.fanfold.engine.failure.LostInputException;
 import dev.fanfold.engine.flow.Exchange;
@@ -13,10 +14,12 @@ import dev.fanfold.engine.flow.StageIo;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.input.ListedInput;
 import dev.fanfold.engine.input.Reading;
+import dev.fanfold.engine.kept.KeptUnits;
 import dev.fanfold.engine.plan.StoredPlan;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.Run;
 import dev.fanfold.engine.shuffle.RunFileReader;
+import dev.fanfold.engine.task.Dependencies;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.Counters;
@@ -33,6 +36,7 @@ final class TaskIo implements StageIo {
     private final StoredPlan plan;
     private final Stage stage;
     private final InputReader reader;
+    private final WorkUnits units;
     private long doneWeight;
     private long openedWeight;
     private int openedFiles;
@@ -43,6 +47,7 @@ final class TaskIo implements StageIo {
         this.plan = plan;
         this.stage = stage;
         this.reader = reader;
+        this.units = new KeptUnits(assignment, resources);
     }
 
     @Override
@@ -82,7 +87,20 @@ final class TaskIo implements StageIo {
 
     @Override
     public Hooks.WholeInput whole(String input) {
-        return new ListedInput(reader, slices -> plan.forEachSlice(input, slices));
+        Dependencies dependencies = resources.dependencies();
+        return new ListedInput(reader, slices -> {
+            long[] seen = {0};
+            plan.forEachSlice(input, file -> {
+                dependencies.addFiles(input, ++seen[0]);
+                slices.accept(file);
+            });
+            dependencies.addFiles(input, Dependencies.ALL);
+        });
+    }
+
+    @Override
+    public WorkUnits units() {
+        return units;
     }
 
     private Run read(List<Integer> upstreams, Exchange<?, ?> exchange) {

@@ -5,7 +5,7 @@ import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.jobs.checksum.Checksum;
 import dev.fanfold.jobs.convert.Convert;
 import dev.fanfold.jobs.dedupe.DedupeOptions;
-import dev.fanfold.jobs.each.Each;
+import dev.fanfold.jobs.each.EachOptions;
 import dev.fanfold.jobs.grep.Grep;
 import dev.fanfold.jobs.groupby.GroupByOptions;
 import dev.fanfold.jobs.join.JoinOptions;
@@ -37,7 +37,7 @@ public final class BuiltInJobs implements JobCatalog {
         jobs.put("shuffle", () -> Shuffle.describe());
         jobs.put("checksum", () -> Checksum.describe());
         jobs.put("stream", () -> StreamOptions.describe());
-        jobs.put("each", () -> Each.describe());
+        jobs.put("each", () -> EachOptions.describe());
     }
 
     @Override

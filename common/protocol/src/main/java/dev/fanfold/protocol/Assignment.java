@@ -26,8 +26,32 @@ public record Assignment(
         @Nullable URI plan,
         Map<Integer, List<Winner>> upstream,
         URI prefix,
-        URI log) {
+        URI log,
+        @Nullable Kept kept) {
+    /** Makes one whose work is not kept. */
+    public Assignment(
+            String jobId,
+            JobSpec spec,
+            int stage,
+            int task,
+            int version,
+            int slots,
+            @Nullable URI plan,
+            Map<Integer, List<Winner>> upstream,
+            URI prefix,
+            URI log) {
+        this(jobId, spec, stage, task, version, slots, plan, upstream, prefix, log, null);
+    }
 
-    /** The execution whose output stands for a task. */
-    public record Winner(int version, URI location) {}
+    /**
+     * The execution whose output stands for a task.
+     *
+     * @param checksum that of its {@link TaskOutput}; null for a plan, and in what release 0.1.0 stored
+     */
+    public record Winner(
+            int version, URI location, @Nullable Long checksum) {
+        public Winner(int version, URI location) {
+            this(version, location, null);
+        }
+    }
 }

@@ -15,6 +15,12 @@ public final class Counters {
     /** Files that tasks added to the output beside the parts. */
     public static final String ADDED_FILES = "fanfold.added_files";
 
+    /** Tasks whose result an earlier run had kept. */
+    public static final String REUSED_TASKS = "fanfold.reused_tasks";
+
+    /** Units of tasks, such as the files of {@code each}, whose result an earlier run had kept. */
+    public static final String REUSED_UNITS = "fanfold.reused_units";
+
     /** Records that were skipped. A job fails once the sum over its winners passes its limit. */
     public static final String BAD_RECORDS = "fanfold.bad_records";
 

@@ -27,4 +27,18 @@ public record JobSpec(
         ReadOptions read,
         @Nullable OutputSpec output,
         Parallelism parallelism,
-        Policy policy) {}
+        Policy policy) {
+    public JobSpec withParams(Map<String, List<String>> other) {
+        return new JobSpec(job, name, other, workingDirectory, inputs, jars, files, read, output, parallelism, policy);
+    }
+
+    /** Returns this as if {@code --overwrite} had been given. */
+    public JobSpec overwriting() {
+        OutputSpec replaced = output == null
+                ? null
+                : new OutputSpec(
+                        output.directory(), true, output.allowEmpty(), output.compression(), output.partBytes());
+        return new JobSpec(
+                job, name, params, workingDirectory, inputs, jars, files, read, replaced, parallelism, policy);
+    }
+}

@@ -11,8 +11,10 @@ import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.ReadOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a job's spec that a built-in job's options bear on. Every front end passes them through the job. */
@@ -26,24 +28,29 @@ public record JobArguments(Map<String, List<String>> params, List<InputSpec> inp
     /** Returns whether a stored job, which need not have been completed, is the one that a spec asks for. */
     public static boolean isSameJob(JobSpec stored, JobSpec spec) {
         try {
-            return stored.equals(spec) || withoutDrawn(complete(stored)).equals(withoutDrawn(spec));
+            return stored.equals(spec) || asAsked(complete(stored)).equals(asAsked(spec));
         } catch (UsageException e) {
             return false;
         }
     }
 
-    private static JobSpec withoutDrawn(JobSpec spec) {
-        JobDescription job = builtIn(spec);
-        if (job == null) {
-            return spec;
-        }
+    /** Leaves out what is filled in at submission. */
+    private static JobSpec asAsked(JobSpec spec) {
         Map<String, List<String>> chosen = new HashMap<>(spec.params());
-        for (Option<?> option : job.options()) {
-            if (option.is(Option.Trait.DRAWN)) {
-                chosen.remove(option.name());
+        chosen.keySet().removeAll(paramsThatAre(Option.Trait.DRAWN, spec));
+        return (spec.policy().resume() == null ? spec : spec.overwriting()).withParams(chosen);
+    }
+
+    /** Returns the names of a built-in job's options that have a trait. */
+    public static Set<String> paramsThatAre(Option.Trait trait, JobSpec spec) {
+        JobDescription job = builtIn(spec);
+        Set<String> names = new HashSet<>();
+        for (Option<?> option : job == null ? List.<Option<?>>of() : job.options()) {
+            if (option.is(trait)) {
+                names.add(option.name());
             }
         }
-        return new JobArguments(chosen, spec.inputs(), spec.read()).into(spec);
+        return names;
     }
 
     private static @Nullable JobDescription builtIn(JobSpec spec) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.scheduler.status.Failure;
 import java.net.URI;
 import java.util.ArrayList;
@@ -72,7 +73,8 @@ final class Barrier {
     private static List<Assignment.Winner> winners(Stage stage) {
         List<Assignment.Winner> winners = new ArrayList<>(stage.tasks.length);
         for (Task task : stage.tasks) {
-            winners.add(new Assignment.Winner(task.winner, task.requireOutput().location()));
+            TaskOutput output = task.requireOutput();
+            winners.add(new Assignment.Winner(task.winner, output.location(), output.checksum()));
         }
         return winners;
     }

@@ -80,7 +80,11 @@ final class Endings {
     void fail(Job job, Failure failure) {
         job.failure = failure;
         boolean curable = failure.kind() != FailureKind.USAGE && failure.kind() != FailureKind.BAD_INPUT;
-        end(job, JobState.FAILED, curable && job.stages.stream().skip(1).anyMatch(stage -> stage.completed > 0));
+        end(job, JobState.FAILED, curable && hasFinishedTasks(job));
+    }
+
+    private static boolean hasFinishedTasks(Job job) {
+        return job.stages.stream().skip(1).anyMatch(stage -> stage.completed > 0);
     }
 
     void cancel(Job job) {
@@ -90,7 +94,7 @@ final class Endings {
                     "Job " + job.id
                             + " has finished its tasks and is committing its output; it is too late to cancel it.");
         }
-        end(job, JobState.CANCELLED, false);
+        end(job, JobState.CANCELLED, hasFinishedTasks(job));
     }
 
     private void end(Job job, JobState state, boolean keepScratch) {

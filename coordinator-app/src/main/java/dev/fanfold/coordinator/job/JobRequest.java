@@ -3,6 +3,7 @@ package dev.fanfold.coordinator.job;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.fanfold.protocol.OutputSpec;
+import dev.fanfold.protocol.Policy;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.net.URI;
 import java.time.Duration;
@@ -116,5 +117,6 @@ public record JobRequest(
             Duration taskTimeout,
 
             @Nullable Boolean backups,
-            @Nullable Integer priority) {}
+            @Nullable Integer priority,
+            Policy.@Nullable Resume resume) {}
 }

@@ -190,7 +190,11 @@ final class JobSpecs {
                 timeout == null || (!timeout.isNegative() && timeout.compareTo(MAX_TASK_TIMEOUT) <= 0),
                 "'policy.taskTimeout' must be between zero and " + MAX_TASK_TIMEOUT.toDays() + " days.");
         return new Policy(
-                attempts, timeout, policy.backups(), requireNonNullElse(policy.priority(), Policy.DEFAULT.priority()));
+                attempts,
+                timeout,
+                policy.backups(),
+                requireNonNullElse(policy.priority(), Policy.DEFAULT.priority()),
+                policy.resume());
     }
 
     private static boolean isPrintable(int codePoint) {

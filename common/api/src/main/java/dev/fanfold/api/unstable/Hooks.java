@@ -71,6 +71,17 @@ public interface Hooks {
     /** Leaves half of each task's memory to the job's own steps, also in a stage that writes a shuffle. */
     void keepHalfOfMemory();
 
+    /** Says that the job has side effects and keeps its work by units. Ask while it is defined, and use it in its steps. */
+    WorkUnits units();
+
+    /** Says that the result does not depend on the order of the files, so a resumed job may read new ones last. */
+    void allowAnyOrder();
+
+    Onlooker onlooker();
+
+    /** Returns an input's paths as they were typed. */
+    List<String> paths(String input);
+
     /** Ends the job with a step that writes its own files. */
     <T> void write(Flow<T> flow, Mapper<? super T, Parts> writer);
 

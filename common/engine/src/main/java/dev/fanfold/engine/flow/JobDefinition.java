@@ -14,6 +14,8 @@ import dev.fanfold.api.Task;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.api.unstable.Onlooker;
+import dev.fanfold.api.unstable.WorkUnits;
 import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.api.unstable.write.Parts;
 import dev.fanfold.engine.failure.LostInputException;
@@ -131,12 +133,34 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
 
     @Override
     public boolean hasInput(String input) {
+        return !paths(input).isEmpty();
+    }
+
+    @Override
+    public List<String> paths(String input) {
+        List<String> paths = new ArrayList<>();
         for (InputSpec given : spec.inputs()) {
             if (given.input().equals(input)) {
-                return true;
+                paths.add(given.path());
             }
         }
-        return false;
+        return paths;
+    }
+
+    @Override
+    public WorkUnits units() {
+        settings.useUnits();
+        return (file, details, files, out, work) -> io().units().once(file, details, files, out, work);
+    }
+
+    @Override
+    public void allowAnyOrder() {
+        settings.allowAnyOrder();
+    }
+
+    @Override
+    public Onlooker onlooker() {
+        return resources.onlooker();
     }
 
     @Override

@@ -11,6 +11,8 @@ public final class JobSettings implements Settings {
     private final List<String> notes = new ArrayList<>();
     private @Nullable String lastStageName;
     private boolean keepsHalfOfMemory;
+    private boolean hasUnits;
+    private boolean takesAnyOrder;
     private @Nullable String header;
     private int defaultReducers;
     private int linesPerTask;
@@ -106,5 +108,23 @@ public final class JobSettings implements Settings {
     /** Returns how much of a task's budget its shuffle may take. */
     public long shuffleBytes(long budgetBytes) {
         return keepsHalfOfMemory ? budgetBytes / 2 : budgetBytes;
+    }
+
+    void useUnits() {
+        hasUnits = true;
+        sideEffects = true;
+    }
+
+    /** Returns whether the job keeps its work unit by unit, and not task by task. */
+    public boolean hasUnits() {
+        return hasUnits;
+    }
+
+    void allowAnyOrder() {
+        takesAnyOrder = true;
+    }
+
+    public boolean takesAnyOrder() {
+        return takesAnyOrder;
     }
 }

@@ -2,6 +2,7 @@ package dev.fanfold.engine.flow;
 
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.api.unstable.WorkUnits;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.Run;
@@ -34,4 +35,9 @@ public interface StageIo {
 
     /** Returns a sink that passes on only what records emit that are not skipped. One task calls it once. */
     PairSink stage(PairSink out);
+
+    /** Is for real tasks only, since a job that has units has side effects and so is never sampled. */
+    default WorkUnits units() {
+        throw new IllegalStateException("A sample has no units.");
+    }
 }

@@ -2,6 +2,7 @@ package dev.fanfold.engine.input;
 
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Text;
+import dev.fanfold.engine.task.Dependencies;
 import dev.fanfold.engine.task.LocalDirectories;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.storage.LocalFiles;
@@ -95,6 +96,7 @@ public final class StoredFile implements InputFile {
 
     @Override
     public int ordinal() {
+        resources.dependencies().add(Dependencies.Kind.ORDINALS);
         return ordinal;
     }
 
@@ -139,6 +141,11 @@ public final class StoredFile implements InputFile {
             copy = target;
         }
         return copy;
+    }
+
+    /** Returns a text that differs once the file has another place, name or content. */
+    public String state() {
+        return listed.location() + " " + listed.name() + " " + listed.identity();
     }
 
     @Override

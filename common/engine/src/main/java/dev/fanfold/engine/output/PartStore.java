@@ -70,9 +70,7 @@ final class PartStore implements Closeable {
             String name = part.folder + stem + piece + part.suffix;
             staged.add(new StagedPart(name, part.source, part.bytes, part.records, part.checksum));
         }
-        if (parts.isEmpty()) {
-            resources.storage().writeAll(location, new byte[0], durable);
-        }
+
         return staged;
     }
 

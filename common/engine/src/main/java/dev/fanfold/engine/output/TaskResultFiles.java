@@ -10,7 +10,6 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.protocol.TaskParts;
 import dev.fanfold.storage.Storage;
-import dev.fanfold.storage.output.OutputNames;
 import dev.fanfold.storage.output.PartLists;
 import dev.fanfold.storage.output.StagedPart;
 import dev.fanfold.storage.output.TaskFiles;
@@ -19,7 +18,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that one execution of a task of the last stage stores for the result. */
@@ -40,37 +38,41 @@ public final class TaskResultFiles {
         this.list = URI.create(assignment.log() + ".parts");
     }
 
-    /**
-     * Runs the job's last steps, and returns what they stored, without counters, bad records and log.
-     *
-     * @param tasks how many the stage has
-     * @param added gives the local directory of the files that the job adds to the output, once it has run
-     */
-    public TaskOutput write(JobDefinition job, StageIo io, int tasks, Supplier<@Nullable Path> added) throws Exception {
+    public URI data() {
+        return data;
+    }
+
+    /** Runs the job's last steps, and returns the parts that they stored, whose names start with the stem. */
+    public List<StagedPart> write(JobDefinition job, StageIo io, String stem) throws Exception {
         OutputSpec directory = assignment.spec().output();
         try (PartStore store = new PartStore(resources, data, directory != null)) {
             ResultWriter writer = new ResultWriter(
                     directory, assignment.task(), store, job.settings().headerLine());
             job.around(io, () -> job.writer().run(io, writer));
             resources.throwIfFailed();
-            String stem =
-                    OutputNames.stem(assignment.task(), tasks, job.settings().usesHadoopFileNames());
             try {
-                return report(writer.finish(stem), added.get());
+                return writer.finish(stem);
             } catch (IOException e) {
                 throw TaskFailure.storage(e);
             }
         }
     }
 
-    /** Removes what a failed execution has stored beside its {@code data}. */
+    /** Removes what a failed execution has stored. */
     public void delete() throws IOException {
+        resources.storage().delete(data);
         resources.storage().delete(files);
         resources.storage().delete(PartLists.laterParts(data));
     }
 
-    private TaskOutput report(List<StagedPart> parts, @Nullable Path added) throws IOException {
+    /**
+     * Stores the files that the task adds from a local directory, and describes them and the parts. The description has no counters, bad records and log.
+     */
+    public TaskOutput report(List<StagedPart> parts, @Nullable Path added) throws IOException {
         Storage storage = resources.storage();
+        if (parts.isEmpty()) {
+            storage.writeAll(data, new byte[0], assignment.spec().output() != null);
+        }
         TaskFiles.Stored extra = added == null ? null : TaskFiles.store(storage, added, files);
         TaskParts reported = PartLists.report(storage, parts, extra == null ? 0 : extra.bytes(), list);
         long records = parts.stream().mapToLong(StagedPart::records).sum();

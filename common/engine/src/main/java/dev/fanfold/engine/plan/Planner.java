@@ -12,6 +12,7 @@ import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.Kept;
 import dev.fanfold.protocol.PlanSummary;
 import java.net.URI;
 import java.util.ArrayList;
@@ -66,12 +67,16 @@ public final class Planner implements AutoCloseable {
         file.endPartition();
         TaskSizes sizes =
                 new TaskSizes(spec, job.settings(), Math.max(1, assignment.slots()), clustered, input.bytes());
+        // A job with units finds its kept work however it is cut.
+        Kept kept = job.settings().hasUnits() ? null : assignment.kept();
+        ResumedPlan resumed =
+                new ResumedPlan(resources, kept, job.guesses(), job.stages().size());
         List<StageLayout> layouts = new ArrayList<>();
         for (Stage stage : job.stages()) {
             layouts.add(
                     stage.origin() instanceof Origin.FromFiles origin
-                            ? split(job.cutAs(stage), origin, input.listing(origin.input()), sizes, file)
-                            : partition(stage, sizes.reducers(stage), input));
+                            ? split(job.cutAs(stage), origin, input.listing(origin.input()), sizes, resumed, file)
+                            : partition(stage, sizes.reducers(stage), resumed, input));
         }
         Map<String, Integer> wholeInputs = new TreeMap<>();
         for (String name : job.wholeInputs()) {
@@ -106,6 +111,10 @@ public final class Planner implements AutoCloseable {
         }
         List<String> notes = new ArrayList<>(input.lister().notes());
         notes.addAll(job.settings().notes());
+        Kept kept = assignment.kept();
+        if (kept != null && kept.note() != null) {
+            notes.add(kept.note());
+        }
         if (restart != null) {
             notes.add(restart);
         }
@@ -116,21 +125,38 @@ public final class Planner implements AutoCloseable {
     }
 
     private StageLayout split(
-            Stage stage, Origin.FromFiles origin, Listing listing, TaskSizes sizes, RunFileWriter file) {
+            Stage stage,
+            Origin.FromFiles origin,
+            Listing listing,
+            TaskSizes sizes,
+            ResumedPlan resumed,
+            RunFileWriter file) {
         int firstPartition = file.partitions();
-        Splitter splitter = new Splitter(new FileProbe(resources, spec.read(), origin.reading()), file);
+        Splitter splitter = new Splitter(
+                new FileProbe(resources, spec.read(), origin.reading()),
+                file,
+                sizes.splitBytes(stage, listing),
+                sizes.fileWeight(stage),
+                sizes.wholeFileBytes());
         int lines = job.settings().lineCountPerTask();
-        int tasks = lines > 0
-                ? splitter.byLines(listing, lines)
-                : splitter.bySize(
-                        listing, sizes.splitBytes(stage, listing), sizes.fileWeight(stage), sizes.wholeFileBytes());
+        if (lines > 0) {
+            return new StageLayout(splitter.byLines(listing, lines), firstPartition, List.of());
+        }
+        boolean anyOrder = job.settings().takesAnyOrder();
+        EarlierCuts earlier = resumed.cuts(stage.number(), listing, anyOrder);
+        int tasks = earlier == null ? splitter.bySize(listing) : splitter.asEarlier(listing, earlier, anyOrder);
         return new StageLayout(tasks, firstPartition, List.of());
     }
 
-    private StageLayout partition(Stage stage, int reducers, InputSurvey input) throws Exception {
+    private StageLayout partition(Stage stage, int reducers, ResumedPlan resumed, InputSurvey input) throws Exception {
         Exchange<?, ?> leader = stage.upstream().get(0);
         if (reducers == 1 || !leader.isRanged()) {
             return new StageLayout(reducers, 0, List.of());
+        }
+        // The ranges of the last stage decide only where the result is cut into parts.
+        StageLayout earlier = stage.shuffle() == null ? resumed.ranges(stage.number(), reducers) : null;
+        if (earlier != null) {
+            return earlier;
         }
         Listing listing = input.listing(((Origin.FromFiles) leader.origin()).input());
         KeySampler sampler = new KeySampler(resources, spec.read(), onReader, listing, input, reducers);

@@ -8,6 +8,7 @@ import dev.fanfold.engine.input.PlannedFile;
 import dev.fanfold.engine.input.Slice;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.TallyCodec;
+import dev.fanfold.engine.task.Digest;
 import dev.fanfold.storage.listing.ListedFile;
 import java.net.URI;
 
@@ -27,6 +28,7 @@ final class SliceCodec {
     private final TextBuilder numbers = new TextBuilder();
     private final TextBuilder fields = new TextBuilder();
     private final TextBuilder extra = new TextBuilder();
+    private final Text state = new Text();
 
     void write(Slice slice, PairSink out) {
         PlannedFile file = slice.file();
@@ -82,5 +84,24 @@ final class SliceCodec {
     /** Returns the size of an encoded slice, without the cost of decoding the rest. */
     static long bytes(Text key) {
         return OrderedLongs.read(key, 0);
+    }
+
+    /** Returns the part of an encoded slice that tells its file, and that file's state, from every other. */
+    Text fileState(Text value) {
+        int end = 0;
+        for (int field = 0; field < 3; field++) {
+            end = fields.clear().readField(value, end);
+        }
+        return state.set(value, 0, end);
+    }
+
+    /** Adds an encoded slice to a digest, without the cost of decoding it. */
+    void digest(Text key, Text value, boolean withOrdinal, Digest digest) {
+        long[] place = placeCodec.decode(key);
+        digest.add(fileState(value)).add(place[0]).add(place[1]).add(withOrdinal ? place[2] : -1);
+    }
+
+    static long from(Text key) {
+        return OrderedLongs.read(key, OrderedLongs.sizeAt(key, 0));
     }
 }

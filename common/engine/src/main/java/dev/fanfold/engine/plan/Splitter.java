@@ -1,8 +1,10 @@
 package dev.fanfold.engine.plan;
 
+import dev.fanfold.api.Text;
 import dev.fanfold.engine.input.Slice;
 import dev.fanfold.engine.shuffle.RunFileWriter;
 import dev.fanfold.protocol.RefusedException;
+import java.util.List;
 
 /** Shares one input among tasks, in order: it cuts large files and packs small ones. Each task is a partition. */
 final class Splitter {
@@ -10,34 +12,52 @@ final class Splitter {
 
     private final FileProbe probe;
     private final RunFileWriter plan;
+    private final long splitBytes;
+    private final long fileWeight;
+    private final long wholeFileBytes;
+
+    /** A task may run over by this much to spare the next one a scrap. */
+    private final long slack;
+
     private final SliceCodec codec = new SliceCodec();
     private int tasks;
     private long filled;
 
-    Splitter(FileProbe probe, RunFileWriter plan) {
+    Splitter(FileProbe probe, RunFileWriter plan, long splitBytes, long fileWeight, long wholeFileBytes) {
         this.probe = probe;
         this.plan = plan;
+        this.splitBytes = splitBytes;
+        this.fileWeight = fileWeight;
+        this.wholeFileBytes = wholeFileBytes;
+        this.slack = splitBytes / 32;
     }
 
     /** Makes tasks of about {@code splitBytes}, and returns how many. */
-    int bySize(Listing listing, long splitBytes, long fileWeight, long wholeFileBytes) {
-        // A task may run over by this much to spare the next one a scrap.
-        long slack = splitBytes / 32;
+    int bySize(Listing listing) {
+        listing.replay(this::add);
+        return finish();
+    }
+
+    /** As {@link #bySize}, but repeats each earlier task whose files are unchanged. With {@code anyOrder}, new files go last. */
+    int asEarlier(Listing listing, EarlierCuts earlier, boolean anyOrder) {
+        long[] ordinal = {0};
         listing.replay((key, value) -> {
-            long size = SliceCodec.bytes(key);
-            if (size > Math.max(wholeFileBytes, splitBytes / 8) && filled + size > splitBytes + slack) {
-                Slice file = codec.read(key, value);
-                if (probe.canShare(file)) {
-                    cut(file, splitBytes, slack, fileWeight);
-                    return;
-                }
+            List<EarlierCuts.Piece> pieces = earlier.of(ordinal[0]++, value);
+            if (pieces.isEmpty() && !anyOrder) {
+                add(key, value);
             }
-            if (filled > 0 && filled + size / 2 > splitBytes) {
-                endTask();
+            for (EarlierCuts.Piece piece : pieces) {
+                repeat(codec.read(key, value).part(piece.from, piece.to), piece, earlier);
             }
-            plan.put(key, value);
-            fill(size + fileWeight, splitBytes - slack);
         });
+        if (anyOrder) {
+            ordinal[0] = 0;
+            listing.replay((key, value) -> {
+                if (earlier.of(ordinal[0]++, value).isEmpty()) {
+                    add(key, value);
+                }
+            });
+        }
         return finish();
     }
 
@@ -50,18 +70,47 @@ final class Splitter {
         return finish();
     }
 
-    private void cut(Slice file, long splitBytes, long slack, long fileWeight) {
+    private void add(Text key, Text value) {
+        long size = SliceCodec.bytes(key);
+        if (size > Math.max(wholeFileBytes, splitBytes / 8) && filled + size > splitBytes + slack) {
+            Slice file = codec.read(key, value);
+            if (probe.canShare(file)) {
+                cut(file);
+                return;
+            }
+        }
+        if (filled > 0 && filled + size / 2 > splitBytes) {
+            endTask();
+        }
+        plan.put(key, value);
+        fill(size + fileWeight);
+    }
+
+    private void repeat(Slice slice, EarlierCuts.Piece piece, EarlierCuts earlier) {
+        boolean repeats = earlier.isInWholeTask(piece);
+        if (repeats && filled > 0) {
+            endTask();
+        }
+        codec.write(slice, plan);
+        if (!repeats) {
+            fill(slice.bytes() + fileWeight);
+        } else if (piece.endsTask) {
+            endTask();
+        }
+    }
+
+    private void cut(Slice file) {
         for (long from = 0, to; from < file.to(); from = to) {
             long room = splitBytes - filled;
             to = file.to() - from <= room + slack ? file.to() : from + room;
             codec.write(file.part(from, to), plan);
-            fill(to - from + (to == file.to() ? fileWeight : 0), splitBytes - slack);
+            fill(to - from + (to == file.to() ? fileWeight : 0));
         }
     }
 
-    private void fill(long weight, long enough) {
+    private void fill(long weight) {
         filled += weight;
-        if (filled >= enough) {
+        if (filled >= splitBytes - slack) {
             endTask();
         }
     }

@@ -13,6 +13,8 @@ import dev.fanfold.engine.shuffle.RunFileReader;
 import dev.fanfold.engine.shuffle.RunFileWriter;
 import dev.fanfold.engine.shuffle.TallyCodec;
 import dev.fanfold.engine.shuffle.Workspace;
+import dev.fanfold.engine.task.Dependencies;
+import dev.fanfold.engine.task.Digest;
 import dev.fanfold.protocol.TaskResult;
 import java.net.URI;
 import java.util.ArrayList;
@@ -118,6 +120,11 @@ public final class StoredPlan {
         return firstKey.startsWith(firstKey(partitions, inputState));
     }
 
+    /** Returns whether no file was added, removed or changed between two plans. */
+    public boolean hasSameInputAs(StoredPlan other) {
+        return isFor(OrderedLongs.read(other.firstKey, OrderedLongs.sizeAt(other.firstKey, 0)));
+    }
+
     /** Returns whether the job's steps rest on a guess about the input. */
     public boolean guesses() {
         return guesses;
@@ -131,7 +138,7 @@ public final class StoredPlan {
     /** Passes on all of the plan, and calls {@code endPartition} after each partition. */
     void copyTo(PairSink out, Runnable endPartition) {
         for (int partition = 0; partition < partitions; partition++) {
-            try (Run run = new RunFileReader(workspace, location, partition, partitions, observer)) {
+            try (Run run = open(partition)) {
                 run.drainTo(out);
             }
             endPartition.run();
@@ -169,7 +176,7 @@ public final class StoredPlan {
     /** Returns how much work a task's slices are, as their bytes and {@link #FILE_WEIGHT} for each. */
     public long weight(int stage, int task) {
         long weight = 0;
-        try (Run run = new RunFileReader(workspace, location, firstPartition(stage) + task, partitions, observer)) {
+        try (Run run = open(firstPartition(stage) + task)) {
             while (run.next()) {
                 weight += SliceCodec.bytes(run.key()) + FILE_WEIGHT;
             }
@@ -177,9 +184,46 @@ public final class StoredPlan {
         return weight;
     }
 
+    /** Adds a task's slices to a digest. */
+    public void digestTask(int stage, int task, boolean withOrdinals, Digest digest) {
+        digest(firstPartition(stage) + task, Dependencies.ALL, withOrdinals, digest);
+    }
+
+    /** Adds the first files of an input that tasks read whole, if it is one. */
+    public void digestInput(String input, long files, boolean withOrdinals, Digest digest) {
+        Integer partition = wholeInputs.get(input);
+        if (partition != null) {
+            digest(partition, files, withOrdinals, digest);
+        }
+    }
+
+    public void digestAllFiles(Digest digest) {
+        digest(0, Dependencies.ALL, true, digest);
+    }
+
+    private void digest(int partition, long most, boolean withOrdinals, Digest digest) {
+        SliceCodec codec = new SliceCodec();
+        try (Run run = open(partition)) {
+            for (long seen = 0; seen < most && run.next(); seen++) {
+                codec.digest(run.key(), run.value(), withOrdinals, digest);
+            }
+        }
+    }
+
+    /** Passes on a task's slices as they are encoded. */
+    void copyTask(int stage, int task, PairSink out) {
+        try (Run run = open(firstPartition(stage) + task)) {
+            run.drainTo(out);
+        }
+    }
+
+    private Run open(int partition) {
+        return new RunFileReader(workspace, location, partition, partitions, observer);
+    }
+
     private void read(int partition, Consumer<Slice> action) {
         SliceCodec codec = new SliceCodec();
-        try (Run run = new RunFileReader(workspace, location, partition, partitions, observer)) {
+        try (Run run = open(partition)) {
             run.drainTo((key, value) -> action.accept(codec.read(key, value)));
         }
     }

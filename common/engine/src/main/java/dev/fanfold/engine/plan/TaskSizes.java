@@ -33,6 +33,9 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
     /** A combining stage of no more waves than this is over too soon for more and smaller tasks to pay. */
     private static final int BRIEF_WAVES = 2;
 
+    /** A unit may take hours, and after a resume few of them may be left, all near each other. */
+    private static final int UNIT_WAVES = 16;
+
     private static final long MIN_REDUCER_BYTES = 8 << 20;
     private static final long MAX_REDUCER_BYTES = 1L << 30;
     private static final long MIDDLE_REDUCER_BYTES = 64 << 20;
@@ -40,6 +43,9 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
 
     /** Returns what each file adds to a task's size. A command may take any time over a file that it reads itself. */
     long fileWeight(Stage stage) {
+        if (hasUnitsInFiles(stage)) {
+            return 1;
+        }
         if (!settings.hasSideEffects()) {
             return StoredPlan.FILE_WEIGHT;
         }
@@ -67,11 +73,15 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
         long width = fixedParts ? requireNonNull(reducers) : slots;
         boolean combining = shuffle != null && shuffle.combines();
         long weight = listing.bytes() + listing.files() * fileWeight(stage);
+        if (hasUnitsInFiles(stage)) {
+            return Math.max(1, ceilDiv(weight, width * (fixedParts ? WAVES : UNIT_WAVES)));
+        }
         long fewest = weight / (combining ? MAX_COMBINING_SPLIT_BYTES : MAX_SPLIT_BYTES);
         if (shuffle != null && !combining && !shuffle.isLimited() && !settings.hasSideEffects()) {
             fewest = Math.max(fewest, Math.min(weight / QUICK_SORT_BYTES, MAX_QUICK_SORTS));
         }
-        long waves = Math.max(combining ? 1 : WAVES, ceilDiv(fewest, width));
+        long waves = Math.max(
+                combining ? 1 : settings.hasUnits() && !fixedParts ? UNIT_WAVES : WAVES, ceilDiv(fewest, width));
         boolean finer = clustered && !fixedParts && waves > BRIEF_WAVES;
         long tasks = (finer ? Math.max(waves, CLUSTER_WAVES) : waves) * width;
         return Math.max(1, ceilDiv(weight, Math.max(1, Math.min(tasks, weight / MIN_SPLIT_BYTES))));
@@ -101,6 +111,13 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
     /** Sampling runs the mapper on the input, so there must be input, and no harm in running it. */
     private boolean canSample(Exchange<?, ?> shuffle) {
         return shuffle.origin() instanceof Origin.FromFiles && !settings.hasSideEffects();
+    }
+
+    /** Returns whether a few bytes of a file may be any amount of work. */
+    private boolean hasUnitsInFiles(Stage stage) {
+        return settings.hasUnits()
+                && stage.origin() instanceof Origin.FromFiles from
+                && from.reading() instanceof Reading.Parsed;
     }
 
     private static long ceilDiv(long dividend, long divisor) {

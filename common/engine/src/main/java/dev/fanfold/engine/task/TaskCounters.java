@@ -49,9 +49,16 @@ public final class TaskCounters {
         return new TreeMap<>(own);
     }
 
+    /** Returns those that the job has named. */
+    public Map<String, Long> jobs() {
+        Map<String, Long> sums = new TreeMap<>();
+        jobs.forEach((name, sum) -> sums.put(name, sum.sum()));
+        return sums;
+    }
+
     public Map<String, Long> all() {
         Map<String, Long> all = own();
-        jobs.forEach((name, sum) -> all.put(name, sum.sum()));
+        all.putAll(jobs());
         return all;
     }
 }

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.task;
 
+import dev.fanfold.api.unstable.Onlooker;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.engine.shuffle.Memory;
 import dev.fanfold.engine.shuffle.Workspace;
@@ -20,13 +21,20 @@ public final class TaskResources implements Workspace, Closeable {
     private final Memory memory;
     private final TaskControl control;
     private final Path scratch;
+    private final Onlooker onlooker;
     private final TaskCounters counters = new TaskCounters();
     private final OpenFiles.Share openFiles = OpenFiles.OF_THIS_PROCESS.newShare();
+    private final Dependencies dependencies = new Dependencies();
     private @Nullable Path directory;
     private int spills;
     private volatile @Nullable RuntimeException fatal;
 
     public TaskResources(Storage storage, Memory memory, TaskControl control, Path scratch) {
+        this(storage, memory, control, scratch, Onlooker.NOBODY);
+    }
+
+    public TaskResources(Storage storage, Memory memory, TaskControl control, Path scratch, Onlooker onlooker) {
+        this.onlooker = onlooker;
         this.storage = storage;
         this.memory = memory;
         this.control = control;
@@ -59,6 +67,14 @@ public final class TaskResources implements Workspace, Closeable {
 
     public TaskCounters counters() {
         return counters;
+    }
+
+    public Onlooker onlooker() {
+        return onlooker;
+    }
+
+    public Dependencies dependencies() {
+        return dependencies;
     }
 
     @Override

@@ -2,9 +2,11 @@ package dev.fanfold.jobs.command;
 
 import dev.fanfold.api.AttemptFailedException;
 import dev.fanfold.api.Plan;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.Arguments;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one task's commands, one after another, in a directory that holds the job's side files. */
 public final class Commands {
+    private static final String LEFTOVERS =
+            "Note: files that commands left in their working directory, which is deleted (write to {out} or an absolute path)";
+
     private final Plan plan;
     private final Map<String, String> userVariables = new LinkedHashMap<>();
     private final Secrets secrets;
@@ -71,8 +76,13 @@ public final class Commands {
         variables.putAll(feed.variables());
 
         StandardError stderr = new StandardError(plan, secrets);
+        long startMillis = System.currentTimeMillis();
+        long startNanos = System.nanoTime();
         int status = new Child(Shells.start(builder), here.watchdog, here.threads)
                 .run(command, feed.writer(), reader, stderr);
+        Hooks.of(plan)
+                .onlooker()
+                .commandEnded(feed.place(), status, startMillis, (System.nanoTime() - startNanos) / 1_000_000);
         if (command.isSuccess(status)) {
             return Optional.empty();
         }
@@ -96,6 +106,21 @@ public final class Commands {
         if (site != null) {
             site.threads.shutdown();
             site.watchdog.close();
+            noteLeftovers(site.directory);
+        }
+    }
+
+    private void noteLeftovers(Path directory) throws IOException {
+        if (Files.isDirectory(directory) && !Arguments.of(plan).get(CommandOptions.HADOOP)) {
+            try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+                for (Path entry : entries) {
+                    String name = entry.getFileName().toString();
+                    if (!plan.sideFiles().containsKey(name) && !name.equals("__pycache__")) {
+                        plan.counter(LEFTOVERS).increment();
+                        plan.task().log("deleted from the working directory: " + name);
+                    }
+                }
+            }
         }
     }
 

@@ -1,32 +1,22 @@
 package dev.fanfold.jobs.command;
 
+import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Code for bash, in which any failing part of a pipeline is a failure.
  *
- * @param code what runs in place of {@code text}; it may use {@link #FILE} and {@link #OUT}
+ * @param code what runs in place of {@code text}; it may use each {@link #variable}
  * @param successes the exit statuses that are no failure
+ * @param values those of the variables
  */
-public record ShellCommand(
-        String role,
-        String text,
-        String code,
-        List<Integer> successes,
-        @Nullable Path file,
-        @Nullable Path out) implements Command {
-    /** Code that gives the path of {@code file} as one word, inside double quotes and outside them. */
-    public static final String FILE = "${fanfold_file+\"$fanfold_file\"}";
-
-    /** As {@link #FILE}, for {@code out}. */
-    public static final String OUT = "${fanfold_out+\"$fanfold_out\"}";
-
+public record ShellCommand(String role, String text, String code, List<Integer> successes, List<Text> values)
+        implements Command {
     /** One line, so that bash counts the command's own lines from 1. */
     private static final String LAUNCH =
             "fanfold_prelude=$1; shift; eval \"$fanfold_prelude\"; eval \"$fanfold_command\"";
@@ -38,18 +28,25 @@ public record ShellCommand(
         for (List<Integer> statuses : arguments.all(CommandOptions.OK_EXIT)) {
             successes.addAll(statuses);
         }
-        return new ShellCommand(role.name(), text, text, successes, null, null);
+        return new ShellCommand(role.name(), text, text, successes, List.of());
     }
 
-    /** Returns this command with other code, and the paths that the code uses. */
-    public ShellCommand bind(String newCode, @Nullable Path newFile, @Nullable Path newOut) {
-        return new ShellCommand(role, text, newCode, successes, newFile, newOut);
+    /** Returns code that gives one of the values as one word, inside double quotes and outside them. */
+    public static String variable(int index) {
+        return "${fanfold_values+\"${fanfold_values[" + index + "]}\"}";
+    }
+
+    /** Returns this command with other code, and the values that the code uses. */
+    public ShellCommand bind(String newCode, List<Text> newValues) {
+        return new ShellCommand(role, text, newCode, successes, newValues);
     }
 
     @Override
     public List<String> arguments() {
         String statuses = successes.stream().map(String::valueOf).collect(Collectors.joining(" ", " ", " "));
-        return Shells.commandLine(LAUNCH, "bash", Shells.PRELUDE, statuses, escape(file), escape(out), code);
+        List<String> line = Shells.commandLine(LAUNCH, "bash", Shells.PRELUDE, statuses, code);
+        values.forEach(value -> line.add(escape(value)));
+        return line;
     }
 
     @Override
@@ -62,10 +59,17 @@ public record ShellCommand(
         return "add --ok-exit " + status;
     }
 
-    /** Only a URI keeps every byte of a name, whatever the locale; its escapes become those of {@code printf %b}. */
-    private static String escape(@Nullable Path path) {
-        return path == null
-                ? ""
-                : path.toUri().getRawPath().replaceFirst("/$", "").replace("%", "\\x");
+    /** Only ASCII keeps its bytes on a command line, whatever the locale. */
+    private static String escape(Text value) {
+        StringBuilder escaped = new StringBuilder();
+        for (int i = 0; i < value.length(); i++) {
+            byte next = value.byteAt(i);
+            if (next >= ' ' && next != '\\') {
+                escaped.append((char) next);
+            } else {
+                escaped.append("\\x").append(HexFormat.of().toHexDigits(next));
+            }
+        }
+        return escaped.toString();
     }
 }

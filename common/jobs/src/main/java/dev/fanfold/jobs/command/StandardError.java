@@ -3,6 +3,7 @@ package dev.fanfold.jobs.command;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.Hooks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -75,6 +76,7 @@ final class StandardError {
         } else if (!line.isEmpty() && !line.contains(BASH_LOCALE_WARNING)) {
             String shown = secrets.hide(line);
             plan.task().log(shown + "\n");
+            Hooks.of(plan).onlooker().commandSaid(shown);
             if (tail.size() == TAIL_LINES) {
                 tail.removeFirst();
             }

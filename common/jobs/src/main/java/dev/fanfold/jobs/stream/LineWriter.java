@@ -60,6 +60,13 @@ final class LineWriter {
 
     /** Passes on a stream of lines however long they are, and ends the last one if the stream does not. */
     void copy(InputStream lines) throws IOException {
+        if (copyBytes(lines) != '\n') {
+            endLine();
+        }
+    }
+
+    /** Passes on a stream as it is, and returns its last byte, or LF if it has none. */
+    byte copyBytes(InputStream lines) throws IOException {
         flush();
         byte[] buffer = new byte[Lines.BLOCK_BYTES];
         Text read = new Text();
@@ -70,9 +77,7 @@ final class LineWriter {
                 last = buffer[count - 1];
             }
         }
-        if (last != '\n') {
-            endLine();
-        }
+        return last;
     }
 
     void flush() throws IOException {

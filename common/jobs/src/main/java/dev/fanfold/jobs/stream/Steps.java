@@ -10,6 +10,7 @@ import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Split;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.jobs.command.Command;
 import dev.fanfold.jobs.command.Commands;
 import dev.fanfold.jobs.command.Feed;
@@ -146,7 +147,9 @@ final class Steps {
 
     private void writeResult(InputStream lines, PairFormat format, String role, Emitter<Text> out) throws IOException {
         LineWriter writer = LineWriter.to(out);
-        if (format.verbatim()) {
+        if (Arguments.of(plan).get(StreamOptions.RAW)) {
+            writer.copyBytes(lines);
+        } else if (format.verbatim()) {
             writer.copy(lines);
         } else {
             Text separator = dialect.outputSeparator();

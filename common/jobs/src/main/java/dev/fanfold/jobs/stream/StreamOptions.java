@@ -38,11 +38,15 @@ public final class StreamOptions {
     static final Option<Boolean> ONE_HEADER =
             Option.flag("--one-header", "Keep just one copy of the header that each mapper prints.");
 
+    static final Option<Boolean> RAW = Option.flag(
+                    "--raw", "Add no LF to what the last command prints, as for binary data.")
+            .rare();
+
     private StreamOptions() {}
 
     public static JobDescription describe() {
         return JobDescription.of(JOB, "Map and reduce lines with any commands.", Stream::new)
-                .options(MAPPER, COMBINER, REDUCER, KEY_FIELDS, PARTITION_FIELDS, SORT_KEY, HEADER, ONE_HEADER)
+                .options(MAPPER, COMBINER, REDUCER, KEY_FIELDS, PARTITION_FIELDS, SORT_KEY, HEADER, ONE_HEADER, RAW)
                 .options(CommandOptions.HADOOP, CommandOptions.ARCHIVE)
                 .options(HadoopOptions.all())
                 .group(CommandOptions.GROUP)
@@ -73,6 +77,7 @@ public final class StreamOptions {
             throw new UsageException("--header gives each mapper the file's first row, so it needs --mapper.");
         }
         arguments.refuseBoth(ONE_HEADER, REDUCER);
+        arguments.refuseBoth(ONE_HEADER, RAW);
         for (Option<?> option : List.of(COMBINER, KEY_FIELDS, PARTITION_FIELDS, SORT_KEY)) {
             if (arguments.has(option) && !arguments.has(REDUCER)) {
                 throw new UsageException(option + " needs --reducer. To only sort, use --reducer cat.");

@@ -4,6 +4,7 @@ import dev.fanfold.api.Codec;
 import dev.fanfold.api.Job;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.JobDescription;
 
 /** Writes {@code word count} for each word. */
@@ -16,6 +17,7 @@ public final class WordCount implements Job {
 
     @Override
     public void define(Plan plan) {
+        Hooks.of(plan).allowAnyOrder();
         plan.passages()
                 .mapToLong(Codec.TEXT, (passage, out) -> {
                     for (Text word : passage.words()) {

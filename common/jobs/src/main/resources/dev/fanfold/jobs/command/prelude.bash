@@ -1,12 +1,14 @@
 # Prepares the shell that runs a user's command.
 #
 #   $1      the exit statuses that count as success, each between spaces
-#   $2, $3  what {} and {out} stand for, escaped for printf %b
-#   $4      the command
+#   $2      the command
+#   $3 ...  what its placeholders stand for, escaped for printf %b
 
-fanfold_ok=$1 fanfold_command=$4
-printf -v fanfold_file %b "$2"
-printf -v fanfold_out %b "$3"
+fanfold_ok=$1 fanfold_command=$2 fanfold_values=()
+for fanfold_value in "${@:3}"; do
+  printf -v fanfold_value %b "$fanfold_value"
+  fanfold_values+=("$fanfold_value")
+done
 set --
 
 # Is given the statuses of a pipeline that failed. A SIGPIPE does no harm if a later part stopped reading.

@@ -2,6 +2,7 @@ package dev.fanfold.protocol.message;
 
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.Kept;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -16,4 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param logs where attempts put their logs
  */
 public record Manifest(
-        JobSpec spec, @Nullable URI plan, Map<Integer, List<Assignment.Winner>> upstream, URI directory, URI logs) {}
+        JobSpec spec,
+        @Nullable URI plan,
+        Map<Integer, List<Assignment.Winner>> upstream,
+        URI directory,
+        URI logs,
+        @Nullable Kept kept) {
+    /** Makes one whose tasks keep nothing. */
+    public Manifest(
+            JobSpec spec, @Nullable URI plan, Map<Integer, List<Assignment.Winner>> upstream, URI directory, URI logs) {
+        this(spec, plan, upstream, directory, logs, null);
+    }
+}

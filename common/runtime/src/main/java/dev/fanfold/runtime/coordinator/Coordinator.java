@@ -4,6 +4,7 @@ import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.protocol.message.Report;
+import dev.fanfold.runtime.kept.KeptWork;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.manifest.StoredManifests;
 import dev.fanfold.runtime.queue.TaskQueue;
@@ -107,8 +108,13 @@ public final class Coordinator implements AutoCloseable {
 
     /** Starts a coordinator for one worker in this process. It retries sooner, and makes backups only when asked. */
     public static Coordinator startLocal(
-            TaskQueue queue, Storage storage, Manifests manifests, URI scratch, CoordinatorListener listener) {
-        StoredJobFiles files = new StoredJobFiles(storage, manifests, scratch, true);
+            TaskQueue queue,
+            Storage storage,
+            Manifests manifests,
+            URI scratch,
+            KeptWork kept,
+            CoordinatorListener listener) {
+        StoredJobFiles files = new StoredJobFiles(storage, manifests, scratch, kept, true);
         return new Coordinator(
                         new InMemoryStateStore(), queue, storage, files, CoordinatorSettings.DEFAULT, listener, true)
                 .started();
@@ -156,7 +162,8 @@ public final class Coordinator implements AutoCloseable {
      *
      * @throws RefusedException if the job cannot run as asked
      */
-    public Submission submit(JobSpec spec, @Nullable String requestKey) {
+    public Submission submit(JobSpec asked, @Nullable String requestKey) {
+        JobSpec spec = files.continuing(asked);
         requireShort("name", spec.name());
         requireShort("request key", requestKey);
         Duration timeout = spec.policy().taskTimeout();

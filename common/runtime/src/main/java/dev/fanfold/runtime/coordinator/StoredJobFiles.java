@@ -3,11 +3,14 @@ package dev.fanfold.runtime.coordinator;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.protocol.Kept;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.protocol.message.Manifest;
 import dev.fanfold.runtime.Reasons;
+import dev.fanfold.runtime.kept.KeptRuns;
+import dev.fanfold.runtime.kept.KeptWork;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.store.StateStore;
 import dev.fanfold.scheduler.CommitOutcome;
@@ -27,6 +30,7 @@ import dev.fanfold.storage.output.TaskFiles;
 import dev.fanfold.storage.output.UnfinishedCommitException;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +47,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * SCRATCH/jobs/ID-RUN/      manifests, the plan and shuffle files
  *         results/ID-RUN/   the parts of a job without an output directory
- *         logs/ID/          tasks' logs and lists of parts, which stay as long as the job is remembered
+ *         kept/             {@linkplain KeptWork finished work} of a cluster
+ *         logs/ID/           tasks' logs and lists of parts, which stay as long as the job is remembered
  * </pre>
  */
 final class StoredJobFiles implements JobFiles {
@@ -52,14 +57,21 @@ final class StoredJobFiles implements JobFiles {
     private final URI work;
     private final URI results;
     private final URI logs;
+    private final KeptWork kept;
     private final boolean local;
 
     /** Makes those of a cluster. */
     StoredJobFiles(Storage storage, Manifests manifests, URI scratch) {
-        this(storage, manifests, scratch, false);
+        this(
+                storage,
+                manifests,
+                scratch,
+                new KeptWork(storage, Locations.child(scratch, "kept/"), Privacy.WRITERS),
+                false);
     }
 
-    StoredJobFiles(Storage storage, Manifests manifests, URI scratch, boolean local) {
+    StoredJobFiles(Storage storage, Manifests manifests, URI scratch, KeptWork kept, boolean local) {
+        this.kept = kept;
         this.local = local;
         this.storage = storage;
         this.manifests = manifests;
@@ -96,7 +108,13 @@ final class StoredJobFiles implements JobFiles {
         try {
             manifests.write(
                     name,
-                    new Manifest(job.spec(), stage.plan(), stage.upstream(), written, directory(logs, job.jobId())));
+                    new Manifest(
+                            job.spec(),
+                            stage.plan(),
+                            stage.upstream(),
+                            written,
+                            directory(logs, job.jobId()),
+                            openKept(job)));
         } catch (IOException e) {
             throw new IOException(
                     "Cannot write to the scratch directory " + Locations.display(own) + ": " + LocalFiles.reason(e), e);
@@ -119,6 +137,23 @@ final class StoredJobFiles implements JobFiles {
                     e);
         }
         return output.staging();
+    }
+
+    /** A job that cannot keep its work for later runs still keeps it for its own attempts. */
+    private Kept openKept(JobRun job) {
+        try {
+            return kept.open(job);
+        } catch (IOException e) {
+            URI forNow = Locations.child(directory(work, job.key()), "kept/place/run/");
+            return new Kept(
+                    forNow,
+                    List.of(),
+                    "This run cannot be resumed, since its work cannot be kept: " + LocalFiles.reason(e));
+        }
+    }
+
+    JobSpec continuing(JobSpec spec) {
+        return kept.continuing(spec);
     }
 
     /** Lists directories, which on S3 takes a thousandth of the requests that asking for each file would. */
@@ -144,6 +179,18 @@ final class StoredJobFiles implements JobFiles {
 
     @Override
     public CommitOutcome commit(Effect.Commit commit) {
+        CommitOutcome outcome = publish(commit);
+        if (outcome instanceof CommitOutcome.Done) {
+            try {
+                kept.succeeded(commit.job());
+            } catch (IOException leftToExpire) {
+                // The result is whole, so the job has succeeded.
+            }
+        }
+        return outcome;
+    }
+
+    private CommitOutcome publish(Effect.Commit commit) {
         OutputSpec output = commit.job().spec().output();
         try {
             if (output == null) {
@@ -206,6 +253,9 @@ final class StoredJobFiles implements JobFiles {
     /** A job's row is stored before it has any file, and a run whose files are due to go is never taken up again. */
     @Override
     public void deleteOrphans(StateStore store) throws IOException {
+        if (!local) {
+            kept.all().sweepIfDue(Instant.now(), KeptRuns.MAX_BYTES);
+        }
         for (URI root : List.of(work, results, logs)) {
             for (Entry entry : storage.list(root)) {
                 String jobId = entry.name().substring(0, (entry.name() + '-').indexOf('-'));

@@ -142,18 +142,35 @@ public final class LocalJob {
     }
 
     public LocalJob threads(int count) {
-        settings = new LocalSettings(count, settings.memoryBytes(), settings.scratch());
+        settings = new LocalSettings(
+                count, settings.memoryBytes(), settings.scratch(), settings.kept(), settings.maxKeptBytes());
         return this;
     }
 
     /** Sets the budget of all tasks together. */
     public LocalJob memory(long bytes) {
-        settings = new LocalSettings(settings.threads(), bytes, settings.scratch());
+        settings = new LocalSettings(
+                settings.threads(), bytes, settings.scratch(), settings.kept(), settings.maxKeptBytes());
         return this;
     }
 
     public LocalJob scratch(Path directory) {
-        settings = new LocalSettings(settings.threads(), settings.memoryBytes(), directory);
+        settings = new LocalSettings(
+                settings.threads(), settings.memoryBytes(), directory, settings.kept(), settings.maxKeptBytes());
+        return this;
+    }
+
+    /** Keeps finished work in a directory. A job that is given as an object is known only by its class's name, so empty the directory when its code changes. */
+    public LocalJob keepIn(Path directory) {
+        settings = new LocalSettings(
+                settings.threads(), settings.memoryBytes(), settings.scratch(), directory, settings.maxKeptBytes());
+        return this;
+    }
+
+    /** Uses what earlier runs have {@linkplain #keepIn kept}, as {@code --resume} does. */
+    public LocalJob resume() {
+        policy = new Policy(
+                policy.attempts(), policy.taskTimeout(), policy.backups(), policy.priority(), Policy.Resume.SAME_FILES);
         return this;
     }
 
@@ -167,12 +184,12 @@ public final class LocalJob {
     }
 
     public LocalJob attempts(int count) {
-        policy = new Policy(count, policy.taskTimeout(), policy.backups(), policy.priority());
+        policy = new Policy(count, policy.taskTimeout(), policy.backups(), policy.priority(), policy.resume());
         return this;
     }
 
     public LocalJob taskTimeout(Duration timeout) {
-        policy = new Policy(policy.attempts(), timeout, policy.backups(), policy.priority());
+        policy = new Policy(policy.attempts(), timeout, policy.backups(), policy.priority(), policy.resume());
         return this;
     }
 

@@ -2,6 +2,7 @@ package dev.fanfold.runtime.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanfold.api.unstable.Onlooker;
 import dev.fanfold.engine.Engine;
 import dev.fanfold.engine.EngineSettings;
 import dev.fanfold.engine.TaskEngine;
@@ -11,6 +12,7 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.runtime.coordinator.CoordinatorListener;
+import dev.fanfold.runtime.kept.KeptWork;
 import dev.fanfold.runtime.manifest.InMemoryManifests;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.worker.Watchdog;
@@ -23,6 +25,8 @@ import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Privacy;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Storages;
 import java.io.Closeable;
@@ -47,6 +51,8 @@ public final class LocalRunner {
     private final BiFunction<Storage, EngineSettings, TaskEngine> engines;
     private @Nullable RunDirectory directory;
     private boolean runningTasks;
+    private Onlooker onlooker = Onlooker.NOBODY;
+    private volatile boolean keptWork;
     private volatile boolean cancelled;
     private volatile @Nullable Throwable fault;
 
@@ -68,6 +74,35 @@ public final class LocalRunner {
      */
     public Path directory() {
         return runDirectory().path();
+    }
+
+    /** Call this before the run. */
+    public void tell(Onlooker listener) {
+        onlooker = listener;
+    }
+
+    /** Returns whether the run has ended short of success, and has kept work that a later one can resume. */
+    public boolean hasKeptWork() {
+        return keptWork;
+    }
+
+    private KeptWork keptWork() {
+        Path kept = settings.kept();
+        return new KeptWork(
+                storage,
+                Locations.asDirectory((kept != null ? kept : directory().resolve("kept")).toUri()),
+                Privacy.OWNER);
+    }
+
+    private void tidyKept(KeptWork kept, JobStatus job, JobSpec spec) {
+        try {
+            if (settings.kept() != null) {
+                keptWork = job.state() != JobState.SUCCEEDED && kept.keepIfUseful(new JobRun(job.id(), 1, spec));
+                kept.all().sweepIfDue(Instant.now(), settings.maxKeptBytes());
+            }
+        } catch (IOException leftForLater) {
+            // The job's outcome stands.
+        }
     }
 
     private synchronized RunDirectory runDirectory() {
@@ -117,15 +152,17 @@ public final class LocalRunner {
         Manifests manifests = new InMemoryManifests();
         InMemoryQueue queue = new InMemoryQueue(settings.threads());
         TaskEngine engine = engines.apply(
-                storage, new EngineSettings(settings.memoryBytes() / settings.threads(), scratch.path(), false));
+                storage,
+                new EngineSettings(settings.memoryBytes() / settings.threads(), scratch.path(), false, onlooker));
+        KeptWork kept = keptWork();
         Worker worker =
                 new Worker("local", settings.threads(), engine, storage, manifests, queue, new WorkerListener() {});
         Watchdog.guard(worker);
         boolean interrupted = false;
         try (Coordinator coordinator =
-                Coordinator.startLocal(queue, storage, manifests, scratch.path().toUri(), new Faults())) {
+                Coordinator.startLocal(queue, storage, manifests, scratch.path().toUri(), kept, new Faults())) {
             queue.connect(coordinator, worker);
-            JobStatus job;
+            JobStatus job = null;
             try {
                 job = coordinator.submit(spec, null).job();
                 // No task is dispatched before the worker's first heartbeat, so nothing is staged yet.
@@ -144,6 +181,9 @@ public final class LocalRunner {
                 queue.close();
                 if (engine instanceof Closeable closeable) {
                     closeable.close();
+                }
+                if (job != null) {
+                    tidyKept(kept, job, spec);
                 }
                 endTasks();
             }

@@ -1,6 +1,8 @@
 package dev.fanfold.runtime.local;
 
+import dev.fanfold.runtime.kept.KeptRuns;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a local run may use.
@@ -8,14 +10,26 @@ import java.nio.file.Path;
  * @param threads how many tasks run at once
  * @param memoryBytes the budget for the buffers and tables of all of them together
  * @param scratch where the run makes its own directory
+ * @param kept where finished work is kept for later runs, or null if it goes with the run
+ * @param maxKeptBytes above which the work of older runs is removed from there
  */
-public record LocalSettings(int threads, long memoryBytes, Path scratch) {
+public record LocalSettings(
+        int threads,
+        long memoryBytes,
+        Path scratch,
+        @Nullable Path kept,
+        long maxKeptBytes) {
     private static final long DEFAULT_BYTES_PER_THREAD = 256L << 20;
 
     public LocalSettings {
         if (threads < 1 || memoryBytes < 1) {
             throw new IllegalArgumentException("A run needs at least one thread and some memory.");
         }
+    }
+
+    /** Makes those of a run that keeps nothing. */
+    public LocalSettings(int threads, long memoryBytes, Path scratch) {
+        this(threads, memoryBytes, scratch, null, KeptRuns.MAX_BYTES);
     }
 
     /** Returns all cores, at most half of the heap, and the system's temporary directory. */

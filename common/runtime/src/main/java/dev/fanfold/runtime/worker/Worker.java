@@ -241,7 +241,8 @@ public final class Worker {
                 manifest.plan(),
                 manifest.upstream(),
                 Locations.child(manifest.directory(), name),
-                Locations.child(manifest.logs(), name + ".log"));
+                Locations.child(manifest.logs(), name + ".log"),
+                manifest.kept());
     }
 
     private boolean exists(URI log) {

@@ -150,7 +150,7 @@ public final class BatchFormat implements Format<Batch> {
             buffers = new Buffers();
         }
         InputFile file = source.file();
-        String identity = file.location() + " " + file.ordinal();
+        String identity = file.location() + " " + file.name();
         if (!identity.equals(current)) {
             current = "";
             RowReader reader = readerOf(source, buffers);

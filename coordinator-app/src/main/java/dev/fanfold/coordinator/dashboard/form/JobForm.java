@@ -86,7 +86,7 @@ public record JobForm(String job, String summary, Section shown, List<Section> f
                 null,
                 output(entered),
                 new JobRequest.Tasks(number("Reducers", entered.get("reducers")), null, null),
-                new JobRequest.Scheduling(null, null, null, number("Priority", entered.get("priority"))));
+                new JobRequest.Scheduling(null, null, null, number("Priority", entered.get("priority")), null));
     }
 
     private List<Field> fields() {

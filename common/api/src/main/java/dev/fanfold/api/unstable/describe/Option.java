@@ -42,6 +42,8 @@ public final class Option<T> {
         INTERNAL,
         /** The job draws it at random at submission, so two submissions that differ only in it ask for the same. */
         DRAWN,
+        /** It has no bearing on the result of finished work, so a job may resume with another value. */
+        INCIDENTAL,
         /** If the command line does not give it, it is the first operand. */
         FIRST_OPERAND,
         /** A value is {@code NAME=VALUE}, and the command line completes a bare name from its own environment. */

@@ -1,0 +1,53 @@
+package dev.fanfold.engine.plan;
+
+import dev.fanfold.engine.failure.LostInputException;
+import dev.fanfold.engine.failure.TaskFailure;
+import dev.fanfold.engine.shuffle.Workspace;
+import dev.fanfold.protocol.Kept;
+import dev.fanfold.storage.Locations;
+import java.net.URI;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The plan of the run that a job resumes. Following it only makes tasks match kept ones, so a damaged one is ignored. */
+public final class ResumedPlan {
+    private final @Nullable StoredPlan plan;
+
+    /** Takes the newest plan of as many stages that rests on the same guess. */
+    public ResumedPlan(Workspace workspace, @Nullable Kept kept, boolean guesses, int stages) {
+        StoredPlan found = null;
+        for (URI run : kept == null ? List.<URI>of() : kept.earlier()) {
+            StoredPlan candidate = found != null
+                    ? null
+                    : unlessDamaged(() -> new StoredPlan(workspace, Locations.child(run, Kept.plan(guesses))));
+            found = candidate != null && candidate.stageCount() == stages ? candidate : found;
+        }
+        plan = found;
+    }
+
+    public boolean hasSameInputAs(StoredPlan other) {
+        return plan != null && plan.hasSameInputAs(other);
+    }
+
+    @Nullable
+    EarlierCuts cuts(int stage, Listing listing, boolean anyOrder) {
+        StoredPlan earlier = plan;
+        return earlier == null ? null : unlessDamaged(() -> new EarlierCuts(earlier, stage, listing, anyOrder));
+    }
+
+    /** Returns a ranged stage's layout, if it had as many tasks. */
+    @Nullable
+    StageLayout ranges(int stage, int tasks) {
+        StoredPlan earlier = plan;
+        return earlier == null || earlier.tasks(stage) != tasks ? null : unlessDamaged(() -> earlier.stage(stage));
+    }
+
+    private static <T> @Nullable T unlessDamaged(Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (LostInputException | TaskFailure unreadable) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.fanfold.runtime.kept;
+
+import dev.fanfold.storage.Entry;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Storage;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Lists and removes the runs in a directory of {@link KeptWork}. It touches no name that Fanfold would not give. */
+public final class KeptRuns {
+    public static final Duration MAX_AGE = Duration.ofDays(30);
+    public static final long MAX_BYTES = 100L << 30;
+
+    /** Measuring walks every kept file, and a run that has written since may still be running. */
+    private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
+
+    private static final String SWEPT = "swept";
+
+    private final Storage storage;
+    private final URI root;
+
+    /**
+     * One run.
+     *
+     * @param place its output, or else the directory where it was started
+     * @param usedAt when it last kept anything
+     */
+    public record Run(
+            String id, String job, String place, boolean succeeded, long bytes, Instant usedAt, URI directory) {}
+
+    public KeptRuns(Storage storage, URI root) {
+        this.storage = storage;
+        this.root = root;
+    }
+
+    /** Returns the runs, the one that was used last first. */
+    public List<Run> list() throws IOException {
+        List<Run> runs = new ArrayList<>();
+        for (URI place : places()) {
+            for (Entry run : storage.list(place)) {
+                if (run.isDirectory()) {
+                    runs.add(measure(run, Locations.child(place, run.segment())));
+                }
+            }
+        }
+        runs.sort(Comparator.comparing(Run::usedAt).reversed());
+        return runs;
+    }
+
+    private List<URI> places() throws IOException {
+        return storage.list(root).stream()
+                .filter(entry -> entry.isDirectory() && entry.name().matches("[0-9a-f]{32}"))
+                .map(entry -> Locations.child(root, entry.segment()))
+                .toList();
+    }
+
+    private Run measure(Entry run, URI directory) throws IOException {
+        List<Entry> files = storage.listTree(directory);
+        About about = KeptWork.read(storage, directory);
+        return new Run(
+                run.name(),
+                about == null ? "?" : about.job(),
+                about == null ? "?" : about.place(),
+                KeptWork.isDone(storage, directory),
+                files.stream().mapToLong(Entry::size).sum(),
+                Instant.ofEpochMilli(
+                        files.stream().mapToLong(Entry::modifiedMillis).max().orElse(run.modifiedMillis())),
+                directory);
+    }
+
+    public void remove(Run run) throws IOException {
+        storage.delete(run.directory());
+    }
+
+    /** Removes the runs that have expired, and the oldest of those that pass the limit, unless that was done a short while ago. */
+    public void sweepIfDue(Instant now, long maxBytes) throws IOException {
+        URI mark = Locations.child(root, SWEPT);
+        Instant recently = now.minus(SWEEP_INTERVAL);
+        if (storage.stat(mark).map(Entry::modifiedMillis).orElse(0L) > recently.toEpochMilli()
+                || storage.stat(root).isEmpty()) {
+            return;
+        }
+        storage.writeAll(mark, new byte[0], false);
+        long bytes = 0;
+        for (Run run : list()) {
+            // The newest run stays whatever its size, since it is the one that its user is about to resume.
+            boolean tooMuch =
+                    bytes > 0 && bytes + run.bytes() > maxBytes && run.usedAt().isBefore(recently);
+            if (tooMuch || run.usedAt().isBefore(now.minus(MAX_AGE))) {
+                remove(run);
+            } else {
+                bytes += run.bytes();
+            }
+        }
+        for (Entry place : storage.list(root)) {
+            URI directory = Locations.child(root, place.segment());
+            if (place.name().matches("[0-9a-f]{32}")
+                    && place.modifiedMillis() < recently.toEpochMilli()
+                    && storage.list(directory).isEmpty()) {
+                storage.delete(directory);
+            }
+        }
+    }
+}
