@@ -189,8 +189,8 @@ class LocalRunTest {
 
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err())
-                .startsWith("fanfold: stream failed: ")
-                .contains("good")
+                .startsWith("no\\x1b[2J good\n")
+                .contains("\nfanfold: stream failed: ")
                 .doesNotContain("\033", "\tat ");
         assertThat(directory.resolve("out")).doesNotExist();
     }
@@ -251,7 +251,8 @@ class LocalRunTest {
 
         assertThat(run.get(2, MINUTES).status()).isEqualTo(130);
         assertThat(shell.err()).endsWith("\r\033[KInterrupted.\n");
-        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("in", ".tmp");
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("in", ".tmp", ".cache");
+        assertThat(shell.run("clean --list").out()).isEmpty();
     }
 
     @Test

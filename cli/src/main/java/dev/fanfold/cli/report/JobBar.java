@@ -49,6 +49,10 @@ final class JobBar implements AutoCloseable {
         terminal.println(CLEAR_LINE + message);
     }
 
+    synchronized void clear() {
+        terminal.print(CLEAR_LINE);
+    }
+
     @Override
     public void close() {
         synchronized (this) {

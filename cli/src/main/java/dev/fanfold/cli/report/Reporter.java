@@ -25,7 +25,10 @@ public final class Reporter implements AutoCloseable {
     }
 
     public synchronized void progress(JobStatus job) {
-        if (!wantsBar || job.state().ended() || System.nanoTime() - startNanos < BAR_DELAY.toNanos()) {
+        if (job.state().ended()) {
+            close();
+        }
+        if (!wantsBar || System.nanoTime() - startNanos < BAR_DELAY.toNanos()) {
             return;
         }
         if (bar == null) {
@@ -51,6 +54,13 @@ public final class Reporter implements AutoCloseable {
 
     synchronized void countFile() {
         files++;
+    }
+
+    /** Clears the bar's line for a result that may go to the same terminal. */
+    public synchronized void makeWay() {
+        if (bar != null) {
+            bar.clear();
+        }
     }
 
     /** Takes the bar off the screen for good. Notices still work. */

@@ -114,6 +114,10 @@ final class ClusterRun extends Staging {
         return earlier;
     }
 
+    static boolean hasFinishedTasks(JobStatus job) {
+        return job.stages().stream().skip(1).anyMatch(stage -> stage.completed() > 0);
+    }
+
     private static String describeEarlier(JobStatus job) {
         Instant end = job.finishedAt();
         String when = end == null
@@ -175,9 +179,8 @@ final class ClusterRun extends Staging {
 
     private String cancel(String id) {
         try {
-            client.impatient().cancel(id);
-            return "Job " + id
-                    + " is cancelled. To go on from what it has finished, run the same command with --resume.";
+            JobStatus job = client.impatient().cancel(id);
+            return "Job " + id + " is cancelled." + (hasFinishedTasks(job) ? " " + LocalRun.HOW_TO_RESUME : "");
         } catch (CommandException | InterruptedException e) {
             return "Job " + id + " is not cancelled: " + e.getMessage();
         }

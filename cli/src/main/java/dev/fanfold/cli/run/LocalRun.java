@@ -122,7 +122,7 @@ final class LocalRun extends Staging {
 
         @Override
         public void write(byte[] bytes, int offset, int length) {
-            reporter.close();
+            reporter.makeWay();
             try {
                 shell.out().write(bytes, offset, length);
             } catch (StandardOutput.ClosedException e) {

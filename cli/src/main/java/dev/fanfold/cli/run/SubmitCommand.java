@@ -65,7 +65,7 @@ abstract class SubmitCommand extends Command {
                 ClusterRun run = onCluster(reporter);
                 job = run.run(request, detach.isGiven());
                 earlier = run.isEarlier();
-                resumable = job.stages().stream().skip(1).anyMatch(stage -> stage.completed() > 0);
+                resumable = ClusterRun.hasFinishedTasks(job);
             } else {
                 Path log = joblog.isGiven() ? shell.resolve(joblog.get()) : null;
                 try (CommandReports commands = new CommandReports(

@@ -1,6 +1,7 @@
 package dev.fanfold.protocol;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the scheduler needs to know of a plan. Stage 0 is the plan task itself, so {@code stages.get(0)} is stage 1.
@@ -9,6 +10,7 @@ import java.util.List;
  * @param sideEffects whether tasks run external commands, and so get no backups and no timeout by default
  * @param hadoopNames whether parts are named {@code part-00000} and not {@code mr-out-0}
  * @param notes lines for the summary, such as the files that were passed over
+ * @param guesses whether a late task may find that all tasks must run again, and write something else
  */
 public record PlanSummary(
         List<Stage> stages,
@@ -16,7 +18,18 @@ public record PlanSummary(
         boolean hadoopNames,
         long inputFiles,
         long inputBytes,
-        List<String> notes) {
+        List<String> notes,
+        @Nullable Boolean guesses) {
+    /** Makes one that does not say whether it guesses, as release 0.1.0 did not. */
+    public PlanSummary(
+            List<Stage> stages,
+            boolean sideEffects,
+            boolean hadoopNames,
+            long inputFiles,
+            long inputBytes,
+            List<String> notes) {
+        this(stages, sideEffects, hadoopNames, inputFiles, inputBytes, notes, null);
+    }
 
     /**
      * One stage.

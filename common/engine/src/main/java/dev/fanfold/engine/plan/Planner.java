@@ -121,7 +121,13 @@ public final class Planner implements AutoCloseable {
         resources.counters().add(Counters.PASSED_OVER, input.lister().passedOver());
         JobSettings settings = job.settings();
         return new PlanSummary(
-                stages, settings.hasSideEffects(), settings.usesHadoopFileNames(), input.files(), input.bytes(), notes);
+                stages,
+                settings.hasSideEffects(),
+                settings.usesHadoopFileNames(),
+                input.files(),
+                input.bytes(),
+                notes,
+                job.guesses());
     }
 
     private StageLayout split(

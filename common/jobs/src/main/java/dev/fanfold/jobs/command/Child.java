@@ -1,7 +1,6 @@
 package dev.fanfold.jobs.command;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -17,59 +16,61 @@ final class Child {
     /** How long pumps get to notice that their command was killed. Only a pipe held by a daemon takes any time. */
     private static final long PUMP_GRACE_SECONDS = 10;
 
-    private final Process supervisor;
+    private final Starter starter;
+    private final Pipes pipes;
     private final Watchdog watchdog;
     private final StandardInput stdin;
     private final CompletionService<Pipe> pumps;
     private int runningPumps;
+    private volatile int status;
+    private boolean swept;
 
-    Child(Process supervisor, Watchdog watchdog, Executor threads) {
-        this.supervisor = supervisor;
+    Child(Starter starter, Pipes pipes, Watchdog watchdog, Executor threads) {
+        this.starter = starter;
+        this.pipes = pipes;
         this.watchdog = watchdog;
-        stdin = new StandardInput(supervisor.getOutputStream());
+        stdin = new StandardInput(pipes.stdin);
         pumps = new ExecutorCompletionService<>(threads);
     }
 
-    /** Returns the exit status. However this ends, none of the command's processes is left. */
-    int run(Command command, Feed.Writer writer, Commands.Reader reader, StandardError stderr)
+    /** Returns the exit status. However this ends, none of the command's processes is left. After a throw, the starter is of no more use. */
+    int run(Command command, Feed feed, Commands.Reader reader, StandardError stderr)
             throws IOException, InterruptedException {
         try {
-            watchdog.watch(readGroup(), supervisor.pid());
+            watchdog.watch(starter.start(command, feed.variables(), pipes), starter.pid());
+            pipes.handOver();
             start(Pipe.INPUT, () -> {
                 stdin.write('\n');
-                writer.writeTo(stdin);
+                feed.writer().writeTo(stdin);
                 // Not after a failure: the command must never take a part of its input for the whole.
                 stdin.close();
             });
-            start(Pipe.OUTPUT, () -> reader.readFrom(supervisor.getInputStream()));
-            start(Pipe.ERROR, () -> stderr.drain(supervisor.getErrorStream()));
-            while (runningPumps > 0) {
-                // Standard error ends just when the command does.
-                if (awaitPump() == Pipe.ERROR) {
-                    int status = supervisor.waitFor();
+            start(Pipe.OUTPUT, () -> {
+                reader.readFrom(pipes.stdout);
+                status = starter.awaitStatus();
+                pipes.markEndOfErrors();
+            });
+            start(Pipe.ERROR, () -> stderr.drain(pipes.stderr));
+            for (int outputs = 2; runningPumps > 0; ) {
+                if (awaitPump() != Pipe.INPUT && --outputs == 0) {
                     if (!command.isSuccess(status)) {
-                        return status;
+                        break;
                     }
                     // What the command left behind may hold its standard input, unread.
-                    watchdog.sweep();
+                    sweep();
                 }
             }
-            return supervisor.exitValue();
+            return status;
         } finally {
             stop();
         }
     }
 
-    private long readGroup() throws IOException {
-        InputStream stdout = supervisor.getInputStream();
-        long group = 0;
-        for (int digit; (digit = stdout.read()) != '\n'; ) {
-            if (digit < '0' || digit > '9') {
-                throw new IOException("The shell that starts commands ended before it could start one.");
-            }
-            group = 10 * group + digit - '0';
+    private void sweep() throws IOException {
+        if (!swept) {
+            swept = true;
+            watchdog.sweep();
         }
-        return group;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The completion service hands it out again.
@@ -102,7 +103,8 @@ final class Child {
     private void stop() throws IOException {
         stdin.abandon();
         try {
-            watchdog.sweep();
+            sweep();
+            pipes.letGo();
         } finally {
             boolean interrupted = Thread.interrupted();
             while (runningPumps > 0) {
@@ -115,9 +117,7 @@ final class Child {
                     interrupted = true;
                 }
             }
-            if (runningPumps == 0) {
-                supervisor.destroyForcibly();
-            }
+
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

@@ -10,7 +10,12 @@ public interface Command {
     /** Returns it as the user typed it. */
     String text();
 
-    /** Returns the program and its arguments. */
+    /** Returns whether it is code for a fork of the shell that starts commands. */
+    default boolean runsInStarter() {
+        return false;
+    }
+
+    /** Returns the program and its arguments or, if it {@link #runsInStarter}, the arguments of the prelude. */
     List<String> arguments();
 
     boolean isSuccess(int status);

@@ -9,13 +9,9 @@ import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one task's commands, one after another, in a directory that holds the job's side files. */
@@ -67,19 +63,10 @@ public final class Commands {
 
     private Optional<Failure> runIn(Site here, Command command, Feed feed, Reader reader)
             throws IOException, InterruptedException {
-        List<String> arguments = new ArrayList<>(here.launcher);
-        arguments.addAll(command.arguments());
-        ProcessBuilder builder = new ProcessBuilder(arguments).directory(here.directory.toFile());
-        Map<String, String> variables = builder.environment();
-        here.withheld.forEach(variables::remove);
-        variables.putAll(here.variables);
-        variables.putAll(feed.variables());
-
         StandardError stderr = new StandardError(plan, secrets);
         long startMillis = System.currentTimeMillis();
         long startNanos = System.nanoTime();
-        int status = new Child(Shells.start(builder), here.watchdog, here.threads)
-                .run(command, feed.writer(), reader, stderr);
+        int status = here.run(command, feed, reader, stderr);
         Hooks.of(plan)
                 .onlooker()
                 .commandEnded(feed.place(), status, startMillis, (System.nanoTime() - startNanos) / 1_000_000);
@@ -104,8 +91,7 @@ public final class Commands {
 
     private void close() throws IOException {
         if (site != null) {
-            site.threads.shutdown();
-            site.watchdog.close();
+            site.close();
             noteLeftovers(site.directory);
         }
     }
@@ -121,45 +107,6 @@ public final class Commands {
                     }
                 }
             }
-        }
-    }
-
-    /** What all commands of a task share. */
-    private static final class Site {
-        final Path scratch;
-        final Path directory;
-        final SearchPath searchPath;
-        final List<String> launcher = new ArrayList<>();
-        final List<String> withheld;
-        final Map<String, String> variables;
-        final Watchdog watchdog;
-        final ExecutorService threads = Executors.newCachedThreadPool(pump -> {
-            Thread thread = new Thread(pump, "fanfold-pipe");
-            thread.setDaemon(true);
-            return thread;
-        });
-
-        Site(Plan plan, Map<String, String> userVariables) throws IOException {
-            scratch = plan.task().workDirectory().toAbsolutePath();
-            directory = Files.createDirectory(scratch.resolve("task"));
-            SideFiles.install(plan.sideFiles(), Arguments.of(plan).all(CommandOptions.ARCHIVE), directory);
-
-            SearchPath inherited = SearchPath.inherited();
-            searchPath = new SearchPath(directory + ":" + userVariables.getOrDefault("PATH", inherited.value()));
-            withheld = ChildEnvironment.withheld(System.getenv());
-            variables = ChildEnvironment.describe(plan.task());
-            ChildEnvironment.callerLocale(System.getenv()).ifPresent(locale -> variables.put("LC_ALL", locale));
-            if (Arguments.of(plan).get(CommandOptions.HADOOP)) {
-                variables.put(
-                        "TMPDIR", Files.createDirectory(scratch.resolve("tmp")).toString());
-            }
-            variables.putAll(userVariables);
-            variables.put("PATH", searchPath.value());
-
-            // A session of its own lets the watchdog find the command's orphans. macOS has no setsid.
-            inherited.find("setsid", directory).ifPresent(setsid -> launcher.add(setsid.toString()));
-            launcher.addAll(Shells.commandLine(Shells.SUPERVISOR, "fanfold", StandardError.END));
-            watchdog = new Watchdog();
         }
     }
 }

@@ -4,7 +4,6 @@ import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -44,9 +43,16 @@ public record ShellCommand(String role, String text, String code, List<Integer> 
     @Override
     public List<String> arguments() {
         String statuses = successes.stream().map(String::valueOf).collect(Collectors.joining(" ", " ", " "));
-        List<String> line = Shells.commandLine(LAUNCH, "bash", Shells.PRELUDE, statuses, code);
-        values.forEach(value -> line.add(escape(value)));
+        List<String> line = runsInStarter() ? new ArrayList<>() : Shells.commandLine(LAUNCH, "bash", Shells.PRELUDE);
+        line.addAll(List.of(statuses, code));
+        values.forEach(value -> line.add(Shells.escape(value)));
         return line;
+    }
+
+    /** A fork has the starter's {@code $$}, so code that asks for its own process gets a new shell. */
+    @Override
+    public boolean runsInStarter() {
+        return !code.contains("$$") && !code.contains("${$") && !code.contains("PPID");
     }
 
     @Override
@@ -57,19 +63,5 @@ public record ShellCommand(String role, String text, String code, List<Integer> 
     @Override
     public String howToAllow(int status) {
         return "add --ok-exit " + status;
-    }
-
-    /** Only ASCII keeps its bytes on a command line, whatever the locale. */
-    private static String escape(Text value) {
-        StringBuilder escaped = new StringBuilder();
-        for (int i = 0; i < value.length(); i++) {
-            byte next = value.byteAt(i);
-            if (next >= ' ' && next != '\\') {
-                escaped.append((char) next);
-            } else {
-                escaped.append("\\x").append(HexFormat.of().toHexDigits(next));
-            }
-        }
-        return escaped.toString();
     }
 }

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.AttemptFailedException;
+import dev.fanfold.api.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -16,7 +18,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** Starts the shells that stand between a task and its commands. Each script says what it takes. */
 final class Shells {
-    static final String SUPERVISOR = read("supervisor.bash");
+    static final String STARTER = read("starter.bash");
     static final String WATCHDOG = read("watchdog.bash");
     static final String PRELUDE = read("prelude.bash");
 
@@ -35,6 +37,20 @@ final class Shells {
         List<String> line = new ArrayList<>(List.of(bash.toString(), "--norc", "-c", code));
         line.addAll(List.of(arguments));
         return line;
+    }
+
+    /** Escapes bytes for {@code printf %b}, since only ASCII is the same in every locale. */
+    static String escape(Text value) {
+        StringBuilder escaped = new StringBuilder();
+        for (int i = 0; i < value.length(); i++) {
+            byte next = value.byteAt(i);
+            if (next >= ' ' && next != '\\') {
+                escaped.append((char) next);
+            } else {
+                escaped.append("\\x").append(HexFormat.of().toHexDigits(next));
+            }
+        }
+        return escaped.toString();
     }
 
     static Process start(ProcessBuilder shell) throws IOException {

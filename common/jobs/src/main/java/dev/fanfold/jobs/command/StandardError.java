@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Reads a command's standard error: counters and status as Hadoop Streaming defines them, and the rest as its log. */
 final class StandardError {
-    /** The supervisor's last line. A daemon may keep the pipe open long after it. */
+    /** The line that follows a command's last. A daemon may keep the pipe open long after it. */
     static final String END = "\u001efanfold: the command has ended";
 
     private static final String COUNTER = "reporter:counter:";

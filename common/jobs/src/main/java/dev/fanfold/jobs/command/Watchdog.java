@@ -18,8 +18,8 @@ final class Watchdog implements Closeable {
         process = Shells.start(builder.redirectError(ProcessBuilder.Redirect.DISCARD));
     }
 
-    void watch(long group, long supervisor) throws IOException {
-        send("watch " + group + " " + supervisor);
+    void watch(long group, long starter) throws IOException {
+        send("watch " + group + " " + starter);
     }
 
     /** Returns once every process that is left of the watched command has been sent SIGKILL. */

@@ -12,7 +12,11 @@ abstract class RangeStep implements Mapper<Cursor<Long, Text>, PairEmitter<Long,
     @Override
     public final void map(Cursor<Long, Text> pairs, PairEmitter<Long, Text> out) {
         long range = -1;
-        for (long key; pairs.next() && !Places.isBucket(key = pairs.key()); ) {
+        while (pairs.next()) {
+            long key = pairs.key();
+            if (Places.isBucket(key)) {
+                break;
+            }
             if (Places.rangeStartOf(key) != range) {
                 endRange(out);
                 cards.clear();

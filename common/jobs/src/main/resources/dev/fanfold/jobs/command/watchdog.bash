@@ -4,7 +4,7 @@
 #   sweep                 kills it, and is answered with an empty line
 
 # Programs such as timeout and setsid leave the command's group, so they are found by parent and by session. The
-# session's leader is the supervisor, which ends by itself.
+# session's leader is the starter, which ends by itself.
 sweep() {
   [[ $group ]] && kill -STOP -- "-$group" || return
   local processes found=yes doomed=' ' groups=" $group " pid parent own_group own_session

@@ -22,7 +22,7 @@ class SecretsTest {
                 new LocalJob[] {mapper(command), LocalJob.of(new Each()).param("command", command)}) {
             var lines = job.param("env", "KEY=" + secret).text("a\n").run().lines();
 
-            assertThat(lines).anyMatch(line -> line.contains(command)).anyMatch(line -> line.contains("watchdog"));
+            assertThat(lines).anyMatch(line -> line.startsWith("ps -A")).anyMatch(line -> line.contains("watchdog"));
             assertThat(lines).filteredOn(line -> line.contains(secret)).containsExactly(secret);
         }
     }

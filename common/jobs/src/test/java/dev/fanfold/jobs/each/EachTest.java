@@ -120,7 +120,7 @@ class EachTest {
                 .contains("exited with status 1", "more files than the 1 that --max-failed allows")
                 .doesNotContain("--max-bad-records");
         assertThat(threeFiles("grep 2 {}", 1).splitSize(1).run().failure().message())
-                .contains("At least 2", "limit allows 1", "a: exit status 1")
+                .contains("At least 2", "--max-failed allows 1", "a: exit status 1")
                 .doesNotContain("--max-bad-records");
     }
 

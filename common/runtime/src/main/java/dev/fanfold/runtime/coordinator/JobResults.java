@@ -71,6 +71,28 @@ public final class JobResults {
         return parts;
     }
 
+    /**
+     * Returns the parts that a running job has finished, from the one with index {@code first} up to the first gap. There are none
+     * unless it is a map-only job that writes a stream and does not guess. A new plan may still replace them all.
+     */
+    public List<ResultPart> finishedParts(String jobId, int first) {
+        JobRow job = store.job(jobId).orElseThrow(() -> Requests.noSuchJob(jobId));
+        PlanSummary plan = job.plan();
+        List<ResultPart> parts = new ArrayList<>();
+        if (plan != null
+                && plan.stages().size() == 1
+                && Boolean.FALSE.equals(plan.guesses())
+                && job.spec().output() == null) {
+            for (TaskRow task : store.tasks(jobId, 1, first, ROWS_PER_QUERY)) {
+                if (task.output() == null || task.task() != first + parts.size()) {
+                    break;
+                }
+                parts.addAll(partsOf(job, task, plan.stages().get(0).tasks()));
+            }
+        }
+        return parts;
+    }
+
     private List<ResultPart> partsOf(JobRow job, TaskRow task, int tasks) {
         OutputSpec output = job.spec().output();
         OutputSpec.Compression compression = output == null ? OutputSpec.Compression.NONE : output.compression();
@@ -128,8 +150,12 @@ public final class JobResults {
 
     /** Copies all {@link #joinable} parts in order. */
     public void copy(String jobId, OutputStream out) throws IOException {
+        copy(joinable(jobId), out);
+    }
+
+    public void copy(List<ResultPart> parts, OutputStream out) throws IOException {
         byte[] block = new byte[BLOCK_BYTES];
-        for (ResultPart part : joinable(jobId)) {
+        for (ResultPart part : parts) {
             copy(part, out, block);
         }
     }

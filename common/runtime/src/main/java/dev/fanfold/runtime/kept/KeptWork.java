@@ -121,11 +121,12 @@ public final class KeptWork {
         return new Kept(own, earlier, earlier.isEmpty() ? "Nothing was reused, because " + why : null);
     }
 
-    /** Returns whether a run that has not succeeded leaves work to resume. One that got nowhere is forgotten. */
-    public boolean keepIfUseful(JobRun job) throws IOException {
+    /** Returns whether a run that has not succeeded leaves work to resume. One that got nowhere is forgotten, and so are the tasks of one whose result was left {@code unread}, as by {@code head}. */
+    public boolean keepIfUseful(JobRun job, boolean unread) throws IOException {
         URI own = directoryOf(job);
-        boolean useful = storage.stat(Locations.child(own, Kept.TASKS)).isPresent()
-                || storage.stat(Locations.child(own, Kept.UNITS)).isPresent();
+        boolean useful =
+                (!unread && storage.stat(Locations.child(own, Kept.TASKS)).isPresent())
+                        || storage.stat(Locations.child(own, Kept.UNITS)).isPresent();
         if (!useful) {
             storage.delete(own);
         }

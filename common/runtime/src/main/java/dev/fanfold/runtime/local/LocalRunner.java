@@ -94,10 +94,11 @@ public final class LocalRunner {
                 Privacy.OWNER);
     }
 
-    private void tidyKept(KeptWork kept, JobStatus job, JobSpec spec) {
+    private void tidyKept(KeptWork kept, JobStatus job, JobSpec spec, boolean unread) {
         try {
             if (settings.kept() != null) {
-                keptWork = job.state() != JobState.SUCCEEDED && kept.keepIfUseful(new JobRun(job.id(), 1, spec));
+                keptWork =
+                        job.state() != JobState.SUCCEEDED && kept.keepIfUseful(new JobRun(job.id(), 1, spec), unread);
                 kept.all().sweepIfDue(Instant.now(), settings.maxKeptBytes());
             }
         } catch (IOException leftForLater) {
@@ -125,7 +126,7 @@ public final class LocalRunner {
      * Runs the job to its end, whatever that is, and deletes its scratch data. A refusal is a failure of the kind {@link
      * FailureKind#USAGE}. An interrupt cancels the job.
      *
-     * @param result gets the result, after success, if the job has no output directory
+     * @param result gets the result if the job has no output directory: that of a map-only job as its tasks finish, from another thread
      * @param progress is called on this thread about ten times a second, and when the job has ended
      * @throws IOException if the result could not be copied
      */
@@ -163,14 +164,22 @@ public final class LocalRunner {
                 Coordinator.startLocal(queue, storage, manifests, scratch.path().toUri(), kept, new Faults())) {
             queue.connect(coordinator, worker);
             JobStatus job = null;
+            ResultPrinter printer = null;
             try {
                 job = coordinator.submit(spec, null).job();
                 // No task is dispatched before the worker's first heartbeat, so nothing is staged yet.
                 noteOutput(scratch, new JobRun(job.id(), 1, spec));
+                printer = new ResultPrinter(coordinator.results(), job.id(), result);
                 while (!job.state().ended()) {
                     worker.sendHeartbeat();
                     job = step(job, coordinator);
                     progress.accept(job);
+                    if (spec.output() == null && !job.state().ended()) {
+                        printer.start();
+                    }
+                    if (printer.hasFailed()) {
+                        cancelled = true;
+                    }
                     if (Thread.interrupted()) {
                         interrupted = true;
                         cancelled = true;
@@ -182,15 +191,14 @@ public final class LocalRunner {
                 if (engine instanceof Closeable closeable) {
                     closeable.close();
                 }
-                if (job != null) {
-                    tidyKept(kept, job, spec);
+                if (job != null && printer != null) {
+                    printer.stop();
+                    tidyKept(kept, job, spec, printer.hasFailed());
                 }
                 endTasks();
             }
             // The shuffle files are deleted meanwhile.
-            if (job.state() == JobState.SUCCEEDED && spec.output() == null) {
-                coordinator.results().copy(job.id(), result);
-            }
+            printer.finish(job.state() == JobState.SUCCEEDED && spec.output() == null);
             return job;
         } finally {
             if (interrupted) {

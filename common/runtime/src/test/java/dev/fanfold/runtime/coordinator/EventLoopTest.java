@@ -314,7 +314,7 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
         finish(published.remove());
         settle();
         answer(requests.cancel(JOB));
-        pass(Duration.ofSeconds(5));
+        pass(SETTINGS.keepScratch());
 
         finish(published.remove());
         assertThat(data).isNotEmptyDirectory();
