@@ -29,7 +29,7 @@ class DedupeTest {
         for (int seed = 0; seed < 12; seed++) {
             Random random = new Random(seed);
             int distinct = 1 + random.nextInt(1 << random.nextInt(16));
-            List<String> reference = random.ints(seed % 2 * 50, 0, distinct)
+            List<String> reference = random.ints(seed % 2 * 50L, 0, distinct)
                     .mapToObj(n -> "u" + n)
                     .toList();
             List<String> lines = random.ints(random.nextInt(30_000), 0, distinct)
