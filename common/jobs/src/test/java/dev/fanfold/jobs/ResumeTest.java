@@ -191,6 +191,10 @@ class ResumeTest {
         kept(line).output(directory.resolve("out")).resume().run().bytes();
 
         assertThat(tasksRun).hasValue(tasks);
+        write("in/bb", 10, random);
+        kept(line).output(directory.resolve("out")).resume().run().bytes();
+        kept(line).output(directory.resolve("out")).resume().run().bytes();
+        assertThat(tasksRun).hasValue(0);
     }
 
     @Test

@@ -1,12 +1,16 @@
 package dev.fanfold.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.KeyHash;
+import dev.fanfold.engine.input.Slice;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The tasks of one stage in the run that a job resumes, and which of them the input still has whole. */
 final class EarlierCuts {
@@ -24,39 +28,42 @@ final class EarlierCuts {
         final long to;
         boolean endsTask;
 
-        /** Its file's place in today's listing, and among the files there that must stay in order. */
+        /** Its file's place in today's listing, and that file as it is planned today. */
         private long ordinal = -1;
 
-        private long rank;
+        private @Nullable Slice file;
 
         private Piece(int task, long from, long to) {
             this.task = task;
             this.from = from;
             this.to = to;
         }
+
+        Slice slice() {
+            return requireNonNull(file).part(from, to);
+        }
     }
 
-    /** With {@code anyOrder}, a new file in the midst of a task does not break it. */
+    /** With {@code anyOrder}, a task's files need not be neighbours. */
     EarlierCuts(StoredPlan earlier, int stage, Listing listing, boolean anyOrder) {
         for (int task = 0; task < earlier.tasks(stage); task++) {
             readTask(earlier, stage, task);
         }
-        long[] counts = new long[2];
+        long[] ordinal = {0};
         listing.replay((key, value) -> {
             List<Piece> ofFile = piecesByFile.getOrDefault(idOf(value), List.of());
             boolean known = !ofFile.isEmpty()
                     && ofFile.get(0).ordinal < 0
                     && ofFile.get(ofFile.size() - 1).to == SliceCodec.bytes(key);
             for (int i = 0; known && i < ofFile.size(); i++) {
-                ofFile.get(i).ordinal = counts[0];
-                ofFile.get(i).rank = counts[1];
+                ofFile.get(i).ordinal = ordinal[0];
+                ofFile.get(i).file = codec.read(key, value);
             }
-            counts[0]++;
-            counts[1] += known || !anyOrder ? 1 : 0;
+            ordinal[0]++;
         });
         for (int i = 0; i < pieces.size(); i++) {
             Piece piece = pieces.get(i);
-            if (piece.ordinal < 0 || (!piece.endsTask && pieces.get(i + 1).rank != piece.rank + 1)) {
+            if (piece.ordinal < 0 || (!anyOrder && !piece.endsTask && pieces.get(i + 1).ordinal != piece.ordinal + 1)) {
                 brokenTasks.set(piece.task);
             }
         }
@@ -70,6 +77,11 @@ final class EarlierCuts {
 
     boolean isInWholeTask(Piece piece) {
         return !brokenTasks.get(piece.task);
+    }
+
+    /** Returns the pieces of the tasks that are whole, in the earlier order. */
+    List<Piece> ofWholeTasks() {
+        return pieces.stream().filter(this::isInWholeTask).toList();
     }
 
     private void readTask(StoredPlan earlier, int stage, int task) {

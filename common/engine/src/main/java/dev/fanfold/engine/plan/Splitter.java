@@ -38,26 +38,26 @@ final class Splitter {
         return finish();
     }
 
-    /** As {@link #bySize}, but repeats each earlier task whose files are unchanged. With {@code anyOrder}, new files go last. */
+    /** As {@link #bySize}, but repeats each earlier task whose files are unchanged. With {@code anyOrder}, those go first. */
     int asEarlier(Listing listing, EarlierCuts earlier, boolean anyOrder) {
+        if (anyOrder) {
+            earlier.ofWholeTasks().forEach(this::repeat);
+        }
         long[] ordinal = {0};
         listing.replay((key, value) -> {
             List<EarlierCuts.Piece> pieces = earlier.of(ordinal[0]++, value);
-            if (pieces.isEmpty() && !anyOrder) {
+            if (pieces.isEmpty()) {
                 add(key, value);
             }
             for (EarlierCuts.Piece piece : pieces) {
-                repeat(codec.read(key, value).part(piece.from, piece.to), piece, earlier);
+                if (!earlier.isInWholeTask(piece)) {
+                    codec.write(piece.slice(), plan);
+                    fill(piece.slice().bytes() + fileWeight);
+                } else if (!anyOrder) {
+                    repeat(piece);
+                }
             }
         });
-        if (anyOrder) {
-            ordinal[0] = 0;
-            listing.replay((key, value) -> {
-                if (earlier.of(ordinal[0]++, value).isEmpty()) {
-                    add(key, value);
-                }
-            });
-        }
         return finish();
     }
 
@@ -86,15 +86,12 @@ final class Splitter {
         fill(size + fileWeight);
     }
 
-    private void repeat(Slice slice, EarlierCuts.Piece piece, EarlierCuts earlier) {
-        boolean repeats = earlier.isInWholeTask(piece);
-        if (repeats && filled > 0) {
+    private void repeat(EarlierCuts.Piece piece) {
+        if (filled > 0) {
             endTask();
         }
-        codec.write(slice, plan);
-        if (!repeats) {
-            fill(slice.bytes() + fileWeight);
-        } else if (piece.endsTask) {
+        codec.write(piece.slice(), plan);
+        if (piece.endsTask) {
             endTask();
         }
     }

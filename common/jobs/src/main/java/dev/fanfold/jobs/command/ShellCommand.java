@@ -5,6 +5,8 @@ import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -16,9 +18,12 @@ import java.util.stream.Collectors;
  */
 public record ShellCommand(String role, String text, String code, List<Integer> successes, List<Text> values)
         implements Command {
+    private static final Pattern LONE_PROGRAM = Pattern.compile(
+            "(?!time |coproc )([\\w/][\\w./-]*) (?:[\\w ./=:,+-]++|\\$\\{fanfold_values\\+\"\\$\\{fanfold_values\\[\\d+]}\"})*+");
+
     /** One line, so that bash counts the command's own lines from 1. */
     private static final String LAUNCH =
-            "fanfold_prelude=$1; shift; eval \"$fanfold_prelude\"; eval \"$fanfold_command\"";
+            "fanfold_prelude=$1; shift; eval \"$fanfold_prelude\"; fanfold_prepare \"$@\"; set --; eval \"$fanfold_command\"";
 
     /** Returns the command that an option gives, with the statuses of {@code --ok-exit}. */
     public static ShellCommand of(Arguments arguments, Option<String> role) {
@@ -44,7 +49,7 @@ public record ShellCommand(String role, String text, String code, List<Integer> 
     public List<String> arguments() {
         String statuses = successes.stream().map(String::valueOf).collect(Collectors.joining(" ", " ", " "));
         List<String> line = runsInStarter() ? new ArrayList<>() : Shells.commandLine(LAUNCH, "bash", Shells.PRELUDE);
-        line.addAll(List.of(statuses, code));
+        line.addAll(List.of(statuses, withoutFork()));
         values.forEach(value -> line.add(Shells.escape(value)));
         return line;
     }
@@ -53,6 +58,12 @@ public record ShellCommand(String role, String text, String code, List<Integer> 
     @Override
     public boolean runsInStarter() {
         return !code.contains("$$") && !code.contains("${$") && !code.contains("PPID");
+    }
+
+    /** A lone program takes its shell's place, unless bash has it built in. */
+    private String withoutFork() {
+        Matcher lone = LONE_PROGRAM.matcher(code);
+        return lone.matches() ? "enable " + lone.group(1) + " 2>/dev/null || exec " + code + "; " + code : code;
     }
 
     @Override

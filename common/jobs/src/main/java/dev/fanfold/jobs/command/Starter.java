@@ -14,11 +14,12 @@ import java.util.Map;
 /** The shell that starts one task's commands, one after another. Its script describes the requests. */
 final class Starter implements Closeable {
     /** One line, so that bash counts a command's own lines from 1. */
-    private static final String LOOP = "fanfold_script=$1; shift; eval \"$fanfold_script\"; while fanfold_next; do ("
-            + " fanfold_enter; set -- \"${fanfold_words[@]}\"; eval \"$fanfold_prelude\"; eval \"$fanfold_command\""
-            + " ) & fanfold_await; done";
+    private static final String LOOP =
+            "fanfold_script=$1; shift; eval \"$fanfold_script\"; eval \"$2\"; while fanfold_next; do ("
+                    + " fanfold_enter; fanfold_prepare \"${fanfold_words[@]}\"; set --; eval \"$fanfold_command\""
+                    + " ) & fanfold_await; done";
 
-    private static final int MAX_COMMANDS_AHEAD = 64;
+    private static final int MAX_COMMANDS_AHEAD = 32;
 
     private final Path directory;
     private final Process shell;
@@ -44,7 +45,7 @@ final class Starter implements Closeable {
     Pipes newPipes() throws IOException {
         if (used == made) {
             List<String> request = new ArrayList<>(List.of("pipes"));
-            for (int more = Math.min(3 * made + 1, MAX_COMMANDS_AHEAD); more > 0; more--) {
+            for (int more = Math.min(7 * made + 1, MAX_COMMANDS_AHEAD); more > 0; more--) {
                 request.addAll(Pipes.names(made++));
             }
             send(request);

@@ -1,16 +1,3 @@
-# Prepares the shell that runs a user's command.
-#
-#   $1      the exit statuses that count as success, each between spaces
-#   $2      the command
-#   $3 ...  what its placeholders stand for, escaped for printf %b
-
-fanfold_ok=$1 fanfold_command=$2 fanfold_values=()
-for fanfold_value in "${@:3}"; do
-  printf -v fanfold_value %b "$fanfold_value"
-  fanfold_values+=("$fanfold_value")
-done
-set --
-
 # Is given the statuses of a pipeline that failed. A SIGPIPE does no harm if a later part stopped reading.
 fanfold_check() {
   (($# > 1)) || return 0
@@ -28,5 +15,18 @@ fanfold_check() {
   fi
 }
 
-set -E -o pipefail
-trap 'fanfold_check "${PIPESTATUS[@]}"' ERR
+# Prepares the shell that runs a user's command.
+#
+#   $1      the exit statuses that count as success, each between spaces
+#   $2      the command
+#   $3 ...  what its placeholders stand for, escaped for printf %b
+fanfold_prepare() {
+  local value
+  fanfold_ok=$1 fanfold_command=$2 fanfold_values=()
+  for value in "${@:3}"; do
+    printf -v value %b "$value"
+    fanfold_values+=("$value")
+  done
+  set -E -o pipefail
+  trap 'fanfold_check "${PIPESTATUS[@]}"' ERR
+}

@@ -7,12 +7,12 @@
 #
 #   pipes NAME...                           makes pipes, and is answered with a status
 #   run N VARIABLE=VALUE... KIND WORD...    runs a command on the pipes N.in, N.out and N.err. KIND is "shell" if the
-#                                           words are the prelude's, and "program" if they are a command line
+#                                           words are for fanfold_prepare, and "program" if they are a command line
 #
 # "run" is answered with the group's id and, once its leader has ended, with the exit status. The command starts when
 # a first line has come on its standard input, which says that the watchdog knows the group.
 
-fanfold_pipes=$1 fanfold_prelude=$2
+fanfold_pipes=$1
 
 fanfold_read() {
   local count line
@@ -39,7 +39,7 @@ fanfold_next() {
   return 1
 }
 
-# Turns a fork of this shell into the command's, and leaves the prelude's arguments in fanfold_words.
+# Turns a fork of this shell into the command's, and leaves the arguments of fanfold_prepare in fanfold_words.
 fanfold_enter() {
   exec <&4 >&5 2>&6 4<&- 5>&- 6>&-
   set +m -- "${fanfold_words[@]:2}"
