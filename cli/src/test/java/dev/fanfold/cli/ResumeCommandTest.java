@@ -95,6 +95,15 @@ class ResumeCommandTest {
     }
 
     @Test
+    void otherThreadsAreNoChange() throws IOException {
+        shell.write("large", ("word".repeat(20) + "\n").repeat(220_000));
+        shell.run("run wordcount large -o out --resume --threads 1");
+
+        assertThat(shell.run("run wordcount large -o out --resume --threads 2").err())
+                .contains("Reused from earlier runs: 2 of 2 tasks");
+    }
+
+    @Test
     void doesNotReplaceAnOutputThatAnotherRunHasWritten() throws IOException {
         shell.run("run wordcount in -o out");
         shell.environment.put("FANFOLD_KEPT", "elsewhere");
@@ -150,7 +159,9 @@ class ResumeCommandTest {
     }
 
     @Test
-    void streamAddsNoLineEndToRawOutput() {
+    void streamAddsNoLineEndToRawBytes() {
+        assertThat(shell.piping("a\nb").run("run stream - --raw --mapper cat").out())
+                .isEqualTo("a\nb");
         assertThat(shell.run("run stream in --raw --mapper", "printf x").out()).isEqualTo("xxx");
     }
 }

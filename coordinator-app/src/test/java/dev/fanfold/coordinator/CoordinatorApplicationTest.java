@@ -229,6 +229,30 @@ class CoordinatorApplicationTest {
     }
 
     @Test
+    void aResumedJobDoesOnlyWhatIsNewAndReplacesItsOutput() throws Exception {
+        Path files = Files.createDirectory(directory.resolve("growing"));
+        Files.writeString(files.resolve("a"), "x y\n");
+        String body = """
+                {"job": "%s", "params": %s, "inputs": "%s", "output": "%s", "policy": {"resume": "SAME_FILES"}}
+                """;
+        String count = body.formatted("wordcount", "{}", files, directory.resolve("counted"));
+        String each = body.formatted("each", "{\"command\": \"cat\"}", files, directory.resolve("copied"));
+        run(count, "SUCCEEDED");
+        run(each, "SUCCEEDED");
+        Files.writeString(files.resolve("b"), "y\n");
+
+        String counted = run(count, "SUCCEEDED");
+        String copied = run(each, "SUCCEEDED");
+
+        assertThat(get(counted + "/result").body()).isEqualTo("x 1\ny 2\n");
+        assertThat(json(get(counted)).at("/counters/fanfold.reused_tasks").asLong())
+                .isEqualTo(1);
+        assertThat(get(copied + "/result").body()).isEqualTo("x y\ny\n");
+        assertThat(json(get(copied)).at("/counters/fanfold.reused_units").asLong())
+                .isEqualTo(1);
+    }
+
+    @Test
     void aJobThatDrawsItsOwnSeedIsTheSameWhenSubmittedAgain() throws Exception {
         Path lines = Files.writeString(directory.resolve("drawn.txt"), "a\nb\n");
         for (String job : List.of("shuffle", "dedupe")) {

@@ -1,5 +1,6 @@
 package dev.fanfold.system;
 
+import static dev.fanfold.system.harness.Waits.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -12,6 +13,7 @@ import dev.fanfold.system.harness.Trees;
 import dev.fanfold.system.jobs.Cues;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
@@ -83,6 +85,25 @@ class LocalRunIT {
         assertThat(Corpus.sorted(Trees.output(terminal.path("results/out")))).isEqualTo(corpus.wordCount());
         assertThat(Trees.names(terminal.path("results"))).containsExactly("out");
         assertThat(terminal.temporaryDirectory()).isEmptyDirectory();
+    }
+
+    @Test
+    void aKilledRunIsResumedFromItsFinishedCommands() throws Exception {
+        terminal.write("list", "a\nb\nc\n");
+        Path ran = terminal.path("ran");
+        String command = "echo {} | tee -a " + ran + "; [ {} != b ] || [ -e " + terminal.path("go") + " ] || sleep 600";
+        List<Object> each = List.of(
+                "run", "each", "--args", "list", "--command", command, "--threads", 1, "--no-split", "-o", "out");
+        Program killed = terminal.fanfold(each);
+        await("the second command")
+                .until(() -> Files.exists(ran) && Files.readString(ran).contains("b"));
+        killed.kill();
+        terminal.write("go", "");
+
+        terminal.fanfold(each, "--resume").exitsWith(0);
+
+        assertThat(ran).hasContent("a\nb\nb\nc");
+        assertThat(terminal.path("out/mr-out-0")).hasContent("a\nb\nc");
     }
 
     @ParameterizedTest

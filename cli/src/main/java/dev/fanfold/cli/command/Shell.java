@@ -2,6 +2,7 @@ package dev.fanfold.cli.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanfold.runtime.local.LocalSettings;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.TypedNames;
 import java.io.FileDescriptor;
@@ -67,7 +68,7 @@ public record Shell(
         String chosen = variable("FANFOLD_KEPT");
         String cache = variable("XDG_CACHE_HOME");
         return chosen != null
-                ? resolve(chosen)
+                ? resolve(chosen).resolve(LocalSettings.KEPT_FOLDER)
                 : (cache == null ? home().resolve(".cache") : resolve(cache)).resolve("fanfold/kept");
     }
 

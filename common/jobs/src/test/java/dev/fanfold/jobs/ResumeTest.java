@@ -208,7 +208,7 @@ class ResumeTest {
         assertThat(filesIn("kept"))
                 .extracting(file -> file.getFileName().toString())
                 .containsExactly("swept");
-        assertThat(Files.getPosixFilePermissions(directory.resolve("kept")))
+        assertThat(Files.getPosixFilePermissions(directory.resolve("kept/fanfold-kept")))
                 .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 

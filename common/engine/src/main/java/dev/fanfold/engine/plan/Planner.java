@@ -76,7 +76,7 @@ public final class Planner implements AutoCloseable {
             layouts.add(
                     stage.origin() instanceof Origin.FromFiles origin
                             ? split(job.cutAs(stage), origin, input.listing(origin.input()), sizes, resumed, file)
-                            : partition(stage, sizes.reducers(stage), resumed, input));
+                            : partition(stage, sizes, resumed, input));
         }
         Map<String, Integer> wholeInputs = new TreeMap<>();
         for (String name : job.wholeInputs()) {
@@ -154,16 +154,20 @@ public final class Planner implements AutoCloseable {
         return new StageLayout(tasks, firstPartition, List.of());
     }
 
-    private StageLayout partition(Stage stage, int reducers, ResumedPlan resumed, InputSurvey input) throws Exception {
+    private StageLayout partition(Stage stage, TaskSizes sizes, ResumedPlan resumed, InputSurvey input)
+            throws Exception {
+        int reducers = sizes.reducers(stage);
+        StageLayout earlier = stage.shuffle() == null
+                ? resumed.lastStage(reducers, sizes.fixedReducers(stage) == 0, input.state())
+                : null;
+        if (earlier != null) {
+            return earlier;
+        }
         Exchange<?, ?> leader = stage.upstream().get(0);
         if (reducers == 1 || !leader.isRanged()) {
             return new StageLayout(reducers, 0, List.of());
         }
-        // The ranges of the last stage decide only where the result is cut into parts.
-        StageLayout earlier = stage.shuffle() == null ? resumed.ranges(stage.number(), reducers) : null;
-        if (earlier != null) {
-            return earlier;
-        }
+
         Listing listing = input.listing(((Origin.FromFiles) leader.origin()).input());
         KeySampler sampler = new KeySampler(resources, spec.read(), onReader, listing, input, reducers);
         job.around(sampler, () -> sampler.sample(leader));

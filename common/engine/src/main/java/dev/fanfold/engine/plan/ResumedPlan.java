@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The plan of the run that a job resumes. Following it only makes tasks match kept ones, so a damaged one is ignored. */
 public final class ResumedPlan {
+    /** Input that has grown to need this many times the reducers is better shuffled anew. */
+    private static final int MAX_GROWTH = 2;
+
     private final @Nullable StoredPlan plan;
 
     /** Takes the newest plan of as many stages that rests on the same guess. */
@@ -36,11 +39,21 @@ public final class ResumedPlan {
         return earlier == null ? null : unlessDamaged(() -> new EarlierCuts(earlier, stage, listing, anyOrder));
     }
 
-    /** Returns a ranged stage's layout, if it had as many tasks. */
+    /**
+     * Returns the last stage's earlier layout, which decides only how the result is shared among parts.
+     *
+     * @param tasks how many a fresh plan would have
+     * @param adjustable whether that number follows only from the input's size and the slots
+     */
     @Nullable
-    StageLayout ranges(int stage, int tasks) {
+    StageLayout lastStage(int tasks, boolean adjustable, long inputState) {
         StoredPlan earlier = plan;
-        return earlier == null || earlier.tasks(stage) != tasks ? null : unlessDamaged(() -> earlier.stage(stage));
+        if (earlier == null) {
+            return null;
+        }
+        int before = earlier.tasks(earlier.stageCount());
+        boolean suits = before == tasks || (adjustable && (earlier.isFor(inputState) || tasks <= MAX_GROWTH * before));
+        return suits ? unlessDamaged(() -> earlier.stage(earlier.stageCount())) : null;
     }
 
     private static <T> @Nullable T unlessDamaged(Supplier<T> reading) {

@@ -87,7 +87,8 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
         return Math.max(1, ceilDiv(weight, Math.max(1, Math.min(tasks, weight / MIN_SPLIT_BYTES))));
     }
 
-    int reducers(Stage stage) {
+    /** Returns how many reducers a stage must have, or 0 if any number will do. */
+    int fixedReducers(Stage stage) {
         Exchange<?, ?> leader = stage.upstream().get(0);
         boolean last = stage.shuffle() == null;
         boolean limited = leader.isLimited()
@@ -97,9 +98,15 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
             return 1;
         }
         Integer chosen = spec.parallelism().reducers();
-        if (chosen != null || settings.reducerCount() > 0) {
-            return chosen != null ? chosen : settings.reducerCount();
+        return chosen != null ? chosen : settings.reducerCount();
+    }
+
+    int reducers(Stage stage) {
+        int fixed = fixedReducers(stage);
+        if (fixed > 0) {
+            return fixed;
         }
+        boolean last = stage.shuffle() == null;
         // A middle stage's partitions set the order of the next one's values, so the slots must not decide them.
         long count = last
                 ? Math.min(

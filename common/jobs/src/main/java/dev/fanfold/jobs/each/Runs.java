@@ -9,6 +9,7 @@ import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.WorkUnits;
 import dev.fanfold.api.unstable.describe.Arguments;
@@ -24,10 +25,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the command for one task's subjects, each as a unit whose result is kept. */
 final class Runs {
+    /** After any of these, an added word might be a command of its own. */
+    private static final Pattern SHELL_SYNTAX = Pattern.compile("[;&|<>()`#\\n]");
+
     private final Plan plan;
     private final ShellCommand command;
     private final Template template;
@@ -47,6 +52,13 @@ final class Runs {
         Template typed = Template.of(command.text(), columns);
         boolean lacksArgument = Hooks.of(plan).hasInput(EachOptions.ARGS.name())
                 && typed.placeholders().stream().allMatch(placeholder -> placeholder.part() == Part.OUT);
+        if (lacksArgument
+                && (columns || SHELL_SYNTAX.matcher(command.text().strip()).find())) {
+            throw new UsageException(
+                    columns
+                            ? "With --colsep, name the columns in the command, as in 'cp {1} {2}'."
+                            : "Write {} where the argument belongs. It is added only to a command that is one program and its options.");
+        }
         template = lacksArgument ? Template.of(command.text().stripTrailing() + " {}", columns) : typed;
         commands = new Commands(plan);
         units = Hooks.of(plan).units();

@@ -29,6 +29,7 @@ final class Steps {
     private final PairFormat mapOutput;
     private final PairFormat reduceOutput;
     private final ShuffleKeys keys;
+    private final boolean raw;
 
     Steps(Plan plan, Dialect dialect) {
         this.plan = plan;
@@ -38,6 +39,7 @@ final class Steps {
         mapOutput = dialect.mapOutput();
         reduceOutput = dialect.reduceOutput();
         keys = dialect.keys();
+        raw = Arguments.of(plan).get(StreamOptions.RAW);
     }
 
     void define() {
@@ -97,7 +99,11 @@ final class Steps {
             }
             Feed feed = Feed.of(split, stdin -> {
                 LineWriter writer = LineWriter.to(stdin);
-                dialect.writeMapInput(split, lines, writer);
+                if (raw) {
+                    writer.copyBytes(lines);
+                } else {
+                    dialect.writeMapInput(split, lines, writer);
+                }
                 writer.flush();
             });
             commands.run(mapper, feed, reader);
@@ -147,7 +153,7 @@ final class Steps {
 
     private void writeResult(InputStream lines, PairFormat format, String role, Emitter<Text> out) throws IOException {
         LineWriter writer = LineWriter.to(out);
-        if (Arguments.of(plan).get(StreamOptions.RAW)) {
+        if (raw) {
             writer.copyBytes(lines);
         } else if (format.verbatim()) {
             writer.copy(lines);

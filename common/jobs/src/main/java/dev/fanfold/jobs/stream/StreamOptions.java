@@ -39,7 +39,7 @@ public final class StreamOptions {
             Option.flag("--one-header", "Keep just one copy of the header that each mapper prints.");
 
     static final Option<Boolean> RAW = Option.flag(
-                    "--raw", "Add no LF to what the last command prints, as for binary data.")
+                    "--raw", "Add no LF to what the mapper reads, or to what the last command prints.")
             .rare();
 
     private StreamOptions() {}
@@ -78,6 +78,7 @@ public final class StreamOptions {
         }
         arguments.refuseBoth(ONE_HEADER, REDUCER);
         arguments.refuseBoth(ONE_HEADER, RAW);
+        arguments.refuseBoth(HEADER, RAW);
         for (Option<?> option : List.of(COMBINER, KEY_FIELDS, PARTITION_FIELDS, SORT_KEY)) {
             if (arguments.has(option) && !arguments.has(REDUCER)) {
                 throw new UsageException(option + " needs --reducer. To only sort, use --reducer cat.");

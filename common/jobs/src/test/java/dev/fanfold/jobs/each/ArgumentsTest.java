@@ -49,6 +49,12 @@ class ArgumentsTest {
         assertThat(each("echo x", "a\nb\n").param("tag", "true").run().lines()).containsExactly("a\tx a", "b\tx b");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"echo hi;", "echo hi &", "true &&", "cat <<E\nx\nE", "for x in a; do :; done"})
+    void doesNotAddAnArgumentWhereItCouldBeCode(String command) {
+        assertThat(each(command, "whoami").run().failure().message()).contains("Write {} where the argument belongs");
+    }
+
     @Test
     void cutsColumnsAndLeavesTheShellsOwnBraces() {
         LocalJob.Result result = each("set -- q; echo {2/} {1} ${1} ${#} $(({3} + 1))", "$(echo no)|d/e|4\nshort\n")

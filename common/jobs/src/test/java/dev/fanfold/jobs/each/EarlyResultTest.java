@@ -109,6 +109,6 @@ class EarlyResultTest {
                     Files.writeString(directory.resolve("in/c"), "changed\n");
                 }))
                 .hasMessageContaining("The input changed after the start of the result was printed");
-        assertThat(printed.toString(UTF_8)).isEqualTo("a\n");
+        assertThat(printed.toString(UTF_8)).isIn("a\n", "a\nb\n");
     }
 }

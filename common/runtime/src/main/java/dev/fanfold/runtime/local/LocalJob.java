@@ -163,7 +163,11 @@ public final class LocalJob {
     /** Keeps finished work in a directory. A job that is given as an object is known only by its class's name, so empty the directory when its code changes. */
     public LocalJob keepIn(Path directory) {
         settings = new LocalSettings(
-                settings.threads(), settings.memoryBytes(), settings.scratch(), directory, settings.maxKeptBytes());
+                settings.threads(),
+                settings.memoryBytes(),
+                settings.scratch(),
+                directory.resolve(LocalSettings.KEPT_FOLDER),
+                settings.maxKeptBytes());
         return this;
     }
 

@@ -19,6 +19,9 @@ public record LocalSettings(
         Path scratch,
         @Nullable Path kept,
         long maxKeptBytes) {
+    /** Takes the kept work inside a directory that a user names, which may hold other things. */
+    public static final String KEPT_FOLDER = "fanfold-kept";
+
     private static final long DEFAULT_BYTES_PER_THREAD = 256L << 20;
 
     public LocalSettings {
