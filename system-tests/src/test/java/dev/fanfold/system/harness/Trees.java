@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +52,8 @@ public final class Trees {
     }
 
     public static void delete(Path tree) throws IOException {
-        if (!Files.isSymbolicLink(tree)) {
+        // Listing a named pipe, such as a killed worker leaves, would wait for a writer.
+        if (Files.isDirectory(tree, LinkOption.NOFOLLOW_LINKS)) {
             for (Path child : children(tree)) {
                 delete(child);
             }
