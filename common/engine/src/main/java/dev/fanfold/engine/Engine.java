@@ -1,5 +1,6 @@
 package dev.fanfold.engine;
 
+import dev.fanfold.engine.task.Residents;
 import dev.fanfold.api.Job;
 import dev.fanfold.engine.code.CodeCache;
 import dev.fanfold.engine.code.JobClassLoader;
@@ -54,7 +55,8 @@ public final class Engine implements TaskEngine, Closeable {
         Thread thread = Thread.currentThread();
         ClassLoader ownLoader = thread.getContextClassLoader();
         try (resources;
-                Loan<JobCode> loan = code.borrow(assignment.jobId(), assignment.spec())) {
+                Loan<JobCode> loan = code.borrow(assignment.jobId(), assignment.spec()); Residents.Lease residents = loan.value().residents().lease()) {
+resources.useResidents(residents);
             resources.reserveOpenFiles();
             JobCode jobCode = loan.value();
             ClassLoader jars = jobCode.classLoader();
@@ -70,7 +72,8 @@ public final class Engine implements TaskEngine, Closeable {
             }
             TaskResult result =
                     execution.run(givenJob == null ? jobCode::newJob : givenJob::get, jobCode.sideFiles(), excluded);
-            // After a failure, a thread of the job's might still be writing to these buffers.
+            residents.handBack();
+// After a failure, a thread of the job's might still be writing to these buffers.
             idleMemory.push(new SoftReference<>(memory));
             return result;
         } catch (Throwable thrown) {

@@ -1,5 +1,6 @@
 package dev.fanfold.api.unstable;
 
+import java.io.IOException;
 import dev.fanfold.api.Cursor;
 import dev.fanfold.api.Flow;
 import dev.fanfold.api.Mapper;
@@ -78,6 +79,9 @@ public interface Hooks {
     void allowAnyOrder();
 
     Onlooker onlooker();
+
+    /** Returns the running task's resident of a kind: the one that it has, or an idle one, or else a new one. */
+    <T extends Resident> T resident(Class<T> kind, Resident.Factory<T> factory) throws IOException, InterruptedException;
 
     /** Returns an input's paths as they were typed. */
     List<String> paths(String input);

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.code;
 
+import dev.fanfold.engine.task.Residents;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.JobSpec;
@@ -26,7 +27,7 @@ public final class CodeCache implements Closeable {
     /** Returns a job's code, until the loan is closed. */
     public Loan<JobCode> borrow(String jobId, JobSpec spec) {
         try {
-            return jobs.borrow(jobId, () -> new JobCode(jobId, spec, this::copyOf));
+            return jobs.borrow(jobId, () -> new JobCode(jobId, spec, this::copyOf, new Residents(scratch)));
         } catch (IOException e) {
             throw TaskFailure.storage(e);
         }

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.code;
 
+import dev.fanfold.engine.task.Residents;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Job;
@@ -21,13 +22,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One job's classes and side files, which all its tasks in this process share. */
+/** One job's classes, side files and residents, which all its tasks in this process share. */
 public final class JobCode implements Closeable {
     private final String jobId;
     private final String name;
     private final List<Closeable> owned = new ArrayList<>();
     private final Map<String, Path> sideFiles = new TreeMap<>();
     private final URL[] jars;
+ private final Residents residents;
 
     /** Between the job's tasks the collector may take its classes, so that their static fields starve no other job. */
     private SoftReference<@Nullable JobClassLoader> classes = new SoftReference<>(null);
@@ -38,7 +40,8 @@ public final class JobCode implements Closeable {
         Loan<LocalCopy> of(Attachment attachment) throws IOException;
     }
 
-    JobCode(String jobId, JobSpec spec, Copies copies) throws IOException {
+    JobCode(String jobId, JobSpec spec, Copies copies, Residents residents) throws IOException {
+this.residents = residents; owned.add(residents);
         this.jobId = jobId;
         name = spec.job();
         jars = new URL[spec.jars().size()];
@@ -60,6 +63,8 @@ public final class JobCode implements Closeable {
     public Map<String, Path> sideFiles() {
         return Collections.unmodifiableMap(sideFiles);
     }
+
+public Residents residents() { return residents; }
 
     /** Returns the loader of the job's jars, or null if it has none. It stays the same while anyone holds it. */
     public synchronized @Nullable ClassLoader classLoader() {

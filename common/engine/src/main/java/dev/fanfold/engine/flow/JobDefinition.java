@@ -1,5 +1,7 @@
 package dev.fanfold.engine.flow;
 
+import dev.fanfold.api.unstable.Resident;
+import java.io.IOException;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Counter;
@@ -162,6 +164,9 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     public Onlooker onlooker() {
         return resources.onlooker();
     }
+
+@Override
+public <T extends Resident> T resident(Class<T> kind, Resident.Factory<T> factory) throws IOException, InterruptedException { return resources.residents().get(kind, factory); }
 
     @Override
     public <T> Flow<T> read(String input, Format<T> format) {

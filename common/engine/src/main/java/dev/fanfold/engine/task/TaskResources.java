@@ -1,5 +1,6 @@
 package dev.fanfold.engine.task;
 
+import static java.util.Objects.requireNonNull;
 import dev.fanfold.api.unstable.Onlooker;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.engine.shuffle.Memory;
@@ -26,7 +27,8 @@ public final class TaskResources implements Workspace, Closeable {
     private final OpenFiles.Share openFiles = OpenFiles.OF_THIS_PROCESS.newShare();
     private final Dependencies dependencies = new Dependencies();
     private @Nullable Path directory;
-    private int spills;
+    private Residents.@Nullable Lease residents;
+private int spills;
     private volatile @Nullable RuntimeException fatal;
 
     public TaskResources(Storage storage, Memory memory, TaskControl control, Path scratch) {
@@ -72,6 +74,10 @@ public final class TaskResources implements Workspace, Closeable {
     public Onlooker onlooker() {
         return onlooker;
     }
+
+public void useResidents(Residents.Lease lease) { residents = lease; }
+
+public Residents.Lease residents() { return requireNonNull(residents); }
 
     public Dependencies dependencies() {
         return dependencies;

@@ -26,23 +26,19 @@ public final class ChildEnvironment {
 
     private static final Pattern URL_WITH_PASSWORD = Pattern.compile("://[^/@:\\s]*:[^/@\\s]+@|[?&;](?i:password)=");
 
-    private ChildEnvironment() {}
+    private static final Pattern NO_NAME = Pattern.compile("[^A-Za-z0-9]");
 
-    /** Returns the names of the worker's variables that may hold a secret, or that are not its user's own. */
-    static List<String> withheld(Map<String, String> worker) {
-        List<String> names = new ArrayList<>();
-        worker.forEach((name, value) -> {
-            if (isPrivate(name, value) || (name.equals("LC_ALL") && worker.containsKey(CALLER_LOCALE))) {
-                names.add(name);
-            }
-        });
-        return names;
-    }
+private ChildEnvironment() {}
 
-    /** Returns the {@code LC_ALL} that the launcher replaced. */
-    static Optional<String> callerLocale(Map<String, String> worker) {
-        return Optional.ofNullable(worker.get(CALLER_LOCALE)).filter(locale -> !locale.isEmpty());
-    }
+/** Takes from the worker's variables those that may hold a secret or are not its user's own, and adds the job's. */
+static void prepare(Map<String, String> variables, Map<String, String> ofJob) {
+    String callerLocale = variables.get(CALLER_LOCALE);
+    variables.entrySet().removeIf(variable -> isPrivate(variable.getKey(), variable.getValue()));
+    if (callerLocale != null) { variables.compute("LC_ALL", (name, ours) -> callerLocale.isEmpty() ? null : callerLocale); }
+    variables.putAll(ofJob);
+}
+
+
 
     private static boolean isPrivate(String name, String value) {
         return PRIVATE.matcher(nameFor(name).toUpperCase(Locale.ROOT)).find()
@@ -51,14 +47,15 @@ public final class ChildEnvironment {
 
     /** Returns the variable that holds one of Hadoop's job keys. */
     public static String nameFor(String key) {
-        return key.replaceAll("[^A-Za-z0-9]", "_");
+        return NO_NAME.matcher(key).replaceAll("_");
     }
 
     /** Returns what Hadoop tells a command about its task, under the new names and the old. */
     static Map<String, String> describe(Task task) {
         boolean map = task.stage() == 1;
-        String job = task.jobId().replaceAll("[^A-Za-z0-9]", "") + "_0001";
-        String tip = String.format(Locale.ROOT, "%s_%s_%06d", job, map ? "m" : "r", task.index());
+        String job = NO_NAME.matcher(task.jobId()).replaceAll("") + "_0001";
+        String index = Integer.toString(task.index());
+String tip = job + (map ? "_m_" : "_r_") + "0".repeat(Math.max(0, 6 - index.length())) + index;
         Map<String, String> variables = new LinkedHashMap<>();
         put(variables, "job_" + job, "mapreduce_job_id", "mapred_job_id");
         put(variables, "task_" + tip, "mapreduce_task_id", "mapred_tip_id");

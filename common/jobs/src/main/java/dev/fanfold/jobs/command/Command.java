@@ -10,13 +10,8 @@ public interface Command {
     /** Returns it as the user typed it. */
     String text();
 
-    /** Returns whether it is code for a fork of the shell that starts commands. */
-    default boolean runsInStarter() {
-        return false;
-    }
-
-    /** Returns the program and its arguments or, if it {@link #runsInStarter}, the arguments of the prelude. */
-    List<String> arguments();
+    /** Returns the line of bash that runs it, in a fork of the shell that starts commands. */
+    String launch();
 
     boolean isSuccess(int status);
 

@@ -24,7 +24,7 @@ public final class Commands {
     private final Secrets secrets;
     private @Nullable Site site;
 
-    /** Reads a command's standard output to its end, on a thread of its own. */
+    /** Reads a command's standard output to its end. */
     @FunctionalInterface
     public interface Reader {
         void readFrom(InputStream stdout) throws IOException;
@@ -91,7 +91,7 @@ public final class Commands {
 
     private void close() throws IOException {
         if (site != null) {
-            site.close();
+            
             noteLeftovers(site.directory);
         }
     }

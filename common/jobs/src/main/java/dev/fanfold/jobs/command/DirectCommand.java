@@ -16,10 +16,8 @@ public record DirectCommand(String role, String text, boolean anyStatusIsSuccess
         }
     }
 
-    @Override
-    public List<String> arguments() {
-        return split(text);
-    }
+@Override
+public String launch() { return "exec --" + Shells.quote(split(text)); }
 
     @Override
     public boolean isSuccess(int status) {

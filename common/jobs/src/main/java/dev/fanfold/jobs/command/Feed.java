@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.command;
 
+import org.jspecify.annotations.Nullable;
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Split;
 import java.io.IOException;
@@ -13,15 +14,16 @@ import java.util.Map;
  *
  * @param place what a failure says that the command was reading
  * @param variables what the command is told about it
+ * @param writer is null if there is none
  */
-public record Feed(String place, Map<String, String> variables, Writer writer) {
+public record Feed(String place, Map<String, String> variables, @Nullable Writer writer) {
     /** Writes a command's standard input, on a thread of its own. Once the command stops reading, writes are dropped. */
     @FunctionalInterface
     public interface Writer {
         void writeTo(OutputStream stdin) throws IOException;
     }
 
-    public static Feed of(InputFile file, Writer writer) {
+    public static Feed of(InputFile file, @Nullable Writer writer) {
         return new Feed(file.name().toString(), describe(file), writer);
     }
 

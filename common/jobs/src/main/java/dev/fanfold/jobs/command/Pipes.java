@@ -1,86 +1,77 @@
 package dev.fanfold.jobs.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedInputStream;
+import java.io.RandomAccessFile;
 import java.io.Closeable;
-import java.io.File;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.io.File;
 import org.apache.commons.io.IOUtils;
-
-/** This process's ends of one command's three named pipes. Each is first opened both ways, so that no opening blocks. */
+import org.apache.commons.io.function.IOSupplier;
+/** This process's ends of a starter's named pipes. Commands take turns on two pairs of them. */
 final class Pipes implements Closeable {
-    final OutputStream stdin;
-    final InputStream stdout;
-    final InputStream stderr;
+    private final Path directory;
+    private final List<FileChannel> outputs = new ArrayList<>();
 
-    private final int number;
-    private final List<File> files;
-    private final List<RandomAccessFile> bothWays = new ArrayList<>();
-    private final List<Closeable> streams = new ArrayList<>();
-
-    Pipes(Path directory, int number) throws IOException {
-        this.number = number;
-        files = names(number).stream()
-                .map(name -> directory.resolve(name).toFile())
-                .toList();
-        try {
-            for (File file : files) {
-                bothWays.add(new RandomAccessFile(file, "rw"));
-            }
-            stdin = toClose(new FileOutputStream(files.get(0)));
-            // A file's own stream would try to seek.
-            stdout = new BufferedInputStream(toClose(new FileInputStream(files.get(1))));
-            stderr = toClose(new FileInputStream(files.get(2)));
-        } catch (IOException e) {
-            close();
-            throw e;
+    /** The pipes must exist. */
+    Pipes(Path directory) throws IOException {
+        this.directory = directory;
+        for (int turn = 0; turn < 2; turn++) {
+            Path pipe = directory.resolve(turn + ".out");
+            outputs.add(withoutWaiting(pipe.toFile(), () -> FileChannel.open(pipe)));
         }
     }
 
-    static List<String> names(int number) {
-        return List.of(number + ".in", number + ".out", number + ".err");
+    /** Returns what a command prints. An interrupt or {@link #close} ends a read. */
+    InputStream output(int turn) {
+        FileChannel pipe = outputs.get(turn);
+        // A channel's own stream would try to seek.
+        return new InputStream() {
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                return pipe.read(ByteBuffer.wrap(bytes, offset, length));
+            }
+        };
     }
 
-    int number() {
-        return number;
+    OutputStream openInput(int turn) throws IOException {
+        File pipe = directory.resolve(turn + ".in").toFile();
+        return withoutWaiting(pipe, () -> new FileOutputStream(pipe));
     }
 
-    /** Call this once the command has its ends, so that it alone reads its input and writes its output. */
-    void handOver() throws IOException {
-        IOUtils.close(bothWays.get(0), bothWays.get(1));
-    }
-
-    /** Ends standard error for its reader, even if a daemon keeps the pipe open. */
-    void markEndOfErrors() throws IOException {
-        bothWays.get(2).write(("\n" + StandardError.END + "\n").getBytes(UTF_8));
-    }
-
-    /** Lets all pipes end with the command's processes. */
-    void letGo() throws IOException {
-        IOUtils.close(bothWays.toArray(new Closeable[0]));
-    }
-
-    private <T extends Closeable> T toClose(T stream) {
-        streams.add(stream);
-        return stream;
+    /** Returns whether some process would get a part of the next command's input. */
+    boolean isInputHeld(int turn) throws IOException {
+        OutputStream pipe = openInput(turn);
+        try (pipe) {
+            pipe.write(0);
+            return true;
+        } catch (IOException noReader) {
+            return false;
+        }
     }
 
     @Override
     public void close() throws IOException {
-        letGo();
-        IOUtils.close(streams.toArray(new Closeable[0]));
-        for (File file : files) {
-            Files.deleteIfExists(file.toPath());
+        IOUtils.close(outputs.toArray(new Closeable[0]));
+    }
+
+    /** Opening one end of a pipe waits for the other, unless it is open both ways. */
+    @SuppressWarnings("try")
+    private static <T> T withoutWaiting(File pipe, IOSupplier<T> opening) throws IOException {
+        try (RandomAccessFile bothWays = new RandomAccessFile(pipe, "rw")) {
+            return opening.get();
         }
     }
 }

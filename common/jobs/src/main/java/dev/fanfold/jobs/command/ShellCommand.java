@@ -7,32 +7,51 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-
-/**
- * Code for bash, in which any failing part of a pipeline is a failure.
- *
- * @param code what runs in place of {@code text}; it may use each {@link #variable}
- * @param successes the exit statuses that are no failure
- * @param values those of the variables
- */
-public record ShellCommand(String role, String text, String code, List<Integer> successes, List<Text> values)
-        implements Command {
+/** Code for bash, in which any failing part of a pipeline is a failure. */
+public final class ShellCommand implements Command {
     private static final Pattern LONE_PROGRAM = Pattern.compile(
             "(?!time |coproc )([\\w/][\\w./-]*) (?:[\\w ./=:,+-]++|\\$\\{fanfold_values\\+\"\\$\\{fanfold_values\\[\\d+]}\"})*+");
 
+    private static final String EVALUATE = "; eval \"$fanfold_command\"";
+
     /** One line, so that bash counts the command's own lines from 1. */
-    private static final String LAUNCH =
-            "fanfold_prelude=$1; shift; eval \"$fanfold_prelude\"; fanfold_prepare \"$@\"; set --; eval \"$fanfold_command\"";
+    private static final String IN_NEW_SHELL = "eval \"$1\"; shift; fanfold_prepare \"$@\"; set --" + EVALUATE;
+
+    private final String role;
+    private final String text;
+    private final List<Integer> successes;
+    private final String beforeValues;
+    private final String afterValues;
+
+    private ShellCommand(String role, String text, List<Integer> successes, String beforeValues, String afterValues) {
+        this.role = role;
+        this.text = text;
+        this.successes = successes;
+        this.beforeValues = beforeValues;
+        this.afterValues = afterValues;
+    }
 
     /** Returns the command that an option gives, with the statuses of {@code --ok-exit}. */
     public static ShellCommand of(Arguments arguments, Option<String> role) {
-        String text = arguments.get(role);
+        return of(arguments, role, arguments.get(role));
+    }
+
+    /** As {@link #of(Arguments, Option)}, with code that runs in place of the text and may use each {@link #variable}. */
+    public static ShellCommand of(Arguments arguments, Option<String> role, String code) {
         List<Integer> successes = new ArrayList<>(List.of(0));
         for (List<Integer> statuses : arguments.all(CommandOptions.OK_EXIT)) {
             successes.addAll(statuses);
         }
-        return new ShellCommand(role.name(), text, text, successes, List.of());
+        StringBuilder statuses = new StringBuilder(" ");
+        successes.forEach(status -> statuses.append(status).append(' '));
+        
+        // A fork has the starter's $$, so code that asks for its own process gets a new shell.
+        boolean newShell = code.contains("$$") || code.contains("${$") || code.contains("PPID");
+        String words = Shells.quote(List.of(statuses.toString(), newShell ? code : withoutFork(code)));
+String start = newShell
+                ? "exec" + Shells.quote(Shells.commandLine(IN_NEW_SHELL, "bash", Shells.PRELUDE))
+                : "fanfold_prepare";
+        return new ShellCommand(role.name(), arguments.get(role), successes, start + words, newShell ? "" : EVALUATE);
     }
 
     /** Returns code that gives one of the values as one word, inside double quotes and outside them. */
@@ -40,31 +59,28 @@ public record ShellCommand(String role, String text, String code, List<Integer> 
         return "${fanfold_values+\"${fanfold_values[" + index + "]}\"}";
     }
 
-    /** Returns this command with other code, and the values that the code uses. */
-    public ShellCommand bind(String newCode, List<Text> newValues) {
-        return new ShellCommand(role, text, newCode, successes, newValues);
+    /** Returns this command with the values of its variables. */
+    public ShellCommand bind(List<Text> values) {
+        StringBuilder bound = new StringBuilder(beforeValues);
+        for (Text value : values) {
+            bound.append(' ').append(Shells.quote(value));
+        }
+        return new ShellCommand(role, text, successes, bound.toString(), afterValues);
     }
 
     @Override
-    public List<String> arguments() {
-        String statuses = successes.stream().map(String::valueOf).collect(Collectors.joining(" ", " ", " "));
-        List<String> line = runsInStarter() ? new ArrayList<>() : Shells.commandLine(LAUNCH, "bash", Shells.PRELUDE);
-        line.addAll(List.of(statuses, withoutFork()));
-        values.forEach(value -> line.add(Shells.escape(value)));
-        return line;
-    }
+    public String role() { return role; }
 
-    /** A fork has the starter's {@code $$}, so code that asks for its own process gets a new shell. */
     @Override
-    public boolean runsInStarter() {
-        return !code.contains("$$") && !code.contains("${$") && !code.contains("PPID");
-    }
+    public String text() { return text; }
 
-    /** A lone program takes its shell's place, unless bash has it built in. */
-    private String withoutFork() {
-        Matcher lone = LONE_PROGRAM.matcher(code);
-        return lone.matches() ? "enable " + lone.group(1) + " 2>/dev/null || exec " + code + "; " + code : code;
-    }
+    @Override
+    public String launch() { return beforeValues + afterValues; }
+
+/** A lone program takes its shell's place, unless it is a builtin or a function. */
+private static String withoutFork(String code) {
+ Matcher lone = LONE_PROGRAM.matcher(code);
+ return lone.matches() ? "[[ $fanfold_own == *' " + lone.group(1) + "'$'\\n'* ]] || exec " + code + "; " + code : code; }
 
     @Override
     public boolean isSuccess(int status) {

@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.command;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -39,19 +40,42 @@ final class Shells {
         return line;
     }
 
-    /** Escapes bytes for {@code printf %b}, since only ASCII is the same in every locale. */
-    static String escape(Text value) {
-        StringBuilder escaped = new StringBuilder();
-        for (int i = 0; i < value.length(); i++) {
-            byte next = value.byteAt(i);
-            if (next >= ' ' && next != '\\') {
-                escaped.append((char) next);
-            } else {
-                escaped.append("\\x").append(HexFormat.of().toHexDigits(next));
-            }
-        }
-        return escaped.toString();
+/** Returns one word of bash that stands for these bytes. It is ASCII, since only that is the same in every locale. */
+static String quote(Text value) {
+    StringBuilder word = new StringBuilder("$'");
+    for (int i = 0; i < value.length(); i++) {
+        byte next = value.byteAt(i);
+        if (next >= ' ' && next != '\\' && next != '\'') { word.append((char) next); } else { word.append("\\x").append(HexFormat.of().toHexDigits(next)); }
     }
+    return word.append('\'').toString();
+}
+
+/** Returns the words, each after a space. */
+static String quote(List<String> words) {
+    StringBuilder line = new StringBuilder();
+    for (String word : words) { line.append(' ').append(quote(Text.of(word))); }
+    return line.toString();
+}
+
+/** Returns code that sets variables, and ends in a semicolon unless it is empty. */
+static String export(Map<String, String> variables) {
+    StringBuilder code = new StringBuilder();
+    variables.forEach((name, value) -> code.append(' ').append(name).append('=').append(quote(Text.of(value))));
+    return variables.isEmpty() ? "" : "export" + code + "; ";
+}
+
+/** Waits to the end, and then passes on any interrupt. */
+static void despiteInterrupts(Wait wait) {
+    boolean interrupted = Thread.interrupted();
+    for (boolean waiting = true; waiting; ) {
+        try { wait.run(); waiting = false; } catch (InterruptedException e) { interrupted = true; }
+    }
+    if (interrupted) { Thread.currentThread().interrupt(); }
+}
+
+/** Waits for something, and returns whether it has happened. */
+@FunctionalInterface
+interface Wait { boolean run() throws InterruptedException; }
 
     static Process start(ProcessBuilder shell) throws IOException {
         STARTING.readLock().lock();

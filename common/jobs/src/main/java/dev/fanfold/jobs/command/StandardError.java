@@ -12,13 +12,9 @@ import java.util.List;
 
 /** Reads a command's standard error: counters and status as Hadoop Streaming defines them, and the rest as its log. */
 final class StandardError {
-    /** The line that follows a command's last. A daemon may keep the pipe open long after it. */
-    static final String END = "\u001efanfold: the command has ended";
-
     private static final String COUNTER = "reporter:counter:";
     private static final String STATUS = "reporter:status:";
     private static final String BASH_LOCALE_WARNING = ": warning: setlocale: ";
-    private static final int MAX_LINE_BYTES = 4096;
     private static final int TAIL_LINES = 12;
     private static final int TAIL_LINE_CHARS = 300;
 
@@ -32,29 +28,7 @@ final class StandardError {
         this.secrets = secrets;
     }
 
-    void drain(InputStream stderr) throws IOException {
-        byte[] buffer = new byte[8192];
-        Text block = new Text();
-        TextBuilder line = new TextBuilder();
-        for (int count; (count = stderr.read(buffer)) >= 0; ) {
-            block.set(buffer, 0, count);
-            for (int from = 0; from < count; ) {
-                int end = block.indexOf((byte) '\n', from);
-                line.append(buffer, from, Math.min((end < 0 ? count : end) - from, MAX_LINE_BYTES - line.length()));
-                if (end < 0) {
-                    break;
-                }
-                String text = line.toString();
-                if (text.equals(END)) {
-                    return;
-                }
-                accept(text.stripTrailing());
-                line.clear();
-                from = end + 1;
-            }
-        }
-        accept(line.toString());
-    }
+
 
     /** Returns the last lines that were not reports. */
     List<String> tail() {
@@ -66,14 +40,15 @@ final class StandardError {
         return status;
     }
 
-    private void accept(String line) {
+    /** Takes one line. */
+void accept(String line) {
         if (line.startsWith(STATUS)) {
             status = printable(secrets.hide(line.substring(STATUS.length())).strip());
             plan.task().keepAlive();
             plan.task().log("status: " + status + "\n");
         } else if (line.startsWith(COUNTER) && tryCount(line.substring(COUNTER.length()))) {
             plan.task().keepAlive();
-        } else if (!line.isEmpty() && !line.contains(BASH_LOCALE_WARNING)) {
+        } else if (!line.contains(BASH_LOCALE_WARNING)) {
             String shown = secrets.hide(line);
             plan.task().log(shown + "\n");
             Hooks.of(plan).onlooker().commandSaid(shown);

@@ -1,98 +1,135 @@
 package dev.fanfold.jobs.command;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import dev.fanfold.api.Text;
-import java.io.Closeable;
+import java.io.RandomAccessFile;
+import java.util.ArrayList;
+import java.util.Map;
+import dev.fanfold.api.unstable.Resident;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-
-/** The shell that starts one task's commands, one after another. Its script describes the requests. */
-final class Starter implements Closeable {
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import org.apache.commons.io.IOUtils;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+/**
+ * The shell that starts commands, one after another. Its script describes the requests. Closing it kills whatever they
+ * have left.
+ */
+final class Starter implements Resident {
     /** One line, so that bash counts a command's own lines from 1. */
-    private static final String LOOP =
-            "fanfold_script=$1; shift; eval \"$fanfold_script\"; eval \"$2\"; while fanfold_next; do ("
-                    + " fanfold_enter; fanfold_prepare \"${fanfold_words[@]}\"; set --; eval \"$fanfold_command\""
-                    + " ) & fanfold_await; done";
+    private static final String LOOP = "eval \"$3\"; eval \"$4\"; while fanfold_next; do"
+            + " ( eval \"$fanfold_request\" ) <&4 >&5 2>&6 4<&- 5>&- 6>&- & fanfold_await; done";
 
-    private static final int MAX_COMMANDS_AHEAD = 32;
-
-    private final Path directory;
+    private final Reports reports = new Reports();
+    private final ExecutorService threads = Executors.newCachedThreadPool(pump -> {
+        Thread thread = new Thread(pump, "fanfold-pipe");
+        thread.setDaemon(true);
+        return thread;
+    });
     private final Process shell;
-    private int used;
-    private int made;
+    private final Watchdog watchdog;
+    private final RandomAccessFile request;
+    private final Pipes pipes;
+    private String entered = "";
+private int turn;
+    private volatile boolean closed;
 
-    /**
-     * @param builder has the directory and the variables of all commands, and any program that is to run the shell
-     * @param directory is empty, and takes the pipes
-     */
-    Starter(ProcessBuilder builder, Path directory) throws IOException {
-        this.directory = directory;
+    Starter(Map<String, String> userVariables, Path directory) throws IOException, InterruptedException {
+ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
+ChildEnvironment.prepare(builder.environment(), userVariables);
+// A session of its own lets the watchdog find the commands' orphans. macOS has no setsid.
+SearchPath.inherited().find("setsid", directory).ifPresent(setsid -> builder.command().add(setsid.toString()));
         builder.command()
-                .addAll(Shells.commandLine(LOOP, "bash", Shells.STARTER, directory.toString(), Shells.PRELUDE));
-        shell = Shells.start(builder.redirectError(ProcessBuilder.Redirect.DISCARD));
-    }
-
-    long pid() {
-        return shell.pid();
-    }
-
-    /** Returns pipes that no command has had, since what one leaves behind may hold on to them. */
-    Pipes newPipes() throws IOException {
-        if (used == made) {
-            List<String> request = new ArrayList<>(List.of("pipes"));
-            for (int more = Math.min(7 * made + 1, MAX_COMMANDS_AHEAD); more > 0; more--) {
-                request.addAll(Pipes.names(made++));
-            }
-            send(request);
-            if (readNumber() != 0) {
+                .addAll(Shells.commandLine(
+                        LOOP, "bash", directory.toString(), reports.mark, Shells.PRELUDE, Shells.STARTER));
+        shell = Shells.start(builder.directory(directory.toFile()).redirectOutput(ProcessBuilder.Redirect.DISCARD));
+        try {
+            threads.execute(() -> reports.read(shell.getErrorStream()));
+            if (reports.await().status() != 0) {
                 throw new IOException(
                         "mkfifo cannot make pipes in " + directory + ". The scratch directory must allow them.");
             }
+            pipes = new Pipes(directory);
+            request = new RandomAccessFile(directory.resolve("request").toFile(), "rw");
+            watchdog = new Watchdog(shell, directory.resolve("group"));
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            shell.destroyForcibly();
+            threads.shutdown();
+            throw e;
         }
-        return new Pipes(directory, used++);
     }
 
-    /** Returns the command's process group. */
-    long start(Command command, Map<String, String> variables, Pipes pipes) throws IOException {
-        List<String> request = new ArrayList<>(List.of("run", Integer.toString(pipes.number())));
-        variables.forEach((name, value) -> request.add(name + "=" + value));
-        request.add(command.runsInStarter() ? "shell" : "program");
-        request.addAll(command.arguments());
-        send(request);
-        return readNumber();
+    /** Has the shell itself run a line of code before the next command, unless it is the last that it ran. */
+void enter(String code) throws IOException {
+if (!code.equals(entered)) { shell.getOutputStream().write((code + '\n').getBytes(US_ASCII)); entered = code; } }
+
+/**
+ * Runs a line of code to its end, and returns its exit status. However this ends, no process of its group is left.
+     * The reader runs on the calling thread.
+     */
+    int run(String code, Feed.@Nullable Writer writer, Commands.Reader reader, Consumer<String> stderr, IntPredicate succeeds)
+            throws IOException, InterruptedException {
+        int now = turn;
+        turn = 1 - turn;
+        Pump pump = writer == null ? null : new Pump(pipes, now, writer, this);
+        boolean clean = false;
+        try {
+            reports.listen(stderr);
+            send(pump == null ? "exec < /dev/null; " + code : code);
+            if (pump != null) {
+                pump.start(threads);
+            }
+            InputStream output = pipes.output(now);
+            reader.readFrom(output);
+            Reports.Ending ending = reports.await();
+            // What the command has left behind may hold its standard input, unread.
+            if (ending.leftProcesses() || output.read() >= 0) {
+                close();
+            }
+            if (pump != null && succeeds.test(ending.status())) {
+pump.finish(); clean = !pipes.isInputHeld(now); } else if (pump != null) { pump.throwIfFailed(); } else { clean = true; }
+            return ending.status();
+        } catch (IOException | RuntimeException e) {
+            if (pump != null) {
+                pump.throwIfFailed();
+            }
+            throw e;
+        } finally {
+            if (!clean) {
+                abort(pump);
+            }
+        }
     }
 
-    /** Waits for the command's leader, and cannot be interrupted. */
-    int awaitStatus() throws IOException {
-        return (int) readNumber();
-    }
-
-    private void send(List<String> words) throws IOException {
-        StringBuilder request = new StringBuilder().append(words.size()).append('\n');
-        words.forEach(word -> request.append(Shells.escape(Text.of(word))).append('\n'));
-        shell.getOutputStream().write(request.toString().getBytes(US_ASCII));
+    private void send(String code) throws IOException {
+        request.seek(0);
+        request.write((code + '\n').getBytes(US_ASCII));
+        shell.getOutputStream().write('\n');
         shell.getOutputStream().flush();
     }
 
-    private long readNumber() throws IOException {
-        InputStream answers = shell.getInputStream();
-        long number = 0;
-        for (int digit; (digit = answers.read()) != '\n'; ) {
-            if (digit < '0' || digit > '9') {
-                throw new IOException("The shell that starts commands has ended.");
-            }
-            number = 10 * number + digit - '0';
+    private void abort(@Nullable Pump pump) throws IOException {
+        try (pump) {
+            reports.listen(null);
+            close();
         }
-        return number;
     }
 
     @Override
-    public void close() {
-        shell.destroyForcibly();
+    public boolean isFit() {
+        return !closed && shell.isAlive();
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (!closed) {
+            closed = true;
+            threads.shutdown();
+            IOUtils.close(watchdog, pipes, request, shell.getOutputStream());
+        }
     }
 }

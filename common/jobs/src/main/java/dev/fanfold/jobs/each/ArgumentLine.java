@@ -114,6 +114,6 @@ record ArgumentLine(
 
     @Override
     public Feed feed(boolean named) {
-        return new Feed(name().toString(), Map.of(), stdin -> {});
+        return new Feed(name().toString(), Map.of(), null);
     }
 }

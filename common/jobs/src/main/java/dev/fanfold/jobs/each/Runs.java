@@ -47,20 +47,21 @@ final class Runs {
     Runs(Plan plan) {
         Arguments arguments = Arguments.of(plan);
         this.plan = plan;
-        command = ShellCommand.of(arguments, EachOptions.COMMAND);
+        String text = arguments.get(EachOptions.COMMAND);
         boolean columns = arguments.has(EachOptions.COLSEP);
-        Template typed = Template.of(command.text(), columns);
+        Template typed = Template.of(text, columns);
         boolean lacksArgument = Hooks.of(plan).hasInput(EachOptions.ARGS.name())
                 && typed.placeholders().stream().allMatch(placeholder -> placeholder.part() == Part.OUT);
         if (lacksArgument
-                && (columns || SHELL_SYNTAX.matcher(command.text().strip()).find())) {
+                && (columns || SHELL_SYNTAX.matcher(text.strip()).find())) {
             throw new UsageException(
                     columns
                             ? "With --colsep, name the columns in the command, as in 'cp {1} {2}'."
                             : "Write {} where the argument belongs. It is added only to a command that is one program and its options.");
         }
-        template = lacksArgument ? Template.of(command.text().stripTrailing() + " {}", columns) : typed;
-        commands = new Commands(plan);
+        template = lacksArgument ? Template.of(text.stripTrailing() + " {}", columns) : typed;
+        command = ShellCommand.of(arguments, EachOptions.COMMAND, template.code());
+commands = new Commands(plan);
         units = Hooks.of(plan).units();
         tags = arguments.get(EachOptions.TAG);
         maxFailed = arguments.get(EachOptions.MAX_FAILED);
@@ -99,11 +100,8 @@ final class Runs {
         if (written != null && template.has(Part.RELATIVE)) {
             Files.createDirectories(folderOf(subject.relativePath(), written));
         }
-        Feed feed = subject.feed(template.placeholders().stream()
-                .anyMatch(placeholder -> placeholder.part() == Part.WHOLE
-                        || placeholder.part() == Part.NO_SUFFIX
-                        || placeholder.part() == Part.DIRECTORY));
-        failure = commands.tryRun(command.bind(template.code(), values), feed, stdout -> emit(stdout, subject, out))
+        Feed feed = subject.feed(template.namesPath());
+        failure = commands.tryRun(command.bind(values), feed, stdout -> emit(stdout, subject, out))
                 .orElse(null);
         return failure == null;
     }

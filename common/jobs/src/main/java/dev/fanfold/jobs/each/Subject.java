@@ -22,11 +22,10 @@ interface Subject {
         return Text.of(bytes.getBytes(ISO_8859_1));
     }
 
-    /** Only a URI keeps every byte of a name, whatever the locale. */
-    static String bytesOf(Path path) {
-        return URLDecoder.decode(path.toUri().getRawPath().replace("+", "%2B"), ISO_8859_1)
-                .replaceFirst("/$", "");
-    }
+/** Only a URI keeps every byte of a name, whatever the locale. */
+static String bytesOf(Path path) {
+ String bytes = URLDecoder.decode(path.toUri().getRawPath().replace("+", "%2B"), ISO_8859_1);
+ return bytes.endsWith("/") ? bytes.substring(0, bytes.length() - 1) : bytes; }
 
     /** Returns what tags and messages call it. */
     Text name();

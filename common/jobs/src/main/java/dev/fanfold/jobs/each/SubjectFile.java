@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.each;
 
+import java.io.OutputStream;
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Text;
 import dev.fanfold.jobs.command.Feed;
@@ -40,14 +41,8 @@ record SubjectFile(InputFile file, List<String> inputs) implements Subject {
         return name.startsWith(input + '/') ? name.substring(input.length() + 1) : name;
     }
 
-    @Override
-    public Feed feed(boolean named) {
-        return Feed.of(file, stdin -> {
-            if (!named) {
-                try (InputStream content = file.open()) {
-                    content.transferTo(stdin);
-                }
-            }
-        });
-    }
+@Override
+public Feed feed(boolean named) { return Feed.of(file, named ? null : this::copyTo); }
+
+private void copyTo(OutputStream stdin) throws IOException { try (InputStream content = file.open()) { content.transferTo(stdin); } }
 }

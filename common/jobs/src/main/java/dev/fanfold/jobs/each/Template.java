@@ -72,9 +72,10 @@ record Template(String code, List<Placeholder> placeholders, boolean mayCalculat
                 code.toString(), placeholders, CALCULATION.matcher(command).find());
     }
 
-    boolean has(Placeholder.Part part) {
-        return placeholders.stream().anyMatch(placeholder -> placeholder.part() == part);
-    }
+boolean has(Placeholder.Part part) { for (Placeholder placeholder : placeholders) { if (placeholder.part() == part) { return true; } } return false; }
+
+/** Returns whether the command can find its file by itself. */
+boolean namesPath() { return has(Placeholder.Part.WHOLE) || has(Placeholder.Part.NO_SUFFIX) || has(Placeholder.Part.DIRECTORY); }
 
     /** Returns whether bash might run a part of this value. */
     boolean mightRun(String value) {

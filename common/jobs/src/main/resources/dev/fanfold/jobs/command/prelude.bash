@@ -19,14 +19,9 @@ fanfold_check() {
 #
 #   $1      the exit statuses that count as success, each between spaces
 #   $2      the command
-#   $3 ...  what its placeholders stand for, escaped for printf %b
+#   $3 ...  what its placeholders stand for
 fanfold_prepare() {
-  local value
-  fanfold_ok=$1 fanfold_command=$2 fanfold_values=()
-  for value in "${@:3}"; do
-    printf -v value %b "$value"
-    fanfold_values+=("$value")
-  done
-  set -E -o pipefail
+  fanfold_ok=$1 fanfold_command=$2 fanfold_values=("${@:3}") SECONDS=0
+  set +m -E -o pipefail
   trap 'fanfold_check "${PIPESTATUS[@]}"' ERR
 }

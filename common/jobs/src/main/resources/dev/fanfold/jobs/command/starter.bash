@@ -1,63 +1,47 @@
-# Starts one task's commands, each in a process group of its own. Forking this shell costs far less than a new one.
+# Starts commands one after another, each in a process group of its own. Forking this shell costs far less than a new one.
 #
-#   $1  the directory of the pipes
-#   $2  the prelude
+#   $1  its directory
+#   $2  the mark that starts a report
 #
-# A request is a line with a count, and so many lines that are escaped for printf %b:
+# Each empty line on standard input asks to run the line of code in the file "request", since bash would read a pipe
+# byte by byte. Any other line is code for this shell itself. Commands take turns on the pipes 0.in and 0.out, and 1.in
+# and 1.out, so that the next one's are open before this one's have ended. Their standard error is this shell's, where
+# it also reports:
 #
-#   pipes NAME...                           makes pipes, and is answered with a status
-#   run N VARIABLE=VALUE... KIND WORD...    runs a command on the pipes N.in, N.out and N.err. KIND is "shell" if the
-#                                           words are for fanfold_prepare, and "program" if they are a command line
+#   MARK STATUS          the pipes are made, or a command has ended
+#   MARK STATUS left     a command has ended, and its group has processes yet
 #
-# "run" is answered with the group's id and, once its leader has ended, with the exit status. The command starts when
-# a first line has come on its standard input, which says that the watchdog knows the group.
+# The file "group" names the group for the watchdog, until that is empty.
 
-fanfold_pipes=$1
+fanfold_home=$1 fanfold_mark=$2 fanfold_turn=0
+exec 6>&2 2> /dev/null
 
-fanfold_read() {
-  local count line
-  read -r count || return
-  fanfold_words=()
-  while ((count--)); do
-    IFS= read -r line || return
-    printf -v line %b "$line"
-    fanfold_words+=("$line")
-  done
+# Each builtin and inherited function, between a space and a line's end.
+fanfold_own=$(enable; declare -F)$'\n'
+
+# A pipe that is first opened both ways does not wait for its other end.
+fanfold_open() {
+  local pipe=$fanfold_home/$fanfold_turn
+  exec 7<> "$pipe.in" 4< "$pipe.in" 7<> "$pipe.out" 5> "$pipe.out" 7<&- || exit
+  fanfold_turn=$((1 - fanfold_turn))
 }
 
-# Returns once a command is to run, with its pipes open.
 fanfold_next() {
-  while fanfold_read; do
-    if [[ ${fanfold_words[0]} == run ]]; then
-      local pipe=$fanfold_pipes/${fanfold_words[1]}
-      exec 4< "$pipe.in" 5> "$pipe.out" 6> "$pipe.err" || exit
-      return
-    fi
-    (cd "$fanfold_pipes" && command -p mkfifo "${fanfold_words[@]:1}")
-    echo $?
+  while read -r fanfold_request || return; [[ $fanfold_request ]]; do
+    eval "$fanfold_request" || exit
   done
-  return 1
-}
-
-# Turns a fork of this shell into the command's, and leaves the arguments of fanfold_prepare in fanfold_words.
-fanfold_enter() {
-  exec <&4 >&5 2>&6 4<&- 5>&- 6>&-
-  set +m -- "${fanfold_words[@]:2}"
-  read -r _ || exit
-  while [[ $1 == *=* ]]; do
-    export "$1"
-    shift
-  done
-  [[ $1 == shell ]] || exec "${@:2}"
-  fanfold_words=("${@:2}") SECONDS=0
+  IFS= read -r fanfold_request < "$fanfold_home/request"
 }
 
 fanfold_await() {
-  exec 4<&- 5>&- 6>&-
-  echo $!
-  # This also returns when the watchdog has stopped the group, just before it kills it.
+  echo $! 1<> "$fanfold_home/group"
+  fanfold_open
   wait $!
-  echo $?
+  local report=$?
+  if kill -0 -- -$!; then report+=' left'; else echo 1<> "$fanfold_home/group"; fi
+  echo "$fanfold_mark $report" >&6
 }
 
-set -m
+command -p mkfifo "$fanfold_home"/{0,1}.{in,out} && fanfold_open
+echo "$fanfold_mark $?" >&6
+set -m --

@@ -1,19 +1,21 @@
-# Kills what is left of a command, when asked to or when standard input ends because the worker has died.
+# Kills a starter and all that it has started, once standard input ends: because the worker closes it, or has died.
 #
-#   watch GROUP SESSION   names the running command
-#   sweep                 kills it, and is answered with an empty line
+#   $1  the starter, which leads a session where there is setsid
+#   $2  the file in which it names its command's group
 
-# Programs such as timeout and setsid leave the command's group, so they are found by parent and by session. The
-# session's leader is the starter, which ends by itself.
+# Programs such as timeout and setsid leave the command's group, so they are found by parent and by session.
 sweep() {
-  [[ $group ]] && kill -STOP -- "-$group" || return
-  local processes found=yes doomed=' ' groups=" $group " pid parent own_group own_session
+  local starter=$1 group processes found=yes pid parent own_group own_session
+  kill -STOP "$starter"
+  read -r group < "$2"
+  [[ $group ]] && kill -STOP -- "-$group"
+  local doomed=" $starter " groups=" $group "
   processes=$(ps -A -o pid= -o ppid= -o pgid= -o sess=)
   while [[ $found ]]; do
     found=
     while read -r pid parent own_group own_session; do
-      [[ $pid == "$session" || $doomed == *" $pid "* ]] && continue
-      if [[ $own_session == "$session" || $groups == *" $own_group "* || $doomed == *" $parent "* ]]; then
+      [[ $doomed == *" $pid "* ]] && continue
+      if [[ $own_session == "$starter" || $groups == *" $own_group "* || $doomed == *" $parent "* ]]; then
         found=yes doomed+="$pid "
         [[ $own_group == "$pid" ]] && groups+="$pid "
       fi
@@ -23,23 +25,8 @@ sweep() {
   for pid in $doomed; do kill -KILL "$pid"; done
 }
 
-serve() {
-  local group= session= request
-  while read -r request; do
-    set -- $request
-    if [[ $1 == watch ]]; then
-      group=$2 session=$3
-    else
-      sweep
-      group=
-      echo
-    fi
-  done
-  sweep
-}
-
-# In a group of its own, the server survives a signal to the worker's whole group.
+# In a group of its own, this survives a signal to the worker's whole group.
 trap '' HUP INT TERM PIPE
 set -m
-serve &
+{ read -r; sweep "$@"; } &
 wait
