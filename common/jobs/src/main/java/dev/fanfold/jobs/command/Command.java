@@ -10,7 +10,7 @@ public interface Command {
     /** Returns it as the user typed it. */
     String text();
 
-    /** Returns the line of bash that runs it, in a fork of the shell that starts commands. */
+    /** Returns ASCII code for the shell that starts commands. Its last command runs in the background, redirected. */
     String launch();
 
     boolean isSuccess(int status);

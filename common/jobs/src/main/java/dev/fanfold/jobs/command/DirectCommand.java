@@ -17,7 +17,7 @@ public record DirectCommand(String role, String text, boolean anyStatusIsSuccess
     }
 
 @Override
-public String launch() { return "exec --" + Shells.quote(split(text)); }
+public String launch() { return "(exec --" + Shells.quote(split(text)) + ")"; }
 
     @Override
     public boolean isSuccess(int status) {

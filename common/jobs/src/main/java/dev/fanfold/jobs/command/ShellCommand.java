@@ -9,8 +9,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 /** Code for bash, in which any failing part of a pipeline is a failure. */
 public final class ShellCommand implements Command {
+    /** Plain words, of which the first is no reserved one, so that the starter is sure to parse them. */
     private static final Pattern LONE_PROGRAM = Pattern.compile(
-            "(?!time |coproc )([\\w/][\\w./-]*) (?:[\\w ./=:,+-]++|\\$\\{fanfold_values\\+\"\\$\\{fanfold_values\\[\\d+]}\"})*+");
+            "(?!(?:if|then|elif|else|fi|for|select|while|until|do|done|case|in|esac|function|time|coproc)\\b)" + "[\\w/][\\w./-]*(?: |$)(?:[\\w ./=:,+-]++|\\$\\{fanfold_values\\+\"\\$\\{fanfold_values\\[\\d+]}\"})*+");
 
     private static final String EVALUATE = "; eval \"$fanfold_command\"";
 
@@ -42,16 +43,20 @@ public final class ShellCommand implements Command {
         for (List<Integer> statuses : arguments.all(CommandOptions.OK_EXIT)) {
             successes.addAll(statuses);
         }
+        String text = arguments.get(role);
+        if (LONE_PROGRAM.matcher(code).matches()) {
+            // The fork then does nothing but become the program.
+            return new ShellCommand(role.name(), text, successes, "fanfold_values=(", "); " + code);
+        }
         StringBuilder statuses = new StringBuilder(" ");
         successes.forEach(status -> statuses.append(status).append(' '));
-        
+        String words = Shells.quote(List.of(statuses.toString(), code));
         // A fork has the starter's $$, so code that asks for its own process gets a new shell.
-        boolean newShell = code.contains("$$") || code.contains("${$") || code.contains("PPID");
-        String words = Shells.quote(List.of(statuses.toString(), newShell ? code : withoutFork(code)));
-String start = newShell
-                ? "exec" + Shells.quote(Shells.commandLine(IN_NEW_SHELL, "bash", Shells.PRELUDE))
-                : "fanfold_prepare";
-        return new ShellCommand(role.name(), arguments.get(role), successes, start + words, newShell ? "" : EVALUATE);
+        if (code.contains("$$") || code.contains("${$") || code.contains("PPID")) {
+            String shell = Shells.quote(Shells.commandLine(IN_NEW_SHELL, "bash", Shells.PRELUDE));
+            return new ShellCommand(role.name(), text, successes, shell + words, "");
+        }
+        return new ShellCommand(role.name(), text, successes, "(fanfold_prepare" + words, EVALUATE + ")");
     }
 
     /** Returns code that gives one of the values as one word, inside double quotes and outside them. */
@@ -77,10 +82,7 @@ String start = newShell
     @Override
     public String launch() { return beforeValues + afterValues; }
 
-/** A lone program takes its shell's place, unless it is a builtin or a function. */
-private static String withoutFork(String code) {
- Matcher lone = LONE_PROGRAM.matcher(code);
- return lone.matches() ? "[[ $fanfold_own == *' " + lone.group(1) + "'$'\\n'* ]] || exec " + code + "; " + code : code; }
+
 
     @Override
     public boolean isSuccess(int status) {

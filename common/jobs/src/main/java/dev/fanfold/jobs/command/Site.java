@@ -41,6 +41,7 @@ final class Site {
             throws IOException, InterruptedException {
         Starter starter = hooks.resident(Starter.class, home -> new Starter(userVariables, home));
 starter.enter(entry);
-return starter.run(Shells.export(feed.variables()) + command.launch(), feed.writer(), reader, stderr::accept, command::isSuccess);
+starter.export(feed.variables());
+return starter.run(command.launch(), feed.writer(), reader, stderr::accept, command::isSuccess);
     }
 }

@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.command;
 
+import java.util.Set;
 import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.Map;
@@ -21,8 +22,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
  */
 final class Starter implements Resident {
     /** One line, so that bash counts a command's own lines from 1. */
-    private static final String LOOP = "eval \"$3\"; eval \"$4\"; while fanfold_next; do"
-            + " ( eval \"$fanfold_request\" ) <&4 >&5 2>&6 4<&- 5>&- 6>&- & fanfold_await; done";
+    private static final String LOOP = "eval \"$3\"; eval \"$4\"; while read -r && read -r fanfold_request < \"$fanfold_home/request\"; do eval \"$fanfold_request\"; done";
 
     private final Reports reports = new Reports();
     private final ExecutorService threads = Executors.newCachedThreadPool(pump -> {
@@ -34,8 +34,11 @@ final class Starter implements Resident {
     private final Watchdog watchdog;
     private final RandomAccessFile request;
     private final Pipes pipes;
-    private String entered = "";
-private int turn;
+    private final StringBuilder pending = new StringBuilder();
+private String entered = "";
+private Set<String> exported = Set.of();
+private int inputTurn;
+private int outputTurn;
     private volatile boolean closed;
 
     Starter(Map<String, String> userVariables, Path directory) throws IOException, InterruptedException {
@@ -63,27 +66,33 @@ SearchPath.inherited().find("setsid", directory).ifPresent(setsid -> builder.com
         }
     }
 
-    /** Has the shell itself run a line of code before the next command, unless it is the last that it ran. */
-void enter(String code) throws IOException {
-if (!code.equals(entered)) { shell.getOutputStream().write((code + '\n').getBytes(US_ASCII)); entered = code; } }
+/** Has the shell itself run some code before the next command, unless that was the last that it ran. */
+void enter(String code) { if (!code.equals(entered)) { pending.append(code); entered = code; } }
+
+/** Sets variables for the next command, in place of those of the last. */
+void export(Map<String, String> variables) {
+ for (String name : exported) { if (!variables.containsKey(name)) { pending.append("unset ").append(name).append("; "); } }
+ pending.append(Shells.export(variables));
+ exported = variables.keySet();
+}
 
 /**
- * Runs a line of code to its end, and returns its exit status. However this ends, no process of its group is left.
+ * Runs a command's {@linkplain Command#launch code} to its end, and returns its exit status. However this ends, no process of its group is left.
      * The reader runs on the calling thread.
      */
     int run(String code, Feed.@Nullable Writer writer, Commands.Reader reader, Consumer<String> stderr, IntPredicate succeeds)
             throws IOException, InterruptedException {
-        int now = turn;
-        turn = 1 - turn;
-        Pump pump = writer == null ? null : new Pump(pipes, now, writer, this);
+        int input = inputTurn;
+InputStream output = pipes.output(outputTurn);
+        Pump pump = writer == null ? null : new Pump(pipes, input, writer, this);
         boolean clean = false;
         try {
             reports.listen(stderr);
-            send(pump == null ? "exec < /dev/null; " + code : code);
+            send(code, pump != null);
             if (pump != null) {
                 pump.start(threads);
             }
-            InputStream output = pipes.output(now);
+            
             reader.readFrom(output);
             Reports.Ending ending = reports.await();
             // What the command has left behind may hold its standard input, unread.
@@ -91,7 +100,7 @@ if (!code.equals(entered)) { shell.getOutputStream().write((code + '\n').getByte
                 close();
             }
             if (pump != null && succeeds.test(ending.status())) {
-pump.finish(); clean = !pipes.isInputHeld(now); } else if (pump != null) { pump.throwIfFailed(); } else { clean = true; }
+pump.finish(); clean = !pipes.isInputHeld(input); } else if (pump != null) { pump.throwIfFailed(); } else { clean = true; }
             return ending.status();
         } catch (IOException | RuntimeException e) {
             if (pump != null) {
@@ -105,12 +114,16 @@ pump.finish(); clean = !pipes.isInputHeld(now); } else if (pump != null) { pump.
         }
     }
 
-    private void send(String code) throws IOException {
-        request.seek(0);
-        request.write((code + '\n').getBytes(US_ASCII));
-        shell.getOutputStream().write('\n');
-        shell.getOutputStream().flush();
-    }
+private void send(String code, boolean hasInput) throws IOException {
+ outputTurn = 1 - outputTurn;
+ pending.append(code).append(hasInput ? " <&4" : " < /dev/null").append(" >&5 2>&6 4<&- 5>&- 6>&- & fanfold_await ").append(outputTurn);
+ if (hasInput) { inputTurn = 1 - inputTurn; pending.append(' ').append(inputTurn); }
+ request.seek(0);
+ request.write(pending.append('\n').toString().getBytes(US_ASCII));
+ pending.setLength(0);
+ shell.getOutputStream().write('\n');
+ shell.getOutputStream().flush();
+}
 
     private void abort(@Nullable Pump pump) throws IOException {
         try (pump) {

@@ -3,45 +3,36 @@
 #   $1  its directory
 #   $2  the mark that starts a report
 #
-# Each empty line on standard input asks to run the line of code in the file "request", since bash would read a pipe
-# byte by byte. Any other line is code for this shell itself. Commands take turns on the pipes 0.in and 0.out, and 1.in
-# and 1.out, so that the next one's are open before this one's have ended. Their standard error is this shell's, where
-# it also reports:
+# For each empty line on standard input, it runs the line of code in the file "request", since bash would read a pipe
+# byte by byte. That code starts a command in the background, and calls fanfold_await.
+#
+# Descriptors 4 and 5 are the pipes of the next command. There are two of each kind, so that they can be open before the
+# last command's have ended. Descriptor 6 is this shell's standard error and that of its commands. It reports there:
 #
 #   MARK STATUS          the pipes are made, or a command has ended
 #   MARK STATUS left     a command has ended, and its group has processes yet
 #
 # The file "group" names the group for the watchdog, until that is empty.
 
-fanfold_home=$1 fanfold_mark=$2 fanfold_turn=0
+fanfold_home=$1 fanfold_mark=$2
 exec 6>&2 2> /dev/null
 
-# Each builtin and inherited function, between a space and a line's end.
-fanfold_own=$(enable; declare -F)$'\n'
-
 # A pipe that is first opened both ways does not wait for its other end.
-fanfold_open() {
-  local pipe=$fanfold_home/$fanfold_turn
-  exec 7<> "$pipe.in" 4< "$pipe.in" 7<> "$pipe.out" 5> "$pipe.out" 7<&- || exit
-  fanfold_turn=$((1 - fanfold_turn))
+fanfold_open_input() {
+  exec 7<> "$fanfold_home/$1.in" 4< "$fanfold_home/$1.in" 7<&- || exit
 }
 
-fanfold_next() {
-  while read -r fanfold_request || return; [[ $fanfold_request ]]; do
-    eval "$fanfold_request" || exit
-  done
-  IFS= read -r fanfold_request < "$fanfold_home/request"
-}
-
+# Takes the numbers of the next command's output and, if this one has had an input, of the next input.
 fanfold_await() {
   echo $! 1<> "$fanfold_home/group"
-  fanfold_open
+  exec 5> "$fanfold_home/$1.out" || exit
+  [[ $2 ]] && fanfold_open_input "$2"
   wait $!
-  local report=$?
-  if kill -0 -- -$!; then report+=' left'; else echo 1<> "$fanfold_home/group"; fi
-  echo "$fanfold_mark $report" >&6
+  fanfold_report=$?
+  if kill -0 -- -$!; then fanfold_report+=' left'; else echo 1<> "$fanfold_home/group"; fi
+  echo "$fanfold_mark $fanfold_report" >&6
 }
 
-command -p mkfifo "$fanfold_home"/{0,1}.{in,out} && fanfold_open
+command -p mkfifo "$fanfold_home"/{0,1}.{in,out} && fanfold_open_input 0 && exec 5<> "$fanfold_home/0.out"
 echo "$fanfold_mark $?" >&6
 set -m --

@@ -109,6 +109,21 @@ class ProcessTreeTest {
         assertThat(left.get()).isEmpty();
     }
 
+@Test
+void aCommandMayOpenItsStandardInputByNameAfterAllOfItIsWritten() {
+    LocalJob job = LocalJob.of("stream").param("mapper", "cat > /dev/null; cat /dev/stdin; echo done").text("a\n");
+    assertThat(job.run().text()).isEqualTo("done\n");
+}
+
+@Test
+void aLoneWordMayBeAProgramABuiltinOrAnInheritedFunction() throws Exception {
+    for (String command : List.of("cat", "echo a", "greet a")) {
+        ProcessBuilder builder = worker(command);
+        builder.environment().put("BASH_FUNC_greet%%", "() { echo \"$1\"; }");
+        assertThat(builder.start().inputReader().lines()).as(command).containsExactly("a");
+    }
+}
+
     @ParameterizedTest
     @ValueSource(strings = {"", "POSIX"})
     void commandsGetTheUsersVariablesAndNoneOfTheWorkersSecrets(String locale) throws Exception {
