@@ -27,7 +27,9 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.protocol.ReadOptions;
+import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.Page;
+import dev.fanfold.scheduler.status.ResultPart;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import java.io.IOException;
 import java.net.URI;
@@ -37,6 +39,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -338,5 +341,57 @@ class ClientTest {
         assertThat(shell.run("logs j1").out()).isEqualTo("é\n");
         assertThat(shell.run("logs j1 --json").out()).contains("\"logs\":\"é\\n\"");
         assertThat(shell.run("result j1").out()).isEqualTo("one\ntwo\n");
+    }
+
+    private static ResultPart part(int task, String text) {
+        return new ResultPart("mr-out-" + task, URI.create("file:/scratch/" + task), text.length(), 1, task);
+    }
+
+    /** The job has finished its first task, and runs until the printer asks for what follows that. */
+    private void finishFirstTask() {
+        AtomicInteger polls = new AtomicInteger();
+        coordinator.on("GET /api/jobs/j1/finished-parts", exchange -> {
+            polls.incrementAndGet();
+            json(List.of(part(0, "one\n"))).send(exchange);
+        });
+        coordinator.on("GET /api/jobs/j1/finished-parts/0", text("one\n"));
+        coordinator.on(
+                "GET /api/jobs/j1",
+                exchange ->
+                        job(polls.get() > 1 ? SUCCEEDED : JobState.COMMITTING).send(exchange));
+    }
+
+    @Test
+    void aFinishedTaskIsPrintedWhileTheJobRunsAndNotFetchedAgain() {
+        finishFirstTask();
+        coordinator.on("GET /api/jobs/j1/parts", json(List.of(part(0, "one\n"), part(1, "two\n"))));
+        coordinator.on("GET /api/jobs/j1/result", text("two\n"));
+
+        assertThat(shell.run("run wordcount /in -q")).isEqualTo(new Result(0, "one\ntwo\n", ""));
+        assertThat(coordinator.requests("GET /api/jobs/j1/result").get(0).query())
+                .isEqualTo("first=1");
+    }
+
+    @Test
+    void aPrintedTaskThatRanAgainAndDiffersFailsTheRun() {
+        finishFirstTask();
+        coordinator.on("GET /api/jobs/j1/parts", json(List.of(part(7, "uno\n"))));
+        coordinator.on("GET /api/jobs/j1/result", text("uno\n"));
+
+        Result result = shell.run("run wordcount /in");
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.out()).isEqualTo("one\n");
+        assertThat(result.err()).contains("that start is wrong");
+    }
+
+    @Test
+    void aClosedStandardOutputCancelsTheJob() {
+        finishFirstTask();
+        coordinator.on("POST /api/jobs/j1/cancel", job(JobState.CANCELLED));
+        shell.outputFailure = "Broken pipe";
+
+        assertThat(shell.run("run wordcount /in -q")).isEqualTo(new Result(0, "", ""));
+        assertThat(coordinator.requests("POST /api/jobs/j1/cancel")).hasSize(1);
     }
 }

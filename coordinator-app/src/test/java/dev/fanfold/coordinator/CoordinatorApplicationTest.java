@@ -154,6 +154,29 @@ class CoordinatorApplicationTest {
     }
 
     @Test
+    void aMapOnlyJobServesItsFinishedPartsWhileItRuns() throws Exception {
+        Path input = Files.createDirectory(directory.resolve("early"));
+        Files.writeString(input.resolve("a"), "a\n");
+        Files.writeString(input.resolve("b"), "b\n");
+        Path go = directory.resolve("go on");
+        String job = run("""
+                {"job": "stream", "inputs": "%s", "parallelism": {"splitBytes": 100},
+                 "params": {"mapper": "read x; until [ $x = a -o -e '%s' ]; do sleep 0.02; done; echo $x"}}
+                """.formatted(input, go), "RUNNING");
+
+        await().atMost(PATIENCE).until(() -> json(get(job + "/finished-parts")).size() == 1);
+        assertThat(get(job + "/finished-parts/0").body()).isEqualTo("a\n");
+        assertThat(get(job + "/finished-parts/1").statusCode()).isEqualTo(404);
+        assertThat(get(job + "/finished-parts?first=-1").statusCode()).isEqualTo(400);
+
+        Files.createFile(go);
+        awaitState(job, "SUCCEEDED");
+        assertThat(get(job + "/result?first=1").body()).isEqualTo("b\n");
+        call("DELETE", job + "/result", "");
+        assertThat(get(job + "/finished-parts/0").statusCode()).isEqualTo(404);
+    }
+
+    @Test
     void partsAreDownloadedAndAChangedOneNeverLooksWhole() throws Exception {
         String lines = "a line\n".repeat(100_000);
         Files.writeString(directory.resolve("50% lines.txt"), lines);
@@ -337,8 +360,16 @@ class CoordinatorApplicationTest {
 
     @Test
     void anUnknownJobIsNotFoundOnAnyRoute() throws Exception {
-        for (String route :
-                List.of("", "?wait=1", "/spec", "/attempts", "/logs", "/result", "/parts", "/parts/mr-out-0")) {
+        for (String route : List.of(
+                "",
+                "?wait=1",
+                "/spec",
+                "/attempts",
+                "/logs",
+                "/result",
+                "/parts",
+                "/parts/mr-out-0",
+                "/finished-parts")) {
             HttpResponse<String> response = get("/api/jobs/nothing" + route);
             assertThat(response.statusCode()).as(route).isEqualTo(404);
             assertThat(json(response).get("detail").asString()).contains("nothing");

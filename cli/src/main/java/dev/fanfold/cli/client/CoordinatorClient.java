@@ -140,14 +140,17 @@ public final class CoordinatorClient {
         copy(job(id) + "/logs", out);
     }
 
-    /** Prints a job's result, and returns false if the reader left before its end. */
-    public boolean printResult(String id, StandardOutput out) throws InterruptedException {
+    /** Prints a job's result, or as much of it as its reader stays for. */
+    public void printResult(String id, StandardOutput out) throws InterruptedException {
         try {
-            copy(job(id) + "/result", out);
-            return true;
+            result(id).copyFrom(0, out);
         } catch (StandardOutput.ClosedException e) {
-            return false;
+            // The job's outcome stands.
         }
+    }
+
+    public RemoteResult result(String id) {
+        return new RemoteResult(this, job(id));
     }
 
     /** Lets the coordinator delete a result that went to no directory. */
@@ -159,7 +162,7 @@ public final class CoordinatorClient {
     }
 
     /** Copies a body. When the connection breaks, the next one skips what has been written. */
-    private void copy(String path, OutputStream out) throws InterruptedException {
+    void copy(String path, OutputStream out) throws InterruptedException {
         AtomicLong written = new AtomicLong();
         byte[] buffer = new byte[COPY_BYTES];
         transport.send("GET", path, connection -> {
@@ -173,7 +176,7 @@ public final class CoordinatorClient {
         });
     }
 
-    private <T> T call(String method, String path, TypeReference<T> type) throws InterruptedException {
+    <T> T call(String method, String path, TypeReference<T> type) throws InterruptedException {
         return transport.send(method, path, connection -> read(connection, type));
     }
 

@@ -8,6 +8,7 @@ import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Follows a cluster's job to its end. */
 public final class JobWatcher {
@@ -21,10 +22,17 @@ public final class JobWatcher {
     /** Returns the job once it has ended. Meanwhile it shows progress, and says so when no worker takes tasks. */
     public static JobStatus await(CoordinatorClient client, JobStatus first, Reporter reporter)
             throws InterruptedException {
+        return await(client, first, reporter, () -> false);
+    }
+
+    /** Also returns the job as it stands, as soon as it is {@code unwanted}. */
+    public static JobStatus await(
+            CoordinatorClient client, JobStatus first, Reporter reporter, BooleanSupplier unwanted)
+            throws InterruptedException {
         JobStatus job = first;
         int idlePolls = 0;
         try {
-            while (!job.state().ended()) {
+            while (!job.state().ended() && !unwanted.getAsBoolean()) {
                 reporter.progress(job);
                 job = client.awaitEnd(job.id(), POLL);
                 List<WorkerStatus> workers = needsWorker(job) ? client.workers() : null;

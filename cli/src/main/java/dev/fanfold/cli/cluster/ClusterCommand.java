@@ -66,6 +66,9 @@ public final class ClusterCommand extends Command {
     @Override
     public ExitStatus execute() throws IOException, InterruptedException {
         Path root = dir.isGiven() ? shell.resolve(dir.get()).normalize() : shell.defaultClusterDirectory();
+        if (syntax.isQuiet()) {
+            environment.put("LOGGING_LEVEL_ROOT", "warn");
+        }
         if (syntax.isVerbose()) {
             environment.put("LOGGING_LEVEL_DEV_FANFOLD", "debug");
         }
@@ -75,13 +78,19 @@ public final class ClusterCommand extends Command {
             for (Signal signal : Signal.values()) {
                 shell.signals().handle(signal, supervisor::requestStop);
             }
-            shell.err().println("Starting a coordinator and " + Units.count(workerCount(), "worker") + " in " + root);
+            tell("Starting a coordinator and " + Units.count(workerCount(), "worker") + " in " + root);
             if ((namesRealBroker() || startBroker(supervisor, directory)) && startServers(supervisor, directory)) {
                 supervisor.supervise();
             }
-            shell.err().println("Stopping. Unfinished jobs go on at the next start.");
+            tell("Stopping. Unfinished jobs go on at the next start.");
         }
         return ExitStatus.SUCCESS;
+    }
+
+    private void tell(String notice) {
+        if (!syntax.isQuiet()) {
+            shell.err().println(notice);
+        }
     }
 
     private int workerCount() {
@@ -199,8 +208,7 @@ public final class ClusterCommand extends Command {
         }
         shell.println("Ready. The dashboard is at " + url);
         String prefix = inFile && dir.isGiven() ? "FANFOLD_TOKEN_FILE='" + tokenFile + "' " : "";
-        shell.err()
-                .println("Its token is in " + (inFile ? tokenFile : "FANFOLD_TOKEN") + ". Run a job with:\n  " + prefix
-                        + "fanfold run wordcount INPUT --coordinator " + url);
+        tell("Its token is in " + (inFile ? tokenFile : "FANFOLD_TOKEN") + ". Run a job with:\n  " + prefix
+                + "fanfold run wordcount INPUT --coordinator " + url);
     }
 }

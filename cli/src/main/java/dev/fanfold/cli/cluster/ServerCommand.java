@@ -76,6 +76,9 @@ public final class ServerCommand extends Command {
                 arguments.add("--" + property + "=" + option.get());
             }
         });
+        if (syntax.isQuiet()) {
+            arguments.add("--logging.level.root=warn");
+        }
         if (syntax.isVerbose()) {
             arguments.add("--logging.level.dev.fanfold=debug");
         }

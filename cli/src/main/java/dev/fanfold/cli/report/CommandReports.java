@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what a local run's commands say, counts its files, and writes {@code --joblog}. */
+/** Shows what a local run's commands say, counts its files or arguments, and writes {@code --joblog}. */
 public final class CommandReports implements Onlooker, Closeable {
     private static final String HEADER = "start\tseconds\tstatus\targument\n";
 
@@ -60,8 +60,13 @@ public final class CommandReports implements Onlooker, Closeable {
     }
 
     @Override
-    public void fileDone() {
-        reporter.countFile();
+    public void argumentsCounted(long count) {
+        reporter.subjects().expectArguments(count);
+    }
+
+    @Override
+    public void subjectDone(long number) {
+        reporter.subjects().done(number);
     }
 
     private synchronized void write(String line) {

@@ -14,6 +14,7 @@ import java.lang.ProcessBuilder.Redirect;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
 
 /** One job's progress bar, on the last line of a terminal. */
 final class JobBar implements AutoCloseable {
@@ -37,11 +38,12 @@ final class JobBar implements AutoCloseable {
                 .build();
     }
 
-    /** A job that counts its finished files shows those. A file may be counted again when its task is retried. */
-    void update(JobStatus job, long files) {
-        long done = Math.min(files, job.inputFiles());
-        double progress = done > 0 ? (double) done / (double) job.inputFiles() : job.progress();
-        String activity = done > 0 ? Units.number(done) + "/" + Units.count(job.inputFiles(), "file") : activity(job);
+    /** A job that counts its finished files or arguments shows those. */
+    void update(JobStatus job, Subjects.@Nullable Count count) {
+        double progress = count == null ? job.progress() : (double) count.done() / (double) count.total();
+        String activity = count == null
+                ? activity(job)
+                : Units.number(count.done()) + "/" + Units.count(count.total(), count.noun());
         bar.stepTo((long) (progress * 100)).setExtraMessage(Printable.line(activity));
     }
 

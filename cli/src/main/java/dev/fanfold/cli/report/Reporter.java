@@ -15,7 +15,7 @@ public final class Reporter implements AutoCloseable {
     private final boolean silent;
     private final long startNanos = System.nanoTime();
     private boolean wantsBar;
-    private long files;
+    private final Subjects subjects = new Subjects();
     private @Nullable JobBar bar;
 
     public Reporter(Shell shell, boolean silent) {
@@ -34,7 +34,7 @@ public final class Reporter implements AutoCloseable {
         if (bar == null) {
             bar = new JobBar(job, shell.err());
         }
-        bar.update(job, files);
+        bar.update(job, subjects.count(job.inputFiles()));
     }
 
     public void notice(String message) {
@@ -52,8 +52,8 @@ public final class Reporter implements AutoCloseable {
         }
     }
 
-    synchronized void countFile() {
-        files++;
+    Subjects subjects() {
+        return subjects;
     }
 
     /** Clears the bar's line for a result that may go to the same terminal. */

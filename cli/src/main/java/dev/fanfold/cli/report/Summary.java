@@ -1,5 +1,7 @@
 package dev.fanfold.cli.report;
 
+import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.JobDescription.Skips;
 import dev.fanfold.cli.command.Printable;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
@@ -203,11 +205,12 @@ public final class Summary {
     private void addSkipped() {
         long skipped = job.counters().getOrDefault(Counters.BAD_RECORDS, 0L);
         if (skipped > 0) {
-            lines.add(
-                    job.job().equals("each")
-                            ? "Skipped " + Units.count(skipped, "failed command")
-                                    + " under --max-failed, which --resume would try again:"
-                            : "Skipped " + Units.count(skipped, "bad record") + ":");
+            Skips own = InstalledJobs.skipsOf(job.job());
+            lines.add("Skipped "
+                    + (own == null
+                            ? Units.count(skipped, "bad record")
+                            : Units.count(skipped, own.noun()) + own.remark())
+                    + ":");
         }
         for (String record : job.skipped()) {
             lines.add("  " + record.replace("\n", "\n    "));

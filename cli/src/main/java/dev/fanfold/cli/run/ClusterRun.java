@@ -12,10 +12,12 @@ import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Signals.Signal;
+import dev.fanfold.cli.command.StandardOutput;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.cli.report.Summary;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.runtime.Units;
+import dev.fanfold.runtime.local.ResultPrinter;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.storage.Locations;
@@ -41,11 +43,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
- * Runs a job on a cluster. Ctrl-C cancels it; any other end of this process leaves it running. The work is done on a
+ * Runs a job on a cluster. Ctrl-C or a closed standard output cancels it; any other end of this process leaves it running. The work is done on a
  * second thread, since Ctrl-C may find it blocked on a pipe or a socket.
  */
 final class ClusterRun extends Staging {
     private static final long CANCEL_TIMEOUT_SECONDS = 10;
+    private static final Duration PRINT_INTERVAL = Duration.ofMillis(250);
 
     private final Shell shell;
     private final CoordinatorClient client;
@@ -71,8 +74,9 @@ final class ClusterRun extends Staging {
     /** Returns the job once it is accepted if {@code detach}, and otherwise once its result is printed. */
     JobStatus run(JobRequest request, boolean detach) throws InterruptedException {
         FutureTask<JobStatus> work = new FutureTask<>(() -> {
-            JobStatus job = submit(stage(request));
-            return detach ? job : follow(job);
+            JobSpec spec = stage(request);
+            JobStatus job = submit(spec);
+            return detach ? job : follow(job, spec);
         });
         shell.signals().handle(Signal.INT, () -> work.cancel(true));
         Thread thread = new Thread(work, "cluster-run");
@@ -139,19 +143,46 @@ final class ClusterRun extends Staging {
         return instant.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
-    private JobStatus follow(JobStatus submitted) throws InterruptedException {
+    private JobStatus follow(JobStatus submitted, JobSpec spec) throws IOException, InterruptedException {
         reporter.notice("Job " + submitted.id() + " on " + client.url());
-        JobStatus job = JobWatcher.await(client, submitted, reporter);
-        ended = true;
+        ResultPrinter printer = new ResultPrinter(
+                client.result(submitted.id()), PRINT_INTERVAL, new ResultStream(shell.out(), reporter, spec));
+        JobStatus job;
+        try {
+            if (submitted.output() == null) {
+                printer.start();
+            }
+            job = JobWatcher.await(client, submitted, reporter, printer::hasFailed);
+        } finally {
+            printer.stop();
+        }
+        ended = job.state().ended();
         reporter.close();
-        if (job.state() == JobState.SUCCEEDED && job.output() == null) {
-            client.printResult(job.id(), shell.out());
-            // A named job may be asked for again.
-            if (job.name() == null) {
-                release(job);
+        // An earlier job of the same name has another submitter, who may still want it.
+        if (!ended && !earlier) {
+            cancelUnread(job);
+        }
+        boolean hasResult = job.state() == JobState.SUCCEEDED && job.output() == null;
+        try {
+            printer.finish(hasResult);
+        } catch (StandardOutput.ClosedException e) {
+            if (!ended) {
+                throw e;
             }
         }
+        // A named job may be asked for again.
+        if (hasResult && job.name() == null) {
+            release(job);
+        }
         return job;
+    }
+
+    private void cancelUnread(JobStatus job) throws InterruptedException {
+        try {
+            client.impatient().cancel(job.id());
+        } catch (CommandException e) {
+            reporter.notice("Job " + job.id() + " is not cancelled: " + e.getMessage());
+        }
     }
 
     private void release(JobStatus job) throws InterruptedException {

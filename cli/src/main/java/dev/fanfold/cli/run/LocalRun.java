@@ -6,8 +6,6 @@ import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Signals.Registration;
 import dev.fanfold.cli.command.Signals.Signal;
-import dev.fanfold.cli.command.StandardOutput;
-import dev.fanfold.cli.report.Outcome;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
@@ -19,7 +17,6 @@ import dev.fanfold.storage.Storages;
 import dev.fanfold.storage.output.OutputDirectory;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +50,7 @@ final class LocalRun extends Staging {
         Registration onExit = shell.signals().beforeForcedExit(this::interrupt);
         try {
             JobSpec spec = stage(request);
-            JobStatus job = runner.run(spec, new Result(spec), reporter::progress);
+            JobStatus job = runner.run(spec, new ResultStream(shell.out(), reporter, spec), reporter::progress);
             if (interrupted) {
                 throw CommandException.silent(ExitStatus.INTERRUPTED);
             }
@@ -104,32 +101,5 @@ final class LocalRun extends Staging {
                     e);
         }
         return copy.toUri();
-    }
-
-    /** Standard output, cleared of the progress bar. */
-    private final class Result extends OutputStream {
-        /** The exit status of a check is its verdict, which must be reached even if nobody reads the report. */
-        private final boolean outlastsReader;
-
-        Result(JobSpec spec) {
-            outlastsReader = Outcome.isVerdict(spec);
-        }
-
-        @Override
-        public void write(int value) {
-            write(new byte[] {(byte) value}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) {
-            reporter.makeWay();
-            try {
-                shell.out().write(bytes, offset, length);
-            } catch (StandardOutput.ClosedException e) {
-                if (!outlastsReader) {
-                    throw e;
-                }
-            }
-        }
     }
 }

@@ -50,7 +50,7 @@ public final class Engine implements TaskEngine, Closeable {
     public TaskResult run(Assignment assignment, TaskControl control) {
         Memory memory = takeMemory();
         TaskResources resources = new TaskResources(storage, memory, control, settings.scratch(), settings.onlooker());
-        Execution execution = new Execution(assignment, resources, settings.clustered());
+        Execution execution = new Execution(assignment, resources, settings);
         Thread thread = Thread.currentThread();
         ClassLoader ownLoader = thread.getContextClassLoader();
         try (resources;

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class Execution {
     private final Assignment assignment;
     private final TaskResources resources;
-    private final boolean clustered;
+    private final EngineSettings settings;
     private final URI data;
     private final TaskResultFiles result;
     private final TaskLog log = new TaskLog();
@@ -51,8 +51,8 @@ final class Execution {
         Job newJob() throws Throwable;
     }
 
-    Execution(Assignment assignment, TaskResources resources, boolean clustered) {
-        this.clustered = clustered;
+    Execution(Assignment assignment, TaskResources resources, EngineSettings settings) {
+        this.settings = settings;
         this.assignment = assignment;
         this.resources = resources;
         this.data = URI.create(assignment.prefix() + ".data");
@@ -79,7 +79,7 @@ final class Execution {
         }
         resources.control().reportRepeatable(!job.settings().hasSideEffects());
         Stage stage = job.stages().get(assignment.stage() - 1);
-        TaskIo io = new TaskIo(assignment, resources, plan, stage, running.reader());
+        TaskIo io = new TaskIo(assignment, resources, plan, stage, running.reader(), settings.previews());
         Exchange<?, ?> shuffle = stage.shuffle();
         Partitioning partitioning = shuffle == null ? null : partitioning(job, stage, shuffle, plan);
         KeptTask kept =
@@ -143,7 +143,7 @@ final class Execution {
             throws Exception {
         try (Planner planner = new Planner(assignment, resources, job, running::readWith);
                 RunFileWriter file = new RunFileWriter(resources, data)) {
-            PlanSummary summary = planner.plan(file, earlier, excluded, clustered);
+            PlanSummary summary = planner.plan(file, earlier, excluded, settings.clustered());
             KeptTask.keepPlan(assignment, resources, data, job.guesses());
             // What the job counts while its keys are sampled is counted again by the real tasks.
             return new TaskResult.Planned(

@@ -15,6 +15,7 @@ import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.input.ListedInput;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.kept.KeptUnits;
+import dev.fanfold.engine.output.PartPreviews;
 import dev.fanfold.engine.plan.StoredPlan;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.Run;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a real task's steps their slices or their partition, and reports how far they are. */
 final class TaskIo implements StageIo {
@@ -41,13 +43,20 @@ final class TaskIo implements StageIo {
     private long openedWeight;
     private int openedFiles;
 
-    TaskIo(Assignment assignment, TaskResources resources, StoredPlan plan, Stage stage, InputReader reader) {
+    TaskIo(
+            Assignment assignment,
+            TaskResources resources,
+            StoredPlan plan,
+            Stage stage,
+            InputReader reader,
+            @Nullable PartPreviews previews) {
         this.assignment = assignment;
         this.resources = resources;
         this.plan = plan;
         this.stage = stage;
         this.reader = reader;
-        this.units = new KeptUnits(assignment, resources);
+        WorkUnits kept = new KeptUnits(assignment, resources);
+        this.units = previews == null ? kept : previews.record(assignment.task(), kept, resources);
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param hadoopNames whether parts are named {@code part-00000} and not {@code mr-out-0}
  * @param notes lines for the summary, such as the files that were passed over
  * @param guesses whether a late task may find that all tasks must run again, and write something else
+ * @param overLimit the job's own words, if any, between the number of its bad records and the limit that they exceed
  */
 public record PlanSummary(
         List<Stage> stages,
@@ -19,7 +20,8 @@ public record PlanSummary(
         long inputFiles,
         long inputBytes,
         List<String> notes,
-        @Nullable Boolean guesses) {
+        @Nullable Boolean guesses,
+        @Nullable String overLimit) {
     /** Makes one that does not say whether it guesses, as release 0.1.0 did not. */
     public PlanSummary(
             List<Stage> stages,
@@ -28,7 +30,7 @@ public record PlanSummary(
             long inputFiles,
             long inputBytes,
             List<String> notes) {
-        this(stages, sideEffects, hadoopNames, inputFiles, inputBytes, notes, null);
+        this(stages, sideEffects, hadoopNames, inputFiles, inputBytes, notes, null, null);
     }
 
     /**

@@ -20,9 +20,6 @@ final class Winners {
     static final int MAX_JOB_COUNTERS = 2 * Counters.MAX_COUNTERS;
     private static final int BAD_RECORDS_SHOWN = 5;
 
-    /** The name of the limit on bad records in a job whose records are commands. */
-    private static final String MAX_FAILED = "max-failed";
-
     private final Timers timers;
     private final Journal journal;
     private final LiveAttempts attempts;
@@ -151,12 +148,11 @@ final class Winners {
         long allowed = job.spec.read().maxBadRecords();
         if (badRecords > allowed) {
             List<String> skipped = job.tally.skipped();
+            String wording = job.plan == null ? null : job.plan.overLimit();
             return Failure.of(
                     FailureKind.BAD_INPUT,
                     "At least " + badRecords
-                            + (job.spec.params().containsKey(MAX_FAILED)
-                                    ? " commands have failed, and --max-failed allows "
-                                    : " records are bad, and the job's limit allows ")
+                            + " " + (wording != null ? wording : "records are bad, and the job's limit allows") + " "
                             + allowed + ". Among them:\n"
                             + String.join("\n", skipped.subList(0, Math.min(skipped.size(), BAD_RECORDS_SHOWN))));
         }

@@ -2,6 +2,7 @@ package dev.fanfold.coordinator.rest;
 
 import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.runtime.coordinator.JobResults;
 import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.scheduler.status.ResultPart;
@@ -39,11 +40,35 @@ class ResultsController {
     }
 
     @GetMapping("/result")
-    @Operation(summary = "Download all parts of the result, in order, as one stream")
-    void result(@PathVariable String id, HttpServletResponse response) throws IOException {
+    @Operation(summary = "Download the parts of the result, in order, as one stream")
+    void result(@PathVariable String id, @RequestParam(defaultValue = "0") int first, HttpServletResponse response)
+            throws IOException {
         JobResults results = active.coordinator().results();
-        long bytes = results.joinable(id).stream().mapToLong(ResultPart::bytes).sum();
-        results.copy(id, download(response, id, bytes));
+        List<ResultPart> parts = results.joinable(id, place(first));
+        results.copy(
+                parts,
+                download(
+                        response,
+                        id,
+                        parts.stream().mapToLong(ResultPart::bytes).sum()));
+    }
+
+    @GetMapping("/finished-parts")
+    @Operation(summary = "List the next parts that a map-only job has finished, while it runs")
+    List<ResultPart> finishedParts(@PathVariable String id, @RequestParam(defaultValue = "0") int first) {
+        return active.coordinator().results().finishedParts(id, place(first));
+    }
+
+    @GetMapping("/finished-parts/{index}")
+    @Operation(summary = "Download one finished part of a map-only job, by its place, from 0")
+    void finishedPart(@PathVariable String id, @PathVariable int index, HttpServletResponse response)
+            throws IOException {
+        JobResults results = active.coordinator().results();
+        ResultPart part = results.finishedParts(id, place(index)).stream()
+                .findFirst()
+                .orElseThrow(() -> new RequestException(
+                        RequestException.Reason.NOT_FOUND, "Job " + id + " has no finished part " + index + "."));
+        results.copy(part, download(response, part.fileName(), part.bytes()));
     }
 
     @DeleteMapping("/result")
@@ -83,6 +108,13 @@ class ResultsController {
             throws IOException {
         response.setContentType("text/plain;charset=UTF-8");
         logs.copy(id, stage, response.getOutputStream());
+    }
+
+    private static int place(int index) {
+        if (index < 0) {
+            throw new RefusedException("A part's place is counted from 0, and cannot be " + index + ".");
+        }
+        return index;
     }
 
     private static OutputStream download(HttpServletResponse response, String name, long bytes) throws IOException {

@@ -71,13 +71,17 @@ public interface Hooks {
     /** Leaves half of each task's memory to the job's own steps, also in a stage that writes a shuffle. */
     void keepHalfOfMemory();
 
-    /** Says that the job has side effects and keeps its work by units. Ask while it is defined, and use it in its steps. */
+    /** Says that the job has side effects and keeps its work by units. Ask while it is defined, and use it in its steps.
+     * What the units emit must be the whole result, unchanged, since it may be printed at once. */
     WorkUnits units();
 
     /** Says that the result does not depend on the order of the files, so a resumed job may read new ones last. */
     void allowAnyOrder();
 
     Onlooker onlooker();
+
+    /** Says how far the running task is, from 0 to 1, where the bytes that it has read do not show that. */
+    void reportProgress(double share);
 
     /** Returns an input's paths as they were typed. */
     List<String> paths(String input);

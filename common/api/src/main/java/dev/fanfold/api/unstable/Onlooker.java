@@ -10,6 +10,9 @@ public interface Onlooker {
     /** Takes what a command has run on, and how that went. */
     default void commandEnded(String subject, int status, long startMillis, long runMillis) {}
 
-    /** Counts one input file as done, whether or not a command had to run for it. */
-    default void fileDone() {}
+    /** Says that the commands run on so many arguments, and not on the input files. */
+    default void argumentsCounted(long count) {}
+
+    /** Counts the file or argument with this number as done, whether or not a command had to run for it. */
+    default void subjectDone(long number) {}
 }

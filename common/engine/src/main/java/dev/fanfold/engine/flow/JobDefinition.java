@@ -164,6 +164,11 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     }
 
     @Override
+    public void reportProgress(double share) {
+        resources.control().reportProgress(share);
+    }
+
+    @Override
     public <T> Flow<T> read(String input, Format<T> format) {
         return input(input).parsed(format);
     }

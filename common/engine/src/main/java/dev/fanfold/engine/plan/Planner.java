@@ -1,5 +1,7 @@
 package dev.fanfold.engine.plan;
 
+import dev.fanfold.api.unstable.describe.InstalledJobs;
+import dev.fanfold.api.unstable.describe.JobDescription.Skips;
 import dev.fanfold.engine.flow.Exchange;
 import dev.fanfold.engine.flow.JobDefinition;
 import dev.fanfold.engine.flow.JobSettings;
@@ -120,6 +122,7 @@ public final class Planner implements AutoCloseable {
         }
         resources.counters().add(Counters.PASSED_OVER, input.lister().passedOver());
         JobSettings settings = job.settings();
+        Skips skips = InstalledJobs.skipsOf(assignment.spec().job());
         return new PlanSummary(
                 stages,
                 settings.hasSideEffects(),
@@ -127,7 +130,8 @@ public final class Planner implements AutoCloseable {
                 input.files(),
                 input.bytes(),
                 notes,
-                job.guesses());
+                job.guesses(),
+                skips == null ? null : skips.overLimit());
     }
 
     private StageLayout split(

@@ -60,6 +60,26 @@ record ArgumentLine(
         return arguments;
     }
 
+    /** Counts the lines of a plain file that are not blank. It refuses none, since that is for the task that has them. */
+    static long countIn(InputFile list) throws IOException {
+        long count = 0;
+        boolean blank = true;
+        byte[] block = new byte[64 << 10];
+        try (InputStream in = list.open()) {
+            for (int length; (length = in.read(block)) >= 0; ) {
+                for (int i = 0; i < length; i++) {
+                    if (block[i] == '\n' || block[i] == '\r') {
+                        blank = true;
+                    } else if (blank && !Character.isWhitespace(block[i] & 0xFF)) {
+                        blank = false;
+                        count++;
+                    }
+                }
+            }
+        }
+        return count;
+    }
+
     /** Offsets count a byte order mark, which is no part of the first line. */
     private static long markBytes(Split split) throws IOException {
         try (InputStream stored = split.file().open()) {

@@ -5,6 +5,7 @@ import dev.fanfold.api.Job;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.api.unstable.Onlooker;
 import dev.fanfold.api.unstable.describe.Arguments;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -20,8 +21,19 @@ public final class Each implements Job {
             plan.input(EachOptions.ARGS.name())
                     .splits()
                     .<Text>map(Codec.TEXT, (split, out) -> {
-                        for (Subject argument : ArgumentLine.allIn(split, separator)) {
+                        List<ArgumentLine> arguments = ArgumentLine.allIn(split, separator);
+                        if (split.isFirst() && !hooks.onlooker().equals(Onlooker.NOBODY)) {
+                            hooks.onlooker()
+                                    .argumentsCounted(
+                                            split.end() == Long.MAX_VALUE
+                                                    ? arguments.size()
+                                                    : ArgumentLine.countIn(split.file()));
+                        }
+                        int done = 0;
+                        for (Subject argument : arguments) {
                             runs.run(argument, out);
+                            hooks.onlooker().subjectDone(argument.number());
+                            hooks.reportProgress((double) ++done / arguments.size());
                         }
                     })
                     .writeRaw();
@@ -29,8 +41,9 @@ public final class Each implements Job {
             List<String> inputs = hooks.paths(Hooks.MAIN);
             plan.storedFiles()
                     .<Text>map(Codec.TEXT, (file, out) -> {
-                        runs.run(new SubjectFile(file, inputs), out);
-                        hooks.onlooker().fileDone();
+                        Subject subject = new SubjectFile(file, inputs);
+                        runs.run(subject, out);
+                        hooks.onlooker().subjectDone(subject.number());
                     })
                     .writeRaw();
         }

@@ -36,6 +36,10 @@ public final class EachOptions {
                 .options(COMMAND, ARGS, COLSEP, TAG, MAX_FAILED)
                 .group(CommandOptions.GROUP)
                 .sideFiles()
+                .skips(new JobDescription.Skips(
+                        "failed command",
+                        " under --max-failed, which --resume would try again",
+                        "commands have failed, and --max-failed allows"))
                 .completedBy(EachOptions::checkInputs)
                 .completedBy(EachOptions::joinLimits)
                 .examples(

@@ -33,24 +33,40 @@ class EarlyResultTest {
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
 
     private JobStatus run(String second, IORunnable onPrint) throws IOException {
+        return run("stream", Map.of("mapper", List.of(command(second))), 100, 1, onPrint);
+    }
+
+    /** Runs all three commands in one task, which has two attempts. */
+    private JobStatus runEach(String second, IORunnable onPrint) throws IOException {
+        JobStatus job = run("each", Map.of("command", List.of(command(second))), 1 << 30, 2, onPrint);
+        assertThat(job.stages().get(1).tasks()).isEqualTo(1);
+        return job;
+    }
+
+    private String command(String second) {
+        return "read x; if [ $x = b ]; then until [ -e " + directory.resolve("go") + " ]; do sleep 0.02; done; "
+                + second + "; fi; echo $x";
+    }
+
+    private JobStatus run(
+            String job, Map<String, List<String>> params, long splitBytes, int attempts, IORunnable onPrint)
+            throws IOException {
         Files.createDirectories(directory.resolve("in"));
         for (String name : List.of("a", "b", "c")) {
             Files.writeString(directory.resolve("in/" + name), name + "\n");
         }
-        String mapper = "read x; if [ $x = b ]; then until [ -e " + directory.resolve("go")
-                + " ]; do sleep 0.02; done; " + second + "; fi; echo $x";
         JobSpec spec = new JobSpec(
-                "stream",
+                job,
                 null,
-                Map.of("mapper", List.of(mapper)),
+                params,
                 directory.toUri(),
                 List.of(InputSpec.of("in")),
                 List.of(),
                 List.of(),
                 ReadOptions.DEFAULT,
                 null,
-                new Parallelism(null, 100L, false),
-                new Policy(1, null, null, 0));
+                new Parallelism(null, splitBytes, false),
+                new Policy(attempts, null, null, 0));
         OutputStream out = new OutputStream() {
             @Override
             public void write(int value) throws IOException {
@@ -110,5 +126,25 @@ class EarlyResultTest {
                 }))
                 .hasMessageContaining("The input changed after the start of the result was printed");
         assertThat(printed.toString(UTF_8)).isIn("a\n", "a\nb\n");
+    }
+
+    @Test
+    void eachPrintsAfterEveryCommand() throws IOException {
+        assertThat(runEach("true", () -> {}).failure()).isNull();
+        assertThat(printed.toString(UTF_8)).isEqualTo("a\nb\nc\n");
+    }
+
+    @Test
+    void aTaskThatRunsAgainPrintsNothingTwice() throws IOException {
+        JobStatus job = runEach("if mkdir " + directory.resolve("tried") + "; then echo half; exit 3; fi", () -> {});
+
+        assertThat(job.attempts().failed()).isEqualTo(1);
+        assertThat(printed.toString(UTF_8)).isEqualTo("a\nb\nc\n");
+    }
+
+    @Test
+    void aCommandThatFailsLeavesThoseBeforeIt() throws IOException {
+        assertThat(runEach("echo half; exit 3", () -> {}).failure().message()).contains("status 3");
+        assertThat(printed.toString(UTF_8)).isEqualTo("a\n");
     }
 }

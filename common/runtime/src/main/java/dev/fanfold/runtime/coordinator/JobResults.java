@@ -29,6 +29,7 @@ import java.util.zip.CRC32C;
 /** Reads what succeeded jobs have written. Methods throw {@link RequestException} if there is no such result. */
 public final class JobResults {
     private static final int ROWS_PER_QUERY = 1000;
+    private static final int FINISHED_PER_QUERY = 64;
     private static final int BLOCK_BYTES = 128 << 10;
 
     private final StateStore store;
@@ -72,7 +73,7 @@ public final class JobResults {
     }
 
     /**
-     * Returns the parts that a running job has finished, from the one with index {@code first} up to the first gap. There are none
+     * Returns the next few parts that a running job has finished, from the one with index {@code first} up to the first gap. There are none
      * unless it is a map-only job that writes a stream and does not guess. A new plan may still replace them all.
      */
     public List<ResultPart> finishedParts(String jobId, int first) {
@@ -82,8 +83,9 @@ public final class JobResults {
         if (plan != null
                 && plan.stages().size() == 1
                 && Boolean.FALSE.equals(plan.guesses())
-                && job.spec().output() == null) {
-            for (TaskRow task : store.tasks(jobId, 1, first, ROWS_PER_QUERY)) {
+                && job.spec().output() == null
+                && (!job.status().state().ended() || isKept(job))) {
+            for (TaskRow task : store.tasks(jobId, 1, first, FINISHED_PER_QUERY)) {
                 if (task.output() == null || task.task() != first + parts.size()) {
                     break;
                 }
@@ -117,9 +119,9 @@ public final class JobResults {
         }
     }
 
-    /** Returns the parts in order, if they make sense joined into one stream. */
-    public List<ResultPart> joinable(String jobId) {
-        List<ResultPart> parts = parts(jobId);
+    /** Returns the parts in order from the one with index {@code first}, if they make sense joined into one stream. */
+    public List<ResultPart> joinable(String jobId, int first) {
+        List<ResultPart> parts = parts(jobId, first, Integer.MAX_VALUE);
         boolean inFolders = parts.stream().anyMatch(part -> part.name().contains("/"));
         if (inFolders || (parts.size() > 1 && parts.get(0).name().endsWith(".parquet"))) {
             throw new RequestException(
@@ -138,8 +140,7 @@ public final class JobResults {
             throw new RequestException(
                     RequestException.Reason.CONFLICT, "Job " + jobId + " is " + state + ", and has no result.");
         }
-        Instant cleanUpAt = job.cleanUpAt();
-        if (job.spec().output() == null && (cleanUpAt == null || cleanUpAt.toEpochMilli() <= clock.getAsLong())) {
+        if (job.spec().output() == null && !isKept(job)) {
             throw new RequestException(
                     RequestException.Reason.NOT_FOUND,
                     "The result of job " + jobId
@@ -148,9 +149,9 @@ public final class JobResults {
         return job;
     }
 
-    /** Copies all {@link #joinable} parts in order. */
-    public void copy(String jobId, OutputStream out) throws IOException {
-        copy(joinable(jobId), out);
+    private boolean isKept(JobRow ended) {
+        Instant cleanUpAt = ended.cleanUpAt();
+        return cleanUpAt != null && cleanUpAt.toEpochMilli() > clock.getAsLong();
     }
 
     public void copy(List<ResultPart> parts, OutputStream out) throws IOException {

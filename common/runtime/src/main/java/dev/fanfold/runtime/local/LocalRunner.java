@@ -6,6 +6,7 @@ import dev.fanfold.api.unstable.Onlooker;
 import dev.fanfold.engine.Engine;
 import dev.fanfold.engine.EngineSettings;
 import dev.fanfold.engine.TaskEngine;
+import dev.fanfold.engine.output.PartPreviews;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
@@ -45,8 +46,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs one job in this process. Each run takes a new instance. */
 public final class LocalRunner {
     private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(100);
+    private static final Duration PRINT_INTERVAL = Duration.ofMillis(20);
 
     private final LocalSettings settings;
+    private final PartPreviews previews = new PartPreviews();
     private final Storage storage = Storages.standard();
     private final BiFunction<Storage, EngineSettings, TaskEngine> engines;
     private @Nullable RunDirectory directory;
@@ -126,7 +129,7 @@ public final class LocalRunner {
      * Runs the job to its end, whatever that is, and deletes its scratch data. A refusal is a failure of the kind {@link
      * FailureKind#USAGE}. An interrupt cancels the job.
      *
-     * @param result gets the result if the job has no output directory: that of a map-only job as its tasks finish, from another thread
+     * @param result gets the result if the job has no output directory: that of a map-only job as its tasks or units finish, from another thread
      * @param progress is called on this thread about ten times a second, and when the job has ended
      * @throws IOException if the result could not be copied
      */
@@ -154,7 +157,12 @@ public final class LocalRunner {
         InMemoryQueue queue = new InMemoryQueue(settings.threads());
         TaskEngine engine = engines.apply(
                 storage,
-                new EngineSettings(settings.memoryBytes() / settings.threads(), scratch.path(), false, onlooker));
+                new EngineSettings(
+                        settings.memoryBytes() / settings.threads(),
+                        scratch.path(),
+                        false,
+                        onlooker,
+                        spec.output() == null ? previews : null));
         KeptWork kept = keptWork();
         Worker worker =
                 new Worker("local", settings.threads(), engine, storage, manifests, queue, new WorkerListener() {});
@@ -169,7 +177,8 @@ public final class LocalRunner {
                 job = coordinator.submit(spec, null).job();
                 // No task is dispatched before the worker's first heartbeat, so nothing is staged yet.
                 noteOutput(scratch, new JobRun(job.id(), 1, spec));
-                printer = new ResultPrinter(coordinator.results(), job.id(), result);
+                printer = new ResultPrinter(
+                        new LocalResult(coordinator.results(), job.id(), previews), PRINT_INTERVAL, result);
                 while (!job.state().ended()) {
                     worker.sendHeartbeat();
                     job = step(job, coordinator);

@@ -250,7 +250,7 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
         pass(Duration.ofMinutes(59));
         JobResults results = new JobResults(rows, storage, () -> now);
         ByteArrayOutputStream copy = new ByteArrayOutputStream();
-        results.copy(JOB, copy);
+        results.copy(results.joinable(JOB, 0), copy);
         assertThat(copy.toString(UTF_8)).isEqualTo("2-0");
         assertThat(scratch.resolve("jobs")).isEmptyDirectory();
 
@@ -269,7 +269,7 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
         Files.writeString(Locations.toPath(results.parts(JOB).get(0).location()), damaged);
         ByteArrayOutputStream copy = new ByteArrayOutputStream();
 
-        assertThatThrownBy(() -> results.copy(JOB, copy)).hasMessageContaining("has changed");
+        assertThatThrownBy(() -> results.copy(results.joinable(JOB, 0), copy)).hasMessageContaining("has changed");
         assertThat(copy.size()).isZero();
     }
 
@@ -376,7 +376,8 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
         ByteArrayOutputStream served = new ByteArrayOutputStream();
         results.copy(results.parts(JOB).get(1), served);
         assertThat(served.toString(UTF_8)).isEqualTo("x");
-        assertThatThrownBy(() -> results.copy(JOB, served)).hasMessageContaining("lies in folders");
+        assertThatThrownBy(() -> results.copy(results.joinable(JOB, 0), served))
+                .hasMessageContaining("lies in folders");
     }
 
     private OutputSpec output() {

@@ -38,4 +38,10 @@ public final class InstalledJobs {
             throw new LinkageError("Cannot load " + name, e);
         }
     }
+
+    /** Returns how a job speaks of what it skips, or null if it has no words of its own. */
+    public static JobDescription.@Nullable Skips skipsOf(String name) {
+        JobDescription job = find(name);
+        return job == null ? null : job.skips();
+    }
 }

@@ -37,6 +37,15 @@ public final class JobDescription {
      */
     public record Verdict(Option<?> option, String counter) {}
 
+    /**
+     * How a job's messages speak of the records that it skips.
+     *
+     * @param noun one of them, as in "Skipped 1 bad record"
+     * @param remark follows their number and noun in the summary
+     * @param overLimit stands between their number and the limit, when there are too many
+     */
+    public record Skips(String noun, String remark, String overLimit) {}
+
     private JobDescription(Builder parts) {
         this.parts = parts;
     }
@@ -83,6 +92,11 @@ public final class JobDescription {
 
     public @Nullable Verdict verdict() {
         return parts.verdict;
+    }
+
+    /** Returns null if what the job skips are plain bad records. */
+    public @Nullable Skips skips() {
+        return parts.skips;
     }
 
     /**
@@ -134,6 +148,7 @@ public final class JobDescription {
         private List<String> examples = List.of();
         private boolean sideFiles;
         private @Nullable Verdict verdict;
+        private @Nullable Skips skips;
 
         private Builder(String name, String summary, Supplier<Job> job) {
             this.name = name;
@@ -169,6 +184,11 @@ public final class JobDescription {
         /** Says that the job uses the files of {@code --file}. */
         public Builder sideFiles() {
             sideFiles = true;
+            return this;
+        }
+
+        public Builder skips(Skips wording) {
+            skips = wording;
             return this;
         }
 
