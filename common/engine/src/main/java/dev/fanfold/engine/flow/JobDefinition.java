@@ -169,6 +169,11 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
 public <T extends Resident> T resident(Class<T> kind, Resident.Factory<T> factory) throws IOException, InterruptedException { return resources.residents().get(kind, factory); }
 
     @Override
+    public void reportProgress(double share) {
+        resources.control().reportProgress(share);
+    }
+
+    @Override
     public <T> Flow<T> read(String input, Format<T> format) {
         return input(input).parsed(format);
     }
