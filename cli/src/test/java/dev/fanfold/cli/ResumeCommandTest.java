@@ -133,6 +133,7 @@ class ResumeCommandTest {
         assertThat(shell.run("clean").err()).contains("1 run");
 
         assertThat(shell.run("clean --list -q")).isEqualTo(new FakeShell.Result(0, "", ""));
+        assertThat(directory.resolve(".cache/fanfold/kept").toFile().list()).containsExactly("swept");
         assertThat(directory.resolve("out/a")).hasContent("a");
     }
 

@@ -1,5 +1,6 @@
 package dev.fanfold.cli.run;
 
+import java.time.Instant;
 import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.ExitStatus;
@@ -50,6 +51,7 @@ public final class CleanCommand extends Command {
             for (KeptRuns.Run run : runs) {
                 kept.remove(run);
             }
+            kept.removeEmptyPlaces(Instant.MAX);
         }
         if (!runs.isEmpty() && (list.isGiven() || !syntax.isQuiet())) {
             shell.println(table(runs));

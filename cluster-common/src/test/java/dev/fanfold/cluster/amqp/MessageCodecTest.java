@@ -31,7 +31,7 @@ class MessageCodecTest {
             new TaskResult.Planned(
                     OUTPUT,
                     new PlanSummary(
-                            List.of(new PlanSummary.Stage("map", 2, List.of(1))), true, false, 1, 2, List.of())),
+                            List.of(new PlanSummary.Stage("map", 2, List.of(1))), true, false, 1, 2, List.of(), null)),
             new TaskResult.Completed(OUTPUT),
             new TaskResult.Failed(FailureKind.USER_CODE, "half a pair: \ud83d", null, null),
             new TaskResult.LostInput(1, 2, 3, "gone"),

@@ -81,22 +81,37 @@ final class Execution {
         Stage stage = job.stages().get(assignment.stage() - 1);
         TaskIo io = new TaskIo(assignment, resources, plan, stage, running.reader());
         Exchange<?, ?> shuffle = stage.shuffle();
-        Partitioning partitioning = shuffle == null ? null : partitioning(job, stage, shuffle, plan);
-        KeptTask kept =
-                job.settings().hasUnits() ? null : KeptTask.of(assignment, resources, plan, stage, partitioning);
+        return new TaskResult.Completed(
+                shuffle == null
+                        ? findOrWriteResult(job, plan, stage, io, running)
+                        : findOrWriteShuffle(job, plan, stage, io, running, shuffle));
+    }
+
+    private TaskOutput findOrWriteResult(
+            JobDefinition job, StoredPlan plan, Stage stage, TaskIo io, RunningTask running) throws Exception {
         String stem = OutputNames.stem(
                 assignment.task(), plan.tasks(stage.number()), job.settings().usesHadoopFileNames());
-        TaskOutput found = kept == null
-                ? null
-                : partitioning == null ? kept.findResult(result, stem) : kept.findShuffle(data, partitioning.count());
-        if (found != null) {
-            return new TaskResult.Completed(found);
-        }
-        TaskOutput stored = shuffle == null || partitioning == null
-                ? writeResult(job, io, running, stem, kept)
-                : writeShuffle(job, io, shuffle, partitioning, kept);
-        return new TaskResult.Completed(
-                output(stored, resources.counters().all(), running.reader().skipped()));
+        KeptTask kept = kept(job, plan, stage, null);
+        TaskOutput found = kept == null ? null : kept.findResult(result, stem);
+        return found != null ? found : counted(writeResult(job, io, running, stem, kept), running);
+    }
+
+    private TaskOutput findOrWriteShuffle(
+            JobDefinition job, StoredPlan plan, Stage stage, TaskIo io, RunningTask running, Exchange<?, ?> shuffle)
+            throws Exception {
+        Partitioning partitioning = partitioning(job, stage, shuffle, plan);
+        KeptTask kept = kept(job, plan, stage, partitioning);
+        TaskOutput found = kept == null ? null : kept.findShuffle(data, partitioning.count());
+        return found != null ? found : counted(writeShuffle(job, io, shuffle, partitioning, kept), running);
+    }
+
+    private @Nullable KeptTask kept(
+            JobDefinition job, StoredPlan plan, Stage stage, @Nullable Partitioning partitioning) {
+        return job.settings().hasUnits() ? null : KeptTask.of(assignment, resources, plan, stage, partitioning);
+    }
+
+    private TaskOutput counted(TaskOutput stored, RunningTask running) {
+        return output(stored, resources.counters().all(), running.reader().skipped());
     }
 
     private TaskOutput writeResult(

@@ -28,21 +28,6 @@ public record Assignment(
         URI prefix,
         URI log,
         @Nullable Kept kept) {
-    /** Makes one whose work is not kept. */
-    public Assignment(
-            String jobId,
-            JobSpec spec,
-            int stage,
-            int task,
-            int version,
-            int slots,
-            @Nullable URI plan,
-            Map<Integer, List<Winner>> upstream,
-            URI prefix,
-            URI log) {
-        this(jobId, spec, stage, task, version, slots, plan, upstream, prefix, log, null);
-    }
-
     /**
      * The execution whose output stands for a task.
      *

@@ -20,17 +20,6 @@ public record PlanSummary(
         long inputBytes,
         List<String> notes,
         @Nullable Boolean guesses) {
-    /** Makes one that does not say whether it guesses, as release 0.1.0 did not. */
-    public PlanSummary(
-            List<Stage> stages,
-            boolean sideEffects,
-            boolean hadoopNames,
-            long inputFiles,
-            long inputBytes,
-            List<String> notes) {
-        this(stages, sideEffects, hadoopNames, inputFiles, inputBytes, notes, null);
-    }
-
     /**
      * One stage.
      *

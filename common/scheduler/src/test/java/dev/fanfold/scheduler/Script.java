@@ -86,7 +86,7 @@ final class Script {
             stages.add(new PlanSummary.Stage(
                     stages.isEmpty() ? "map" : "reduce", size, stages.isEmpty() ? List.of() : List.of(stages.size())));
         }
-        return new PlanSummary(stages, sideEffects, false, 1, 1, List.of());
+        return new PlanSummary(stages, sideEffects, false, 1, 1, List.of(), null);
     }
 
     static AttemptId id(String name) {

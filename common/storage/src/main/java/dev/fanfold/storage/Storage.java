@@ -1,5 +1,8 @@
 package dev.fanfold.storage;
 
+import java.util.zip.CheckedOutputStream;
+import java.util.zip.CRC32C;
+import java.io.OutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -72,6 +75,25 @@ public interface Storage {
             }
         }
         return tree;
+    }
+
+    /** Writes all of an object to a stream. {@code onBlock} is called for each block, as a sign of life. */
+    default void copyTo(URI object, OutputStream out, Runnable onBlock) throws IOException {
+        try (ObjectReader reader = open(object);
+                InputStream in = reader.read(0, reader.size())) {
+            byte[] block = new byte[(int) Math.min(reader.size() + 1, 128 << 10)];
+            for (int count; (count = in.read(block)) >= 0; ) {
+                onBlock.run();
+                out.write(block, 0, count);
+            }
+        }
+    }
+
+    /** Reads an object as {@link #copyTo} does, and returns its CRC32C. */
+    default long crc32c(URI object, Runnable onBlock) throws IOException {
+        CRC32C crc = new CRC32C();
+        copyTo(object, new CheckedOutputStream(OutputStream.nullOutputStream(), crc), onBlock);
+        return crc.getValue();
     }
 
     /** Copies an object to a local file, which it replaces. */

@@ -115,7 +115,7 @@ abstract class JpaStoreContract extends StateStoreContract {
                 plain.status(),
                 plain.spec(),
                 null,
-                new PlanSummary(List.of(), false, false, 0, 0, List.of(text)),
+                new PlanSummary(List.of(), false, false, 0, 0, List.of(text), null),
                 0,
                 0,
                 null);

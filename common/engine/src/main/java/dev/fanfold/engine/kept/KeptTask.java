@@ -1,5 +1,6 @@
 package dev.fanfold.engine.kept;
 
+import static dev.fanfold.engine.kept.Shelves.ifPossible;
 import dev.fanfold.api.Text;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.kept.KeptEntry.Item;
@@ -187,7 +188,7 @@ public final class KeptTask {
             for (StagedPart part : parts) {
                 held.add(shelves.hold(Kept.HELD, part));
             }
-            shelves.put(name, entry.with(Text.of(stem), held, shelves.holdFiles(added)));
+            shelves.put(name, entry.with(Text.of(stem), held, shelves.holdFiles(added, entry.files())));
         });
     }
 
@@ -205,13 +206,5 @@ public final class KeptTask {
             }
         }
         return null;
-    }
-
-    private static void ifPossible(IORunnable keeping) {
-        try {
-            keeping.run();
-        } catch (IOException notKept) {
-            // The task has succeeded all the same.
-        }
     }
 }

@@ -107,15 +107,10 @@ public final class KeptUnits implements WorkUnits {
     private static void keep(Shelves shelves, String name, KeptEntry entry, @Nullable Path files, Emitted emitted)
             throws IOException {
         Path large = emitted.file();
-        try {
-            List<KeptEntry.Item> objects = large == null
-                    ? List.of()
-                    : List.of(shelves.hold(
-                            Kept.UNITS,
-                            new StagedPart("", large.toUri(), Files.size(large), 0, shelves.crc32c(large.toUri()))));
-            shelves.put(name, entry.with(emitted.inMemory(), objects, shelves.holdFiles(files)));
-        } catch (IOException notKept) {
-            // The unit has succeeded all the same.
-        }
+        Shelves.ifPossible(() -> {
+            List<KeptEntry.Item> objects =
+                    large == null ? List.of() : List.of(shelves.holdEmitted(large, entry.objects()));
+            shelves.put(name, entry.with(emitted.inMemory(), objects, shelves.holdFiles(files, entry.files())));
+        });
     }
 }

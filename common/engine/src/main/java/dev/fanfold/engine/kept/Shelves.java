@@ -1,5 +1,9 @@
 package dev.fanfold.engine.kept;
 
+import org.apache.commons.io.function.IORunnable;
+import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Text;
@@ -59,18 +63,32 @@ final class Shelves {
         storage.writeAll(Locations.child(kept.own(), name), entry.toBytes(), false);
     }
 
-    /** Keeps an object, as a link or else as a copy if the job resumes or the copy is cheap. */
+    /** Keeps something, unless storage fails or it is not worth keeping. The work has succeeded either way. */
+    static void ifPossible(IORunnable keeping) {
+        try {
+            keeping.run();
+        } catch (IOException notKept) {
+            // A later run does the work again.
+        }
+    }
+
     Item hold(String shelf, StagedPart object) throws IOException {
+        String path = shelve(shelf, object.source(), object.bytes());
+        return new Item(path, object.name(), object.bytes(), object.records(), object.checksum());
+    }
+
+    /** Keeps an object, as a link or else as a copy if the job resumes or the copy is cheap, and returns its path. */
+    private String shelve(String shelf, URI source, long bytes) throws IOException {
         String path = shelf + Long.toHexString(ThreadLocalRandom.current().nextLong());
         URI target = Locations.child(kept.own(), path);
-        if (!link(object.source(), target)) {
-            copiedBytes += object.bytes();
+        if (!link(source, target)) {
+            copiedBytes += bytes;
             if (!isWorthCopying(copiedBytes)) {
                 throw new IOException("Doing the work again costs less than keeping it.");
             }
-            copy(object.source(), target, false);
+            copy(source, target, false);
         }
-        return new Item(path, object.name(), object.bytes(), object.records(), object.checksum());
+        return path;
     }
 
     private boolean isWorthCopying(long bytes) {
@@ -78,15 +96,39 @@ final class Shelves {
         return spec.policy().resume() != null || bytes <= ALWAYS_CHEAP_BYTES + workMillis * CHEAP_BYTES_PER_MILLI;
     }
 
-    /** Keeps all that lies below a local directory, which must be regular files. */
-    List<Item> holdFiles(@Nullable Path directory) throws IOException {
-        List<Item> items = new ArrayList<>();
-        for (Entry entry : directory == null ? List.<Entry>of() : storage.listTree(directory.toUri())) {
-            if (entry.kind() != Entry.Kind.FILE) {
-                throw new IOException(entry.name() + " is no regular file.");
+    /** Keeps what a unit has emitted to a file. {@code restored} has the item that it was fetched from, if any. */
+    Item holdEmitted(Path file, List<Item> restored) throws IOException {
+        long bytes = Files.size(file);
+        String path = shelve(Kept.UNITS, file.toUri(), bytes);
+        return new Item(path, "", bytes, 0, restored.isEmpty() ? crc32c(file.toUri()) : restored.get(0).checksum());
+    }
+
+    /**
+     * Keeps all that lies below a local directory, which must be regular files. None is read for its checksum before
+     * all are kept.
+     *
+     * @param restored the items that {@link #fetchFiles} has filled the directory with, whose checksums are known
+     */
+    List<Item> holdFiles(@Nullable Path directory, List<Item> restored) throws IOException {
+        if (directory == null) {
+            return List.of();
+        }
+        URI root = directory.toUri();
+        Map<Entry, String> paths = new LinkedHashMap<>();
+        for (Entry file : storage.listTree(root)) {
+            if (file.kind() != Entry.Kind.FILE) {
+                throw new IOException(file.name() + " is no regular file.");
             }
-            URI file = Locations.child(requireNonNull(directory).toUri(), entry.name());
-            items.add(hold(Kept.HELD, new StagedPart(entry.name(), file, entry.size(), 0, crc32c(file))));
+            paths.put(file, shelve(Kept.HELD, Locations.child(root, file.name()), file.size()));
+        }
+        Map<String, Long> known = new HashMap<>();
+        restored.forEach(item -> known.put(item.name(), item.checksum()));
+        List<Item> items = new ArrayList<>();
+        for (Map.Entry<Entry, String> shelved : paths.entrySet()) {
+            Entry file = shelved.getKey();
+            Long checksum = known.get(file.name());
+            items.add(new Item(shelved.getValue(), file.name(), file.size(), 0,
+                    checksum != null ? checksum : crc32c(Locations.child(root, file.name()))));
         }
         return items;
     }
@@ -153,26 +195,12 @@ final class Shelves {
 
     private void copy(URI source, URI target, boolean durable) throws IOException {
         try (ObjectWriter writer = storage.create(target, durable)) {
-            read(source, block -> writer.write(block.array(), block.offset(), block.length()));
+            storage.copyTo(source, writer, resources::pulse);
             writer.commit();
         }
     }
 
-    long crc32c(URI object) throws IOException {
-        CRC32C crc = new CRC32C();
-        read(object, block -> crc.update(block.array(), block.offset(), block.length()));
-        return crc.getValue();
-    }
-
-    private void read(URI object, IOConsumer<Text> blocks) throws IOException {
-        try (ObjectReader reader = storage.open(object);
-                InputStream in = reader.read(0, reader.size())) {
-            byte[] buffer = new byte[(int) Math.min(reader.size() + 1, 128 << 10)];
-            Text block = new Text();
-            for (int count; (count = in.read(buffer)) >= 0; ) {
-                resources.pulse();
-                blocks.accept(block.set(buffer, 0, count));
-            }
-        }
+    private long crc32c(URI object) throws IOException {
+        return storage.crc32c(object, resources::pulse);
     }
 }

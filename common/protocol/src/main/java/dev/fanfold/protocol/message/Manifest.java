@@ -22,10 +22,4 @@ public record Manifest(
         Map<Integer, List<Assignment.Winner>> upstream,
         URI directory,
         URI logs,
-        @Nullable Kept kept) {
-    /** Makes one whose tasks keep nothing. */
-    public Manifest(
-            JobSpec spec, @Nullable URI plan, Map<Integer, List<Assignment.Winner>> upstream, URI directory, URI logs) {
-        this(spec, plan, upstream, directory, logs, null);
-    }
-}
+        @Nullable Kept kept) {}

@@ -41,7 +41,8 @@ public final class KeptRuns {
     /** Returns the runs, the one that was used last first. */
     public List<Run> list() throws IOException {
         List<Run> runs = new ArrayList<>();
-        for (URI place : places()) {
+        for (Entry entry : places()) {
+            URI place = Locations.child(root, entry.segment());
             for (Entry run : storage.list(place)) {
                 if (run.isDirectory()) {
                     runs.add(measure(run, Locations.child(place, run.segment())));
@@ -52,10 +53,9 @@ public final class KeptRuns {
         return runs;
     }
 
-    private List<URI> places() throws IOException {
+    private List<Entry> places() throws IOException {
         return storage.list(root).stream()
                 .filter(entry -> entry.isDirectory() && entry.name().matches("[0-9a-f]{32}"))
-                .map(entry -> Locations.child(root, entry.segment()))
                 .toList();
     }
 
@@ -97,10 +97,14 @@ public final class KeptRuns {
                 bytes += run.bytes();
             }
         }
-        for (Entry place : storage.list(root)) {
+        removeEmptyPlaces(recently);
+    }
+
+    /** Removes the directories that hold no run, except those changed since a time, where one may be starting. */
+    public void removeEmptyPlaces(Instant unchangedSince) throws IOException {
+        for (Entry place : places()) {
             URI directory = Locations.child(root, place.segment());
-            if (place.name().matches("[0-9a-f]{32}")
-                    && place.modifiedMillis() < recently.toEpochMilli()
+            if (!Instant.ofEpochMilli(place.modifiedMillis()).isAfter(unchangedSince)
                     && storage.list(directory).isEmpty()) {
                 storage.delete(directory);
             }

@@ -45,7 +45,7 @@ class PaperScaleTest implements TaskQueue {
             false,
             1,
             1,
-            List.of());
+            List.of(), null);
 
     private final Agenda agenda = new Agenda(1);
     private final StateStore rows = new InMemoryStateStore();

@@ -34,7 +34,7 @@ record SimulatedJob(String id, List<List<Integer>> reads, boolean random, boolea
             int tasks = random ? agenda.between(1, 6) : 2 + Math.floorMod(id.hashCode() + stages.size(), 5);
             stages.add(new PlanSummary.Stage(read.isEmpty() ? "map" : "reduce", tasks, read));
         }
-        return new PlanSummary(stages, false, false, 1, 1, List.of());
+        return new PlanSummary(stages, false, false, 1, 1, List.of(), null);
     }
 
     /** Returns the records that pass through a stage, in order. */

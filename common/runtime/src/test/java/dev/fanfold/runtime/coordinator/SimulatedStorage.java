@@ -105,7 +105,7 @@ final class SimulatedStorage {
                 URI work = directory(stage.job(), "work");
                 URI name = URI.create(work.toString() + ++names);
                 URI written = stage.last() ? directory(stage.job(), "parts") : work;
-                manifests.put(name, new Manifest(stage.job().spec(), stage.plan(), stage.upstream(), written, work));
+                manifests.put(name, new Manifest(stage.job().spec(), stage.plan(), stage.upstream(), written, work, null));
                 mayCrash.run();
                 return name;
             }

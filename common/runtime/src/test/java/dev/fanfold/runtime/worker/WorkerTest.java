@@ -78,7 +78,7 @@ class WorkerTest implements ReportQueue {
                 null,
                 Parallelism.DEFAULT,
                 Policy.DEFAULT);
-        manifests.write(MANIFEST, new Manifest(spec, null, Map.of(), directory.toUri(), directory.toUri()));
+        manifests.write(MANIFEST, new Manifest(spec, null, Map.of(), directory.toUri(), directory.toUri(), null));
     }
 
     @Test

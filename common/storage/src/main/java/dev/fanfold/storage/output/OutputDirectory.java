@@ -203,7 +203,7 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         contents().stream().map(Entry::name).filter(OutputNames::isPart).forEach(others::add);
         for (StagedPart part : parts) {
             URI published = inOutput(part.name());
-            if (!hasSizeOf(part.file(), published) || crc32c(published) != part.checksum()) {
+            if (!hasSizeOf(part.file(), published) || storage.crc32c(published, () -> {}) != part.checksum()) {
                 return false;
             }
             others.remove(part.name());
@@ -227,7 +227,7 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
             if (found.isEmpty()) {
                 return false;
             }
-            lines.add(TaskFiles.line(found.get().size(), crc32c(inOutput(name)), name));
+            lines.add(TaskFiles.line(found.get().size(), storage.crc32c(inOutput(name), () -> {}), name));
         }
         return TaskFiles.checksum(lines) == reported;
     }
@@ -239,15 +239,6 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
     final boolean hasSizeOf(StagedFile file, URI object) throws IOException {
         Optional<Entry> found = storage.stat(object);
         return found.isPresent() && found.get().size() == file.bytes();
-    }
-
-    private long crc32c(URI object) throws IOException {
-        try (ObjectReader reader = storage.open(object);
-                InputStream in = reader.read(0, reader.size())) {
-            CRC32C crc = new CRC32C();
-            new CheckedInputStream(in, crc).transferTo(OutputStream.nullOutputStream());
-            return crc.getValue();
-        }
     }
 
     /** Returns what lies directly in the directory and counts as its content. */
