@@ -9,12 +9,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ResumeCommandTest {
     @TempDir
@@ -92,6 +97,55 @@ class ResumeCommandTest {
 
         assertThat(shell.run("run grep c in --resume").err())
                 .contains("Nothing was reused, because the option --regexp has changed");
+    }
+
+    @Test
+    void saysWhyNothingOfAnEarlierRunIsReused() throws IOException {
+        String run = "run wordcount in -o out --no-split --split-size 1 --reducers 1";
+        shell.run(run);
+        shell.write("in/a", "other words\n");
+        assertThat(shell.run(run + " --resume").err())
+                .contains("Nothing was reused, because the output of 2 finished tasks was not kept");
+
+        for (String name : List.of("a", "b", "c")) {
+            shell.write("in/" + name, "all new " + name + "\n");
+        }
+        assertThat(shell.run(run + " --resume").err()).contains("Nothing was reused, because the input has changed");
+        assertThat(shell.run(run + " --resume").err()).doesNotContain("Nothing was reused");
+
+        shell.run("run each in --command false --max-failed 3 -o none");
+        assertThat(shell.run("run each in --command false --max-failed 3 -o none --allow-empty --resume")
+                        .err())
+                .contains("Nothing was reused, because earlier runs have kept no result");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"wordcount in, mr-out-0", "each in --command cp${IFS}{}${IFS}{out}, a"})
+    void anUnchangedResumeLeavesTheOutputUntouched(String job, String file) throws IOException {
+        String run = "run " + job + " -o out";
+        shell.run(run);
+        Map<Path, Object> before = inodesAndTimes();
+
+        for (int round = 0; round < 2; round++) {
+            assertThat(shell.run(run + " --resume").err()).contains("left untouched");
+            assertThat(inodesAndTimes()).isEqualTo(before);
+        }
+        assertThat(directory.toFile().list()).noneMatch(name -> name.startsWith(".fanfold-staging"));
+
+        String result = Files.readString(directory.resolve("out/" + file));
+        shell.write("out/" + file, result.replace('a', 'x'));
+        assertThat(shell.run(run + " --resume").err()).doesNotContain("left untouched");
+        assertThat(directory.resolve("out/" + file)).hasContent(result);
+    }
+
+    private Map<Path, Object> inodesAndTimes() throws IOException {
+        Map<Path, Object> states = new HashMap<>();
+        try (Stream<Path> tree = Files.walk(directory.resolve("out"))) {
+            for (Path path : tree.toList()) {
+                states.put(path, Files.readAttributes(path, "fileKey,lastModifiedTime"));
+            }
+        }
+        return states;
     }
 
     @Test

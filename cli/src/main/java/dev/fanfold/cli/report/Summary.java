@@ -154,6 +154,22 @@ public final class Summary {
         if (units > 0) {
             lines.add("  Reused from earlier runs: the results of " + Units.count(units, "command") + ".");
         }
+        if (tasks + units == 0
+                && job.state() == JobState.SUCCEEDED
+                && job.counters().containsKey(Counters.EARLIER_RUNS)) {
+            lines.add("  Nothing was reused, because " + whyNothingWasReused());
+        }
+    }
+
+    private String whyNothingWasReused() {
+        long redone = job.counters().getOrDefault(Counters.REDONE_TASKS, 0L);
+        if (redone > 0) {
+            return "the output of " + Units.count(redone, "finished task") + " was not kept, or is damaged."
+                    + " A run that succeeds without --resume keeps no maps' output.";
+        }
+        return job.counters().getOrDefault(Counters.INPUT_CHANGED, 0L) > 0
+                ? "the input has changed, and no kept result is of the input as it is now."
+                : "earlier runs have kept no result that can be used again.";
     }
 
     private void addFaults(AttemptTotals attempts) {

@@ -1,6 +1,5 @@
 package dev.fanfold.cli.run;
 
-import java.time.Instant;
 import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.ExitStatus;
@@ -15,6 +14,7 @@ import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storages;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -107,14 +108,43 @@ class ResumeTest {
         }
     }
 
-    /** Replaces the file, since it may be a link to one in the output. */
-    private void damage(Random random) throws IOException {
-        for (Path file : filesIn("kept")) {
+    /** What a power cut leaves of a file that was not synced, and what a bad disk does. */
+    private enum Damage {
+        MISSING,
+        EMPTY,
+        TRUNCATED,
+        ZEROS,
+        ZEROS_AT_THE_END,
+        FLIPPED_BIT;
+
+        /** Replaces the file, since it may be a link to one in the output. */
+        void strike(Path file, Random random) throws IOException {
             byte[] bytes = Files.readAllBytes(file);
-            if (bytes.length > 0 && random.nextInt(8) == 0 && !file.endsWith("done") && !file.endsWith("about")) {
-                Files.delete(file);
-                bytes[random.nextInt(bytes.length)] ^= 1;
-                Files.write(file, random.nextBoolean() ? bytes : Arrays.copyOf(bytes, random.nextInt(bytes.length)));
+            int at = random.nextInt(Math.max(1, bytes.length));
+            Files.delete(file);
+            if (this == FLIPPED_BIT && bytes.length > 0) {
+                bytes[at] ^= 1;
+            }
+            switch (this) {
+                case MISSING -> {}
+                case EMPTY -> Files.createFile(file);
+                case TRUNCATED -> Files.write(file, Arrays.copyOf(bytes, at));
+                case ZEROS -> Files.write(file, new byte[bytes.length]);
+                case ZEROS_AT_THE_END -> Files.write(file, Arrays.copyOf(Arrays.copyOf(bytes, at), bytes.length));
+                case FLIPPED_BIT -> Files.write(file, bytes);
+            }
+        }
+    }
+
+    /** Spares what says whose the output is, since that is synced. */
+    private void damage(Random random) throws IOException {
+        int oneIn = random.nextBoolean() ? 3 : 8;
+        for (Path file : filesIn("kept")) {
+            boolean synced = (file.endsWith("done") || file.endsWith("about"))
+                    && Files.exists(file.resolveSibling("done"))
+                    && Files.exists(directory.resolve("out"));
+            if (!synced && random.nextInt(oneIn) == 0) {
+                Damage.values()[random.nextInt(Damage.values().length)].strike(file, random);
             }
         }
     }
@@ -163,6 +193,27 @@ class ResumeTest {
             }
         }
         assertThat(reused).as(line).isPositive();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachKindOfKeptFileIsCheckedBeforeItIsUsed(Damage damage) throws IOException {
+        Random random = new Random(1);
+        write("in/a", 4000, random);
+        List<String> expected = job("wordcount").run().lines();
+        for (String shelf : List.of("about", "plan", "tasks", "maps", "held")) {
+            kept("wordcount").resume().run().lines();
+            // Without the parts, the reducers need the maps' files.
+            for (Path file : filesIn("kept")) {
+                if (file.endsWith(shelf) || file.getParent().endsWith(shelf)) {
+                    damage.strike(file, random);
+                } else if (file.getParent().endsWith("held")) {
+                    Files.delete(file);
+                }
+            }
+
+            assertThat(kept("wordcount").resume().run().lines()).as(shelf).isEqualTo(expected);
+        }
     }
 
     @ParameterizedTest

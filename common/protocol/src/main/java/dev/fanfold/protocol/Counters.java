@@ -21,6 +21,15 @@ public final class Counters {
     /** Units of tasks, such as the files of {@code each}, whose result an earlier run had kept. */
     public static final String REUSED_UNITS = "fanfold.reused_units";
 
+    /** The earlier runs in which a resumed job looks for finished work. */
+    public static final String EARLIER_RUNS = "fanfold.earlier_runs";
+
+    /** Is 1 if a resumed job's input is not that of the run before. */
+    public static final String INPUT_CHANGED = "fanfold.input_changed";
+
+    /** Tasks that an earlier run had finished, and that ran again because their result was gone or damaged. */
+    public static final String REDONE_TASKS = "fanfold.redone_tasks";
+
     /** Records that were skipped. A job fails once the sum over its winners passes its limit. */
     public static final String BAD_RECORDS = "fanfold.bad_records";
 

@@ -1,5 +1,6 @@
 package dev.fanfold.protocol;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,12 @@ public record PlanSummary(
         long inputBytes,
         List<String> notes,
         @Nullable Boolean guesses) {
+    public PlanSummary withNote(String note) {
+        List<String> all = new ArrayList<>(notes);
+        all.add(note);
+        return new PlanSummary(stages, sideEffects, hadoopNames, inputFiles, inputBytes, all, guesses);
+    }
+
     /**
      * One stage.
      *

@@ -1,8 +1,11 @@
 package dev.fanfold.scheduler;
 
+import org.jspecify.annotations.Nullable;
+
 /** How an {@link Effect.Commit} ended. */
 public sealed interface CommitOutcome {
-    record Done() implements CommitOutcome {}
+    /** The result is whole. The note, if any, is a line for the summary. */
+    record Done(@Nullable String note) implements CommitOutcome {}
 
     /** A winner's part, or a file that it added to the output, is gone. */
     record PartLost(int task, String message) implements CommitOutcome {}

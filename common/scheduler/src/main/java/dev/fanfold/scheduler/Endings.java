@@ -9,6 +9,7 @@ import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobState;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Decides how a job ends, and how long its scratch data stays. */
 final class Endings {
@@ -56,7 +57,10 @@ final class Endings {
                 job.jobRun(), job.ticket, parts, requireNonNull(job.plan).hadoopNames()));
     }
 
-    void committed(Job job) {
+    void committed(Job job, @Nullable String note) {
+        if (note != null) {
+            job.plan = requireNonNull(job.plan).withNote(note);
+        }
         end(job, JobState.SUCCEEDED, job.spec.output() == null);
     }
 

@@ -174,8 +174,8 @@ public final class Scheduler {
         if (job == null) {
             return;
         }
-        if (outcome instanceof CommitOutcome.Done) {
-            endings.committed(job);
+        if (outcome instanceof CommitOutcome.Done done) {
+            endings.committed(job, done.note());
         } else if (outcome instanceof CommitOutcome.PartLost lost) {
             job.state = JobState.RUNNING;
             winners.lost(job.lastStage().tasks[lost.task()], lost.message());

@@ -48,7 +48,7 @@ class JobLifeTest {
         assertThat(cluster.jobs.get("a").status().state()).isEqualTo(JobState.COMMITTING);
 
         cluster.restart();
-        cluster.endCommit(new CommitOutcome.Done());
+        cluster.endCommit(new CommitOutcome.Done(null));
 
         assertThat(cluster.commits).hasSize(2);
         assertThat(cluster.commits.get(1).parts())
@@ -185,7 +185,7 @@ class JobLifeTest {
         assertRefused(() -> cluster.retry("a"), RequestException.Reason.CONFLICT, "RUNNING");
 
         cluster.complete("1-0#1");
-        cluster.endCommit(new CommitOutcome.Done());
+        cluster.endCommit(new CommitOutcome.Done(null));
         assertRefused(() -> cluster.retry("a"), RequestException.Reason.CONFLICT, "SUCCEEDED");
     }
 

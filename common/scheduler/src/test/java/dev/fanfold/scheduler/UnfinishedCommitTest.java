@@ -19,7 +19,7 @@ class UnfinishedCommitTest {
             assertThat(cluster.job().state()).isEqualTo(JobState.COMMITTING);
             cluster.advance(10_000);
         }
-        cluster.endCommit(new CommitOutcome.Done());
+        cluster.endCommit(new CommitOutcome.Done(null));
 
         assertThat(cluster.job().state()).isEqualTo(JobState.SUCCEEDED);
     }

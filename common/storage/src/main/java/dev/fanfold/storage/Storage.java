@@ -1,10 +1,8 @@
 package dev.fanfold.storage;
 
-import java.util.zip.CheckedOutputStream;
-import java.util.zip.CRC32C;
-import java.io.OutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +10,8 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 
 /**
  * Write-once objects named by URI. A directory's URI ends with a slash. Implementations are thread-safe, and report a

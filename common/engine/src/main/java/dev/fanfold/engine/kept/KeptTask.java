@@ -1,6 +1,7 @@
 package dev.fanfold.engine.kept;
 
 import static dev.fanfold.engine.kept.Shelves.ifPossible;
+
 import dev.fanfold.api.Text;
 import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.kept.KeptEntry.Item;
@@ -27,7 +28,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one task's result, or finds it in an earlier run. What is found is kept anew, so the earlier run can go. */
@@ -193,17 +193,23 @@ public final class KeptTask {
     }
 
     private @Nullable TaskOutput find(Restorer restorer) {
+        boolean wasFinished = false;
         for (URI run : kept.earlier()) {
             try {
                 KeptEntry entry = shelves.entry(run, name);
                 if (entry.proof().equals(key.proof(entry.kinds(), entry.filesByInput()))) {
+                    wasFinished = true;
                     Map<String, Long> counters = new TreeMap<>(entry.counters());
+                    counters.remove(Counters.REDONE_TASKS);
                     counters.put(Counters.REUSED_TASKS, 1L);
                     return restorer.restore(run, entry).with(counters, List.of(), null);
                 }
             } catch (IOException missingOrDamaged) {
                 // An older run may have it.
             }
+        }
+        if (wasFinished) {
+            resources.counters().add(Counters.REDONE_TASKS, 1);
         }
         return null;
     }

@@ -1,12 +1,5 @@
 package dev.fanfold.engine.kept;
 
-import org.apache.commons.io.function.IORunnable;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import java.util.Map;
-import static java.util.Objects.requireNonNull;
-
-import dev.fanfold.api.Text;
 import dev.fanfold.engine.kept.KeptEntry.Item;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.JobSpec;
@@ -15,12 +8,10 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
-import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.ObjectWriter;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.output.StagedPart;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
@@ -28,10 +19,12 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.zip.CRC32C;
-import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** Moves the entries and objects of one task or unit to and from the directories of kept work. Its errors cost only work done again. */
@@ -100,7 +93,12 @@ final class Shelves {
     Item holdEmitted(Path file, List<Item> restored) throws IOException {
         long bytes = Files.size(file);
         String path = shelve(Kept.UNITS, file.toUri(), bytes);
-        return new Item(path, "", bytes, 0, restored.isEmpty() ? crc32c(file.toUri()) : restored.get(0).checksum());
+        return new Item(
+                path,
+                "",
+                bytes,
+                0,
+                restored.isEmpty() ? crc32c(file.toUri()) : restored.get(0).checksum());
     }
 
     /**
@@ -127,7 +125,11 @@ final class Shelves {
         for (Map.Entry<Entry, String> shelved : paths.entrySet()) {
             Entry file = shelved.getKey();
             Long checksum = known.get(file.name());
-            items.add(new Item(shelved.getValue(), file.name(), file.size(), 0,
+            items.add(new Item(
+                    shelved.getValue(),
+                    file.name(),
+                    file.size(),
+                    0,
                     checksum != null ? checksum : crc32c(Locations.child(root, file.name()))));
         }
         return items;

@@ -115,6 +115,11 @@ public final class Planner implements AutoCloseable {
         if (kept != null && kept.note() != null) {
             notes.add(kept.note());
         }
+        if (kept != null && !kept.earlier().isEmpty()) {
+            ResumedPlan resumed = new ResumedPlan(resources, kept, job.guesses(), stages.size());
+            resources.counters().add(Counters.EARLIER_RUNS, kept.earlier().size());
+            resources.counters().add(Counters.INPUT_CHANGED, resumed.isForOtherInputThan(input.state()) ? 1 : 0);
+        }
         if (restart != null) {
             notes.add(restart);
         }

@@ -33,6 +33,11 @@ public final class ResumedPlan {
         return plan != null && plan.hasSameInputAs(other);
     }
 
+    /** Returns false if there is no earlier plan to tell by. */
+    boolean isForOtherInputThan(long inputState) {
+        return plan != null && !plan.isFor(inputState);
+    }
+
     @Nullable
     EarlierCuts cuts(int stage, Listing listing, boolean anyOrder) {
         StoredPlan earlier = plan;

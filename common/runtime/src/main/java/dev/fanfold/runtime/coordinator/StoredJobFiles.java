@@ -196,8 +196,14 @@ final class StoredJobFiles implements JobFiles {
             if (output == null) {
                 return checkParts(commit.parts());
             }
-            OutputDirectory.of(storage, output, commit.job().key()).commit(commit.parts(), commit.hadoopNames());
-            return new CommitOutcome.Done();
+            OutputDirectory directory =
+                    OutputDirectory.of(storage, output, commit.job().key());
+            if (commit.job().spec().policy().resume() != null
+                    && directory.leaveIfSame(commit.parts(), commit.hadoopNames())) {
+                return new CommitOutcome.Done("The output held this result already, and was left untouched.");
+            }
+            directory.commit(commit.parts(), commit.hadoopNames());
+            return new CommitOutcome.Done(null);
         } catch (MissingPartException e) {
             return new CommitOutcome.PartLost(e.task(), LocalFiles.reason(e));
         } catch (RefusedException e) {
@@ -227,7 +233,7 @@ final class StoredJobFiles implements JobFiles {
                         task, "The part " + Locations.display(part.location()) + " is missing or has changed.");
             }
         }
-        return new CommitOutcome.Done();
+        return new CommitOutcome.Done(null);
     }
 
     @Override

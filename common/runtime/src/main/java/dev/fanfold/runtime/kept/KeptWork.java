@@ -151,10 +151,12 @@ public final class KeptWork {
                 && storage.stat(Locations.child(own, Kept.UNITS)).isEmpty()) {
             storage.delete(own);
         } else {
+            // An output outlasts a power cut, and so must the record of whose it is.
+            boolean durable = output != null;
             // Another run's success may have deleted this one's directory.
-            storage.writeAll(Locations.child(own, About.FILE), about.toBytes(), false);
+            storage.writeAll(Locations.child(own, About.FILE), about.toBytes(), durable);
             storage.writeAll(
-                    Locations.child(own, DONE), (output == null ? "" : stateOf(output)).getBytes(UTF_8), false);
+                    Locations.child(own, DONE), (output == null ? "" : stateOf(output)).getBytes(UTF_8), durable);
         }
         for (EarlierRun run : runs(spec, own)) {
             boolean sameJob = differences(spec, about, run).isEmpty();
@@ -230,7 +232,7 @@ public final class KeptWork {
         }
     }
 
-    /** Every commit writes a new mark, so its state tells which run the output is of. */
+    /** Every commit that changes the output writes a new mark, so its state tells which run the output is of. */
     private String stateOf(OutputSpec output) throws IOException {
         return storage.stat(Locations.child(output.directory(), OutputNames.SUCCESS))
                 .map(mark -> mark.identity() + " " + mark.modifiedMillis())

@@ -65,7 +65,8 @@ class EventLoopTest implements TaskQueue, CoordinatorListener {
             false,
             1,
             1,
-            List.of(), null);
+            List.of(),
+            null);
     private static final String JOB = "0000000100000";
     private static final CoordinatorSettings SETTINGS =
             new CoordinatorSettings(Duration.ofSeconds(10), 10, Duration.ofHours(1), Duration.ofDays(1), 100);

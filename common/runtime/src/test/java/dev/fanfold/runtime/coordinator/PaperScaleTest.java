@@ -45,7 +45,8 @@ class PaperScaleTest implements TaskQueue {
             false,
             1,
             1,
-            List.of(), null);
+            List.of(),
+            null);
 
     private final Agenda agenda = new Agenda(1);
     private final StateStore rows = new InMemoryStateStore();
@@ -204,7 +205,7 @@ class PaperScaleTest implements TaskQueue {
         @Override
         public CommitOutcome commit(Effect.Commit commit) {
             commits.add(commit);
-            return new CommitOutcome.Done();
+            return new CommitOutcome.Done(null);
         }
 
         @Override

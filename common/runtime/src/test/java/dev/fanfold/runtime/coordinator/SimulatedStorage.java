@@ -138,7 +138,7 @@ final class SimulatedStorage {
                 mayCrash.run();
                 deleteParts(commit.job());
                 mayCrash.run();
-                return new CommitOutcome.Done();
+                return new CommitOutcome.Done(null);
             }
 
             @Override

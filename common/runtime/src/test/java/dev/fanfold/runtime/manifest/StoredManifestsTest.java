@@ -42,7 +42,8 @@ class StoredManifestsTest {
             place.resolve("plan"),
             Map.of(1, List.of(new Assignment.Winner(3, place.resolve("1-0")))),
             place,
-            place, null);
+            place,
+            null);
 
     @TempDir
     Path directory;

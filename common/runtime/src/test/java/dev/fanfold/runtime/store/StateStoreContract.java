@@ -45,7 +45,8 @@ public abstract class StateStoreContract {
             false,
             2,
             1L << 40,
-            List.of("1 link was passed over"), null);
+            List.of("1 link was passed over"),
+            null);
 
     /** Returns the same store throughout a test, which is empty at its start. */
     protected abstract StateStore store();

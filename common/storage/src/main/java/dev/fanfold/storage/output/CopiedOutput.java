@@ -186,6 +186,12 @@ final class CopiedOutput extends OutputDirectory {
         }
     }
 
+    /** Comparing would download what a commit copies inside the store, and only a commit supersedes another that has begun. */
+    @Override
+    boolean consistsOf(List<StagedFile> files) {
+        return false;
+    }
+
     @Override
     boolean canBeUndone() {
         try {

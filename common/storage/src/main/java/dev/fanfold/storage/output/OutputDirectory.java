@@ -6,12 +6,9 @@ import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
-import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.Privacy;
 import dev.fanfold.storage.Storage;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -21,8 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 
 /**
  * One job's output directory, from the first check to the commit. The object holds no state: what a crash leaves in
@@ -106,6 +101,36 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         } catch (IOException e) {
             throw canBeUndone() ? e : new UnfinishedCommitException(e);
         }
+        tidyUp();
+    }
+
+    /**
+     * Stands in for {@link #commit} if the output may be replaced, but holds the winners' very files already. It then
+     * stays untouched.
+     *
+     * @return false if a commit is needed, in which case nothing has changed
+     * @throws MissingPartException as {@link #commit} does
+     */
+    public final boolean leaveIfSame(List<TaskOutput> winners, boolean hadoopNames) throws IOException {
+        if (!spec.overwrite()) {
+            return false;
+        }
+        List<List<StagedPart>> parts = partsOf(winners, hadoopNames);
+        List<StagedFile> files = new ArrayList<>();
+        parts.forEach(ofTask -> ofTask.forEach(part -> files.add(part.file())));
+        try {
+            files.addAll(requireStaged(winners, parts));
+        } catch (MissingPartException perhapsCommitted) {
+            return false;
+        }
+        if (!consistsOf(files)) {
+            return false;
+        }
+        tidyUp();
+        return true;
+    }
+
+    private void tidyUp() {
         try {
             deleteStaging();
         } catch (IOException leftOver) {
@@ -128,6 +153,9 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
 
     /** Takes the parts, followed by the added files, and whether they hold no record and no added file. */
     abstract void publish(List<StagedFile> files, boolean empty) throws IOException;
+
+    /** Returns whether the output is sure to be whole, and to hold these files' bytes and nothing else. */
+    abstract boolean consistsOf(List<StagedFile> files) throws IOException;
 
     abstract boolean canBeUndone();
 

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -96,6 +97,32 @@ final class RenamedOutput extends OutputDirectory {
     @Override
     boolean isPublished(List<TaskOutput> winners, List<StagedPart> parts) throws IOException {
         return !Files.exists(Locations.toPath(assembled)) && super.isPublished(winners, parts);
+    }
+
+    @Override
+    boolean consistsOf(List<StagedFile> files) throws IOException {
+        NavigableSet<String> extras = ExtraFiles.among(files);
+        Map<String, Long> sizes = new HashMap<>();
+        for (Entry entry : storage.listTree(directory)) {
+            if (!OutputNames.isFinders(entry) || extras.contains(entry.name())) {
+                sizes.put(entry.name(), entry.kind() == Entry.Kind.FILE ? entry.size() : -1);
+            }
+        }
+        sizes.remove(OutputNames.EXTRA_FILES);
+        if (Files.exists(Locations.toPath(assembled))
+                || sizes.remove(OutputNames.SUCCESS) == null
+                || !files.stream().allMatch(file -> Objects.equals(sizes.remove(file.name()), file.bytes()))
+                || !sizes.isEmpty()
+                || !ExtraFiles.readList(storage, directory).equals(extras)) {
+            return false;
+        }
+        for (StagedFile file : files) {
+            // A reused part is a link to the one in the output, and so is not read.
+            if (Files.mismatch(Locations.toPath(file.source()), Locations.toPath(inOutput(file.name()))) >= 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override
