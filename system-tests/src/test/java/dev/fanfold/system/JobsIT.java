@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.system.harness.Corpus;
 import dev.fanfold.system.harness.Program;
+import dev.fanfold.system.harness.Script;
 import dev.fanfold.system.harness.Trees;
+import dev.fanfold.system.harness.Waits;
 import dev.fanfold.system.jobs.Cues;
 import dev.fanfold.system.jobs.VisibleClasses;
 import java.io.OutputStream;
@@ -98,6 +100,27 @@ class JobsIT extends OnSharedCluster {
 
         assertThat(Corpus.sorted(Trees.output(terminal.path("out")))).isEqualTo(corpus.wordCount());
         assertThat(script.begun("1")).hasSize(5);
+
+        assertThat(terminal.fanfold(script.wordCount(corpus), "--reducers", 2, "-o", "out", "--resume")
+                        .exitsWith(0)
+                        .err())
+                .contains("7 of 7 tasks", "left untouched");
+    }
+
+    @Test
+    void aRetryOfACancelledJobRunsOnlyItsUnfinishedTasks() throws Exception {
+        Corpus corpus = corpus(4);
+        script.order("1-3", Cues.HOLD);
+        String id = terminal.detach(script.wordCount(corpus), "--reducers", 1, "--no-backups");
+        script.awaitBegun("1-3", 1);
+        Waits.await("three maps").until(() -> rest.completed(id, 1) == 3);
+        terminal.fanfold("cancel", id).exitsWith(0);
+
+        script.order("1-3", Cues.GO);
+        terminal.fanfold("retry", id).exitsWith(0);
+
+        assertThat(rest.result(id)).isEqualTo(corpus.wordCount());
+        assertThat(script.begun("1")).extracting(Script.Begun::task).containsExactly(0, 1, 2, 3, 3);
     }
 
     @Test

@@ -69,6 +69,23 @@ class ObjectStoreIT extends OnOwnCluster {
     }
 
     @Test
+    void aResumedJobFindsFinishedTasksInTheStore() throws Exception {
+        cluster.keepWorkers(2);
+        String out = root + "/resumed";
+        List<Object> run =
+                List.of(script.wordCount(corpus), "--reducers", 2, "--attempts", 1, "--no-backups", "-o", out);
+        script.order("2", Cues.THROW);
+        terminal.fanfold(run).exitsWith(1);
+        script.order("2", Cues.GO);
+
+        assertThat(terminal.fanfold(run, "--resume").exitsWith(0).err()).contains("4 of 6 tasks");
+        assertThat(terminal.fanfold(run, "--resume").exitsWith(0).err()).contains("6 of 6 tasks");
+
+        assertThat(script.begun("1")).hasSize(4);
+        assertThat(terminal.fanfold("run", "sort", out, "--local").result()).isEqualTo(corpus.wordCount());
+    }
+
+    @Test
     void aCommitThatHasBegunWaitsForTheStore() throws Exception {
         String out = root + "/replaced";
         terminal.fanfold("run", "sort", "books", "--reducers", 4, "-o", out, "--local")
