@@ -25,6 +25,7 @@ final class Invariants {
     static final String BARRIER = "A task starts only after the stages before it are complete";
     static final String READERS_AGREE = "Readers of a stage agree on its winners";
     static final String COUNT_ONCE = "Counters count once";
+    static final String OWN_FAULTS = "A job fails only by faults of its own";
 
     /** The fewest storage faults that use up any one budget. */
     private static final int FAULTS_TO_FAIL = 5;
@@ -100,9 +101,14 @@ final class Invariants {
             boolean earned = failure.kind() == FailureKind.USER_CODE
                     ? userFailures.get(taskOf(failure.attempt()))
                             >= job.spec().policy().attempts()
-                    : failure.attempt() != null ? simulated.deadly() : world.storage.faults(job.id()) >= FAULTS_TO_FAIL;
-            check(earned, "A job fails only by faults of its own", failure);
+                    : failure.attempt() != null ? simulated.deadly() : storageFaults(job.id()) >= FAULTS_TO_FAIL;
+            check(earned, OWN_FAULTS, failure);
         }
+    }
+
+    /** A shuffle file that an earlier run did not keep may count as lost, once. */
+    private int storageFaults(String jobId) {
+        return world.storage.faults(jobId) + (world.earlierRun(jobId) == null ? 0 : 1);
     }
 
     private void checkWinner(TaskRow before, TaskRow task) {

@@ -4,6 +4,8 @@ import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.PlanSummary;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -45,6 +47,39 @@ record SimulatedJob(String id, List<List<Integer>> reads, boolean random, boolea
                         .mapToObj(index -> stage * 100 + index)
                         .toList()
                 : read.stream().flatMap(upstream -> records(upstream).stream()).toList();
+    }
+
+    boolean isLast(int stage) {
+        return stage == reads.size();
+    }
+
+    /** Returns the input records of a task, which are none for a reducer. */
+    List<Integer> slices(int stage, int task, int tasks) {
+        return reads.get(stage - 1).isEmpty()
+                ? records(stage).stream()
+                        .filter(record -> record % tasks == task)
+                        .toList()
+                : List.of();
+    }
+
+    /** Runs a task's code on its slices and its partition of the files, and returns each record's new key. */
+    Map<Integer, Integer> compute(
+            int stage, int task, int tasks, List<Integer> slices, List<SimulatedStorage.Content> files, Agenda agenda) {
+        List<Integer> records = new ArrayList<>(slices);
+        for (SimulatedStorage.Content file : files) {
+            file.keys().forEach((record, key) -> {
+                if (key % tasks == task) {
+                    records.add(record);
+                }
+            });
+        }
+        Map<Integer, Integer> keys = new TreeMap<>();
+        for (int record : records) {
+            if (keys.put(record, random ? agenda.between(0, 59) : record / (stage + 1)) != null) {
+                throw new AssertionError("A task reads each record once: " + record);
+            }
+        }
+        return keys;
     }
 
     long recordsInAllStages() {

@@ -30,19 +30,40 @@ final class SimulatedStorage {
     /**
      * A plan, a shuffle file or a part.
      *
-     * @param keys each record's key, which decides its partition
+     * @param keys each record's key, which decides its partition; null if the file was only named
      * @param sources the files that its execution read
      */
     record Content(
-            AttemptId writer, PlanSummary plan, Map<Integer, Integer> keys, List<Content> sources, long checksum) {}
+            AttemptId writer, PlanSummary plan, Map<Integer, Integer> keys, List<Content> sources, long checksum) {
+        static Content of(AttemptId writer, PlanSummary plan, Map<Integer, Integer> keys, List<Content> sources) {
+            return new Content(writer, plan, keys, sources, checksumOf(plan, keys));
+        }
+
+        static long checksumOf(PlanSummary plan, Map<Integer, Integer> keys) {
+            long sum = 0;
+            for (PlanSummary.Stage stage : plan == null ? List.<PlanSummary.Stage>of() : plan.stages()) {
+                sum = sum * 1_000_003 + stage.tasks();
+            }
+            for (Map.Entry<Integer, Integer> key : keys.entrySet()) {
+                sum = (sum * 1_000_003 + key.getKey()) * 1_000_003 + key.getValue();
+            }
+            return sum;
+        }
+    }
 
     SimulatedStorage(Agenda agenda) {
         this.agenda = agenda;
     }
 
     URI write(URI directory, Content content) {
-        URI name = URI.create(directory.toString() + ++names);
+        URI name = nameOnly(directory, content);
         files.put(name, content);
+        return name;
+    }
+
+    /** Names a file that a task reports without having it. */
+    URI nameOnly(URI directory, Content content) {
+        URI name = URI.create(directory.toString() + ++names);
         everWritten.put(name, content);
         return name;
     }
@@ -105,7 +126,8 @@ final class SimulatedStorage {
                 URI work = directory(stage.job(), "work");
                 URI name = URI.create(work.toString() + ++names);
                 URI written = stage.last() ? directory(stage.job(), "parts") : work;
-                manifests.put(name, new Manifest(stage.job().spec(), stage.plan(), stage.upstream(), written, work, null));
+                manifests.put(
+                        name, new Manifest(stage.job().spec(), stage.plan(), stage.upstream(), written, work, null));
                 mayCrash.run();
                 return name;
             }

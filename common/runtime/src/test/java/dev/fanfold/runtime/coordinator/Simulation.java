@@ -10,6 +10,7 @@ import dev.fanfold.scheduler.status.JobStatus;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** A cluster under faults for up to a virtual minute, and then healed. The seed decides everything. */
 public final class Simulation {
@@ -22,6 +23,8 @@ public final class Simulation {
     final StateStore rows = new InMemoryStateStore();
 
     private final Map<String, SimulatedJob> jobs = new LinkedHashMap<>();
+    private final Map<String, SimulatedEarlierRun> earlierRuns = new LinkedHashMap<>();
+    private final Map<String, Long> noted = new TreeMap<>();
     private SimulatedCoordinator owner;
     private int workersMade;
     private boolean finished;
@@ -59,6 +62,9 @@ public final class Simulation {
         for (int count = agenda.between(1, 3); count > 0; count--) {
             SimulatedJob job = SimulatedJob.any("job" + count, count > 1 && agenda.chance(0.05), agenda);
             jobs.put(job.id(), job);
+            if (!job.deadly() && agenda.chance(0.4)) {
+                earlierRuns.put(job.id(), new SimulatedEarlierRun(job, agenda));
+            }
         }
         agenda.every(500, this::strike);
         agenda.every(1000, this::actAsClients);
@@ -83,6 +89,9 @@ public final class Simulation {
         }
         if (agenda.fault(0.4)) {
             storage.loseAFile();
+        }
+        if (agenda.fault(0.3) && !earlierRuns.isEmpty()) {
+            agenda.oneOf(List.copyOf(earlierRuns.values())).damage();
         }
         if (agenda.fault(0.01)) {
             broker.purge();
@@ -154,6 +163,20 @@ public final class Simulation {
 
     SimulatedJob job(String id) {
         return jobs.get(id);
+    }
+
+    /** Returns null if the job does not resume. */
+    SimulatedEarlierRun earlierRun(String jobId) {
+        return earlierRuns.get(jobId);
+    }
+
+    /** Counts something that tasks did, and that no row shows. */
+    void note(String what) {
+        noted.merge(what, 1L, Long::sum);
+    }
+
+    Map<String, Long> noted() {
+        return noted;
     }
 
     /** Returns every attempt of every job. */

@@ -13,9 +13,10 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Takes one rule out of the scheduler's source, compiles that, and requires the simulation to notice. */
+/** Takes one rule out of the scheduler's source, or one of reuse out of the simulated task's, compiles that, and requires the simulation to notice. */
 class SimulationCanFailTest {
     private static final Path SOURCES = Path.of("../scheduler/src/main/java/dev/fanfold/scheduler");
+    private static final Path TASK = Path.of("src/test/java/dev/fanfold/runtime/coordinator/SimulatedTask.java");
     private static final int SEEDS = 1000;
 
     @TempDir
@@ -48,27 +49,44 @@ class SimulationCanFailTest {
                 .contains(Invariants.READERS_AGREE);
     }
 
-    private String firstViolation(String className, Map<String, String> edits) throws Exception {
-        compile(className, edits);
+    @Test
+    void withoutComparingUpstreamChecksumsBeforeReuse() throws Exception {
+        assertThat(firstViolation(TASK, Map.of("kept.getKey().upstream().equals(checksums)", "true")))
+                .contains(Invariants.READERS_AGREE);
+    }
+
+    @Test
+    void withAMapThatGoesWithoutItsFileAtEveryVersion() throws Exception {
+        assertThat(firstViolation(TASK, Map.of("attempt.version() == 1", "true")))
+                .contains(Invariants.OWN_FAULTS);
+    }
+
+    private String firstViolation(String schedulerClass, Map<String, String> edits) throws Exception {
+        return firstViolation(SOURCES.resolve(schedulerClass + ".java"), edits);
+    }
+
+    private String firstViolation(Path original, Map<String, String> edits) throws Exception {
+        compile(original, edits);
         Method run = new Mutated().loadClass(Simulation.class.getName()).getMethod("run", long.class);
         for (long seed = 0; seed < SEEDS; seed++) {
             try {
                 run.invoke(null, seed);
             } catch (InvocationTargetException e) {
-                System.out.println(className + " changed: " + e.getCause().getMessage());
+                System.out.println(
+                        original.getFileName() + " changed: " + e.getCause().getMessage());
                 return e.getCause().getMessage();
             }
         }
         return "All " + SEEDS + " seeds passed.";
     }
 
-    private void compile(String className, Map<String, String> edits) throws IOException {
-        String source = Files.readString(SOURCES.resolve(className + ".java"));
+    private void compile(Path original, Map<String, String> edits) throws IOException {
+        String source = Files.readString(original);
         for (Map.Entry<String, String> edit : edits.entrySet()) {
             assertThat(source).containsOnlyOnce(edit.getKey());
             source = source.replace(edit.getKey(), edit.getValue());
         }
-        Path file = Files.writeString(build.resolve(className + ".java"), source);
+        Path file = Files.writeString(build.resolve(original.getFileName()), source);
         String classPath = System.getProperty("java.class.path");
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(null, null, null, "-proc:none", "-cp", classPath, "-d", build.toString(), file.toString()))

@@ -17,6 +17,7 @@ class SimulationTest {
         for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
             Simulation world = Simulation.run(seed);
             seen.merge("steps", world.agenda.steps(), Long::sum);
+            world.noted().forEach((what, count) -> seen.merge(what, count, Long::sum));
             for (AttemptStatus attempt : world.attempts()) {
                 seen.merge(attempt.state().name(), 1L, Long::sum);
                 seen.merge("backups", attempt.backup() ? 1L : 0, Long::sum);
@@ -29,7 +30,8 @@ class SimulationTest {
         if (SEEDS >= 1000) {
             assertThat(seen).as("what the faults led to").doesNotContainValue(0L);
             assertThat(seen)
-                    .containsKeys("FAILED", "RETURNED", "LOST", "DROPPED", "SUPERSEDED", "REVOKED", "CANCELLED");
+                    .containsKeys("FAILED", "RETURNED", "LOST", "DROPPED", "SUPERSEDED", "REVOKED", "CANCELLED")
+                    .containsKeys("reused", "reused without a file", "needed a file that was not kept");
         }
     }
 
