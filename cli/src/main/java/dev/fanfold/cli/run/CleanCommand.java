@@ -14,6 +14,7 @@ import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storages;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
@@ -50,6 +51,7 @@ public final class CleanCommand extends Command {
             for (KeptRuns.Run run : runs) {
                 kept.remove(run);
             }
+            kept.removeEmptyPlaces(Instant.MAX);
         }
         if (!runs.isEmpty() && (list.isGiven() || !syntax.isQuiet())) {
             shell.println(table(runs));

@@ -1,5 +1,6 @@
 package dev.fanfold.protocol;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,15 +23,10 @@ public record PlanSummary(
         List<String> notes,
         @Nullable Boolean guesses,
         @Nullable String overLimit) {
-    /** Makes one that does not say whether it guesses, as release 0.1.0 did not. */
-    public PlanSummary(
-            List<Stage> stages,
-            boolean sideEffects,
-            boolean hadoopNames,
-            long inputFiles,
-            long inputBytes,
-            List<String> notes) {
-        this(stages, sideEffects, hadoopNames, inputFiles, inputBytes, notes, null, null);
+    public PlanSummary withNote(String note) {
+        List<String> all = new ArrayList<>(notes);
+        all.add(note);
+        return new PlanSummary(stages, sideEffects, hadoopNames, inputFiles, inputBytes, all, guesses, overLimit);
     }
 
     /**

@@ -11,10 +11,8 @@ import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.Kept;
-import dev.fanfold.storage.output.StagedPart;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,15 +105,10 @@ public final class KeptUnits implements WorkUnits {
     private static void keep(Shelves shelves, String name, KeptEntry entry, @Nullable Path files, Emitted emitted)
             throws IOException {
         Path large = emitted.file();
-        try {
-            List<KeptEntry.Item> objects = large == null
-                    ? List.of()
-                    : List.of(shelves.hold(
-                            Kept.UNITS,
-                            new StagedPart("", large.toUri(), Files.size(large), 0, shelves.crc32c(large.toUri()))));
-            shelves.put(name, entry.with(emitted.inMemory(), objects, shelves.holdFiles(files)));
-        } catch (IOException notKept) {
-            // The unit has succeeded all the same.
-        }
+        Shelves.ifPossible(() -> {
+            List<KeptEntry.Item> objects =
+                    large == null ? List.of() : List.of(shelves.holdEmitted(large, entry.objects()));
+            shelves.put(name, entry.with(emitted.inMemory(), objects, shelves.holdFiles(files, entry.files())));
+        });
     }
 }

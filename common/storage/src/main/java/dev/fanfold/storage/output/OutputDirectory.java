@@ -6,12 +6,9 @@ import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
-import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.Privacy;
 import dev.fanfold.storage.Storage;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -21,8 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 
 /**
  * One job's output directory, from the first check to the commit. The object holds no state: what a crash leaves in
@@ -106,6 +101,36 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         } catch (IOException e) {
             throw canBeUndone() ? e : new UnfinishedCommitException(e);
         }
+        tidyUp();
+    }
+
+    /**
+     * Stands in for {@link #commit} if the output may be replaced, but holds the winners' very files already. It then
+     * stays untouched.
+     *
+     * @return false if a commit is needed, in which case nothing has changed
+     * @throws MissingPartException as {@link #commit} does
+     */
+    public final boolean leaveIfSame(List<TaskOutput> winners, boolean hadoopNames) throws IOException {
+        if (!spec.overwrite()) {
+            return false;
+        }
+        List<List<StagedPart>> parts = partsOf(winners, hadoopNames);
+        List<StagedFile> files = new ArrayList<>();
+        parts.forEach(ofTask -> ofTask.forEach(part -> files.add(part.file())));
+        try {
+            files.addAll(requireStaged(winners, parts));
+        } catch (MissingPartException perhapsCommitted) {
+            return false;
+        }
+        if (!consistsOf(files)) {
+            return false;
+        }
+        tidyUp();
+        return true;
+    }
+
+    private void tidyUp() {
         try {
             deleteStaging();
         } catch (IOException leftOver) {
@@ -128,6 +153,9 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
 
     /** Takes the parts, followed by the added files, and whether they hold no record and no added file. */
     abstract void publish(List<StagedFile> files, boolean empty) throws IOException;
+
+    /** Returns whether the output is sure to be whole, and to hold these files' bytes and nothing else. */
+    abstract boolean consistsOf(List<StagedFile> files) throws IOException;
 
     abstract boolean canBeUndone();
 
@@ -203,7 +231,7 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
         contents().stream().map(Entry::name).filter(OutputNames::isPart).forEach(others::add);
         for (StagedPart part : parts) {
             URI published = inOutput(part.name());
-            if (!hasSizeOf(part.file(), published) || crc32c(published) != part.checksum()) {
+            if (!hasSizeOf(part.file(), published) || storage.crc32c(published, () -> {}) != part.checksum()) {
                 return false;
             }
             others.remove(part.name());
@@ -227,7 +255,7 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
             if (found.isEmpty()) {
                 return false;
             }
-            lines.add(TaskFiles.line(found.get().size(), crc32c(inOutput(name)), name));
+            lines.add(TaskFiles.line(found.get().size(), storage.crc32c(inOutput(name), () -> {}), name));
         }
         return TaskFiles.checksum(lines) == reported;
     }
@@ -239,15 +267,6 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
     final boolean hasSizeOf(StagedFile file, URI object) throws IOException {
         Optional<Entry> found = storage.stat(object);
         return found.isPresent() && found.get().size() == file.bytes();
-    }
-
-    private long crc32c(URI object) throws IOException {
-        try (ObjectReader reader = storage.open(object);
-                InputStream in = reader.read(0, reader.size())) {
-            CRC32C crc = new CRC32C();
-            new CheckedInputStream(in, crc).transferTo(OutputStream.nullOutputStream());
-            return crc.getValue();
-        }
     }
 
     /** Returns what lies directly in the directory and counts as its content. */
