@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -18,11 +18,9 @@ from .cluster import Cluster
 from .data import Data, size_of
 from .measure import Result, Timing, median_wall, result_of, run_timed
 from .tables import result_of_table
-from .workloads import WORDCOUNT, Workload
+from .workloads import Workload
 
 OURS = "fanfold"
-OUR_VARIANTS = ("built-in", "local", "one-core")
-"""Peers that are Fanfold itself, run another way."""
 CONTENDER = 1.25
 """Up to how many times the fastest peer's time a peer is repeated in a quick comparison."""
 
@@ -35,15 +33,20 @@ class Comparison:
     timings: dict[str, list[Timing]]
 
 
-def fastest_peer(timings: dict[str, list[Timing]]) -> str | None:
-    peers = (name for name in timings if name != OURS and name not in OUR_VARIANTS)
+def fastest_peer(workload: Workload, timings: dict[str, list[Timing]]) -> str | None:
+    peers = (name for name in timings if name not in forms_of_fanfold(workload))
     return min(peers, key=lambda name: median_wall(timings[name]), default=None)
 
 
-def contenders(timings: dict[str, list[Timing]]) -> list[str]:
-    """Returns Fanfold in all its forms, and the peers that more runs could show to be the fastest."""
-    limit = CONTENDER * median_wall(timings[fastest_peer(timings) or OURS])
-    return [name for name in timings if name in (OURS, *OUR_VARIANTS) or median_wall(timings[name]) <= limit]
+def forms_of_fanfold(workload: Workload) -> dict[str, Workload]:
+    return {OURS: workload, **workload.variants()}
+
+
+def contenders(workload: Workload, timings: dict[str, list[Timing]]) -> list[str]:
+    """Returns Fanfold in all its forms, the peer of the goal, and those that more runs could show to be the fastest."""
+    always = [*forms_of_fanfold(workload), *([workload.goal.peer] if workload.goal else [])]
+    limit = CONTENDER * median_wall(timings[fastest_peer(workload, timings) or OURS])
+    return [name for name in timings if name in always or median_wall(timings[name]) <= limit]
 
 
 @dataclass(frozen=True)
@@ -62,20 +65,29 @@ class Bench:
         self.broker = broker
         self.stops = stops
         self.output = scratch / "output"
+        self.stdout = scratch / "stdout"
+        self.growing_input = scratch / "input"
+        self.kept = scratch / "kept"
+        # Every process that the harness starts inherits this, so none keeps work in the user's cache.
+        os.environ["FANFOLD_KEPT"] = str(self.kept)
 
     def compare(self, workload: Workload, peers: list[str], runs: int, quick: bool) -> Comparison:
         folder = self.data.get(workload.data)
-        commands = {name: self._command(workload, name, folder) for name in (OURS, *peers)}
+        forms = forms_of_fanfold(workload)
+        commands = {
+            name: self._fanfold_command(forms[name]) if name in forms else self._peer_command(workload, name)
+            for name in (OURS, *peers)
+        }
         # The launcher builds and archives classes on first use, which is not what is measured.
         subprocess.run([FANFOLD, "run", "wordcount", "--local", "--quiet", os.devnull], check=True)
         timings: dict[str, list[Timing]] = {name: [] for name in commands}
         expected = None
         for number in range(1, runs + 1):
-            for name in contenders(timings) if quick and number > 1 else commands:
-                timing, result = self._run(workload, name, commands[name])
+            for name in contenders(workload, timings) if quick and number > 1 else commands:
+                timing, result = self._run(forms.get(name, workload), commands[name], by_fanfold=name in forms)
                 print(f"{workload.name} {number}/{runs} {name}: {timing.wall_seconds:.2f} s", file=sys.stderr)
                 expected = expected or result
-                close = name != OURS and abs(result.lines - expected.lines) < workload.tolerance * expected.lines
+                close = name not in forms and abs(result.lines - expected.lines) < workload.tolerance * expected.lines
                 if (result != expected and not close) or result.lines == 0:
                     raise Failure(f"{workload.name}: {name} gave {result}, and Fanfold's first run {expected}.")
                 timings[name].append(timing)
@@ -83,47 +95,62 @@ class Bench:
 
     def serial_parts(self, workload: Workload) -> SerialParts:
         """Runs Fanfold once, and takes the times of the stages from its summary."""
-        folder = self.data.get(workload.data)
         try:
-            command = [*self._command(workload, OURS, folder), "--json"]
-            timing = run_timed(command, self._inputs(workload), self.scratch / "stdout", self.scratch)
+            timing = self._time(workload, [*self._fanfold_command(workload), "--json"])
             ended = time.time()
         finally:
-            shutil.rmtree(self.output, ignore_errors=True)
+            self._clear()
         stages = json.loads((self.scratch / "log").read_text().splitlines()[-1])["stages"]
         plan = seconds_of(stages[0]["finishedAt"]) - seconds_of(stages[0]["startedAt"])
         return SerialParts(plan, ended - seconds_of(stages[-1]["finishedAt"]), timing.cpu_seconds)
 
-    def _inputs(self, workload: Workload) -> list[Path]:
-        return [self.data.get(name) for name in (workload.data, workload.other) if name]
-
-    def _run(self, workload: Workload, name: str, command: list[str]) -> tuple[Timing, Result]:
-        stdout = self.scratch / "stdout"
+    def _run(self, workload: Workload, command: list[str], by_fanfold: bool) -> tuple[Timing, Result]:
         try:
-            timing = run_timed(command, self._inputs(workload), stdout, self.scratch)
+            timing = self._time(workload if by_fanfold else replace(workload, added_files=0), command)
             if workload.table:
                 return timing, result_of_table(self.output, workload.table, workload.ordered)
-            if name != OURS and name not in OUR_VARIANTS:
+            if not by_fanfold:
                 return timing, result_of(self.output, workload.ordered)
             if workload.place == "stdout":
                 self.output.mkdir()
-                stdout.rename(self.output / "result")
+                self.stdout.rename(self.output / "result")
             return timing, result_of(self.output, workload.ordered, workload.separator, workload.header)
         finally:
-            shutil.rmtree(self.output, ignore_errors=True)
+            self._clear()
 
-    def _command(self, workload: Workload, name: str, folder: Path) -> list[str]:
-        if name != OURS and name not in OUR_VARIANTS:
-            subprocess.run([RUN_PEER, "--prepare", name], stdout=subprocess.DEVNULL, check=True)
-            return [RUN_PEER, name, workload.peer_workload, str(folder), str(self.output)]
-        place = "local" if name == "local" else workload.place
-        arguments = WORDCOUNT.arguments if name == "built-in" else workload.arguments
-        values = {"{input}": self._upload(folder) if place == "s3" else ".", "{other}": str(self.data.folder / workload.other)}
-        if "{examples}" in arguments:
+    def _time(self, workload: Workload, command: list[str]) -> Timing:
+        folder, *others = (self.data.get(name) for name in (workload.data, workload.other) if name)
+        if not workload.added_files:
+            return run_timed(command, [folder, *others], self.stdout, self.scratch)
+        # The input grows in a folder of links, so that an interruption cannot leave the set short of a file.
+        files = sorted(folder.iterdir())
+        self.growing_input.mkdir()
+        for batch in (files[: -workload.added_files], files[-workload.added_files :]):
+            for file in batch:
+                (self.growing_input / file.name).hardlink_to(file)
+            latest = run_timed(command, [self.growing_input, *others], self.stdout, self.scratch)
+        return latest
+
+    def _clear(self) -> None:
+        """Removes what a run has left, so that the next can neither reuse it nor pay for deleting it."""
+        for folder in (self.output, self.kept, self.growing_input):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _peer_command(self, workload: Workload, name: str) -> list[str]:
+        subprocess.run([RUN_PEER, "--prepare", name], stdout=subprocess.DEVNULL, check=True)
+        return [RUN_PEER, name, workload.peer_workload, str(self.data.get(workload.data)), str(self.output)]
+
+    def _fanfold_command(self, workload: Workload) -> list[str]:
+        place, folder = workload.place, self.data.get(workload.data)
+        values = {
+            "{input}": self._upload(folder) if place == "s3" else ".",
+            "{other}": str(self.data.folder / workload.other),
+        }
+        if "{examples}" in workload.arguments:
             values["{examples}"] = str(self.examples)
-        filled = [re.sub(r"\{\w+\}", lambda found: values[found[0]], argument) for argument in arguments]
+        filled = [re.sub(r"\{\w+\}", lambda found: values[found[0]], argument) for argument in workload.arguments]
         start = self.cluster.client() if place == "cluster" else ["env", "-u", "FANFOLD_COORDINATOR", FANFOLD, "run"]
-        pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if name == "one-core" else []
+        pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if workload.one_core else []
         return [*pinned, *start, *filled, *([] if place == "stdout" else ["-o", str(self.output)])]
 
     @cached_property

@@ -26,6 +26,14 @@ SHELL_SHAPES = {
     "sorted": f'LC_ALL=C sort -S 25% "$1"/* > all && split -d -n l/{FILES} all records- && rm all',
 }
 
+# Sets that hold the lines of another set, in the same order, in a number of files of about one size.
+RECUT_SETS = {
+    "text-201-files": ("text", 201),
+    "text-2000-tiny-files": ("text-tiny", 2000),
+    "text-500-small-files": ("text-tiny", 500),
+    "text-1-small-file": ("text-tiny", 1),
+}
+
 
 class Data:
     def __init__(self, folder: Path, mib: int, sources: Path, dictionaries: Path) -> None:
@@ -70,6 +78,9 @@ class Data:
             generate("MakeLog", name, target, self.mib)
         elif name in CORPUS_SETS:
             generate("MakeCorpus", name, target, self.mib)
+        elif name in RECUT_SETS:
+            whole, files = RECUT_SETS[name]
+            recut(self.get(whole), target, files)
         elif name == "documents":
             write_documents([PACKAGE_DOCUMENTS, self.real["sources"]], target, self.mib << 20, FILES)
         elif base in LOG_SETS:
@@ -101,6 +112,13 @@ def concatenate(files: list[Path], target: Path) -> None:
                 if file.suffix == ".csv" and file != files[0]:
                     part.readline()
                 shutil.copyfileobj(part, out)
+
+
+def recut(source: Path, target: Path, files: int) -> None:
+    concatenate(sorted(source.iterdir()), target)
+    (whole,) = target.iterdir()
+    subprocess.run(["split", "-d", "-a", "4", "-n", f"l/{files}", whole, target / "text-"], check=True)
+    whole.unlink()
 
 
 def generate(generator: str, name: str, target: Path, mib: int) -> None:

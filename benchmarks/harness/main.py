@@ -17,7 +17,7 @@ from .data import Data
 from .workloads import BY_NAME, GROUPS, Workload
 
 CONTROL = "control"
-PEERS = sorted({peer for workload in BY_NAME.values() for peer in workload.peers})
+PEERS = sorted({peer for workload in BY_NAME.values() for peer in workload.peer_names()})
 ON_REQUEST = ("flink", "one-core")
 
 
@@ -31,14 +31,27 @@ def parse() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("workloads", nargs="*", default=["jobs"], metavar="WORKLOAD", help="workloads or groups (jobs)")
-    add("--peers", type=lambda text: text.split(","), help=f"of {','.join(PEERS)}, or none (all but {', '.join(ON_REQUEST)})")
+    add(
+        "--peers",
+        type=lambda text: text.split(","),
+        help=f"of {','.join(PEERS)}, or none (all but {', '.join(ON_REQUEST)})",
+    )
     add("--runs", type=int, default=5, help="of each engine on each workload (5)")
-    add("--quick", action="store_true", help="repeat only the peers that are within a quarter of the fastest one's time")
+    add(
+        "--quick", action="store_true", help="repeat only the peers that are within a quarter of the fastest one's time"
+    )
     add("--size", type=int, default=1024, metavar="MIB", help="of each input (1024)")
-    add("--data", type=Path, metavar="DIR", help="where inputs are kept and outputs are written (~/.cache/fanfold/data-MIB)")
+    add(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="where inputs are kept and outputs are written (~/.cache/fanfold/data-MIB)",
+    )
     add("--broker", choices=("rabbitmq", "embedded"), default="rabbitmq", help="of the cluster (rabbitmq)")
     add("--sources", type=Path, default=Path("/usr/include"), metavar="DIR", help="a source tree (/usr/include)")
-    add("--dictionaries", type=Path, default=Path("/usr/share/dict"), metavar="DIR", help="word lists (/usr/share/dict)")
+    add(
+        "--dictionaries", type=Path, default=Path("/usr/share/dict"), metavar="DIR", help="word lists (/usr/share/dict)"
+    )
     add("--serial", action="store_true", help="also time planning and commit, in one more run of each workload")
     add("--json", type=Path, metavar="FILE", help="also write every run's figures there")
     options = parser.parse_args()
@@ -64,7 +77,7 @@ def as_json(comparison: Comparison) -> dict[str, object]:
     return {
         "input_bytes": comparison.input_bytes,
         "result_lines": comparison.result_lines,
-        "fastest_peer": fastest_peer(comparison.timings),
+        "fastest_peer": fastest_peer(comparison.workload, comparison.timings),
         "ratios": {name: report.ratio(comparison, name) for name in comparison.timings if name != OURS},
         "runs": {name: [asdict(timing) for timing in timings] for name, timings in comparison.timings.items()},
     }
@@ -79,7 +92,7 @@ def run(options: argparse.Namespace, bench: Bench, figures: dict[str, object]) -
         print(report.HEADER, flush=True)
     for workload in workloads:
         try:
-            peers = [peer for peer in workload.peers if peer in options.peers]
+            peers = [peer for peer in workload.peer_names() if peer in options.peers]
             comparison = bench.compare(workload, peers, options.runs, options.quick)
             comparisons.append(comparison)
             print(report.rows(comparison), flush=True)
@@ -88,8 +101,9 @@ def run(options: argparse.Namespace, bench: Bench, figures: dict[str, object]) -
             agreed = False
             print(f"| {workload.name} | | | FAILED | | | | |", flush=True)
             print(failure, file=sys.stderr)
-    if summary := report.against_the_fastest(comparisons):
-        print("\n" + summary, flush=True)
+    for summary in (report.against_the_fastest(comparisons), report.goals(comparisons)):
+        if summary:
+            print("\n" + summary, flush=True)
     if options.serial:
         local = (workload for workload in workloads if workload.place == "local")
         print("\n" + report.serial_parts({workload.name: bench.serial_parts(workload) for workload in local}))

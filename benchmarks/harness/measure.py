@@ -29,14 +29,16 @@ def median_wall(timings: list[Timing]) -> float:
 
 
 def run_timed(command: list[str], inputs: list[Path], stdout: Path, scratch: Path) -> Timing:
-    """Runs a command in the first input folder, after reading all into the page cache and letting earlier writes end."""
+    """Runs a command in the first input folder, once all are in the page cache and earlier writes have ended."""
     subprocess.run(["find", *inputs, "-type", "f", "-exec", "cat", "{}", "+"], stdout=subprocess.DEVNULL, check=True)
     os.sync()
     usage, log = scratch / "usage", scratch / "log"
     with stdout.open("wb") as out, log.open("wb") as errors:
         start = time.perf_counter()
         timed = ["/usr/bin/time", "-o", str(usage), "-f", "%U %S %M", *command]
-        status = subprocess.run(timed, cwd=inputs[0], stdin=subprocess.DEVNULL, stdout=out, stderr=errors).returncode
+        status = subprocess.run(
+            timed, cwd=inputs[0], stdin=subprocess.DEVNULL, stdout=out, stderr=errors, check=False
+        ).returncode
         wall = time.perf_counter() - start
     if status != 0:
         raise Failure(f"{' '.join(command)} exited with {status}:\n{log.read_text(errors='replace')[-2000:]}")

@@ -42,18 +42,33 @@ def against_the_fastest(comparisons: list[Comparison]) -> str:
     """Returns a row for each workload that another engine ran, or nothing if there is none."""
     lines = []
     for comparison in comparisons:
-        if peer := fastest_peer(comparison.timings):
+        if peer := fastest_peer(comparison.workload, comparison.timings):
             ours, theirs = (median_wall(comparison.timings[name]) for name in (OURS, peer))
-            lines.append(f"| {comparison.workload.name} | {ours:.2f} | {peer} | {theirs:.2f} | {ratio(comparison, peer):.2f}x |")
+            lines.append(
+                f"| {comparison.workload.name} | {ours:.2f} | {peer} | {theirs:.2f} | {ratio(comparison, peer):.2f}x |"
+            )
     header = ["| workload | Fanfold s | fastest peer | peer s | ratio |", "| --- | ---: | --- | ---: | ---: |"]
+    return "\n".join(header + lines) if lines else ""
+
+
+def goals(comparisons: list[Comparison]) -> str:
+    """Returns a row for each goal whose peer ran, or nothing if there is none."""
+    lines = []
+    for comparison in comparisons:
+        goal = comparison.workload.goal
+        if goal and goal.peer in comparison.timings:
+            reached = ratio(comparison, goal.peer)
+            verdict = "met" if reached >= goal.ratio else "missed"
+            lines.append(f"| {comparison.workload.name} | {goal.peer} | {reached:.2f}x | {goal.ratio:g}x, {verdict} |")
+    header = ["| workload | peer | ratio | goal |", "| --- | --- | ---: | --- |"]
     return "\n".join(header + lines) if lines else ""
 
 
 def serial_parts(figures: dict[str, SerialParts]) -> str:
     lines = ["| workload | plan s | commit s | CPU s | serial share |", "| --- | ---: | ---: | ---: | ---: |"]
     for name, parts in figures.items():
-        share = (parts.plan_seconds + parts.commit_seconds) / parts.cpu_seconds
-        lines.append(f"| {name} | {parts.plan_seconds:.2f} | {parts.commit_seconds:.2f} | {parts.cpu_seconds:.1f} | {share:.1%} |")
+        plan, commit, cpu = parts.plan_seconds, parts.commit_seconds, parts.cpu_seconds
+        lines.append(f"| {name} | {plan:.2f} | {commit:.2f} | {cpu:.1f} | {(plan + commit) / cpu:.1%} |")
     return "\n".join(lines)
 
 

@@ -1,9 +1,26 @@
 """What is measured: each row's input, Fanfold's command line, and who else runs it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from . import BENCHMARKS
 from .tables import Table
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A peer that is Fanfold itself, run another way. It must give the same result."""
+
+    name: str
+    changes: dict[str, Any] = field(hash=False)
+    """The fields of the workload that differ for it, such as `arguments` or `data`."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    peer: str
+    ratio: float
+    """The least that the peer's time over Fanfold's should be."""
 
 
 @dataclass(frozen=True)
@@ -14,7 +31,7 @@ class Workload:
     arguments: tuple[str, ...]
     """What follows `fanfold run`, in the set's folder. {input}, {other} and {examples} are filled in."""
     peer_workload: str
-    peers: tuple[str, ...]
+    peers: tuple[str | Variant, ...]
     ordered: bool = False
     """Whether the order of the lines is part of the result."""
     separator: bytes = b" "
@@ -29,32 +46,47 @@ class Workload:
     """What every engine writes, where results are compared by their values and not as lines."""
     tolerance: float = 0
     """If a peer's method is approximate, the share of the records by which its result's size may differ."""
+    one_core: bool = False
+    added_files: int = 0
+    """If not 0, the same command first runs untimed on the set without that many files, the last by name."""
+    goal: Goal | None = None
+
+    def peer_names(self) -> list[str]:
+        return [peer.name if isinstance(peer, Variant) else peer for peer in self.peers]
+
+    def variants(self) -> dict[str, "Workload"]:
+        """Returns what Fanfold runs for each peer that is Fanfold itself."""
+        return {peer.name: replace(self, **peer.changes) for peer in self.peers if isinstance(peer, Variant)}
 
 
 FASTEST = ("clickhouse", "polars", "duckdb-cli")
 ENGINES = ("duckdb", "unix", "spark", "hadoop")
 SCRIPTS = BENCHMARKS / "peers" / "streaming"
+ONE_CORE = Variant("one-core", {"one_core": True})
+LOCAL = Variant("local", {"place": "local"})
 
-WORDCOUNT = Workload("wordcount", "text", ("wordcount", "{input}"), "wordcount", (*FASTEST, *ENGINES, "flink", "one-core"))
-SORT = Workload("sort", "records", ("sort", "{input}"), "sort", (*FASTEST, *ENGINES, "one-core"), ordered=True)
+WORDCOUNT = Workload(
+    "wordcount", "text", ("wordcount", "{input}"), "wordcount", (*FASTEST, *ENGINES, "flink", ONE_CORE)
+)
+SORT = Workload("sort", "records", ("sort", "{input}"), "sort", (*FASTEST, *ENGINES, ONE_CORE), ordered=True)
 GROUPBY = Workload(
     "groupby",
     "events",
     ("groupby", "--by", "user", "--count", "--sum", "bytes", "{input}"),
     "aggregate",
-    (*FASTEST, *ENGINES, "one-core"),
+    (*FASTEST, *ENGINES, ONE_CORE),
     separator=b",",
     header=True,
 )
 
 
-def shape(base: Workload, name: str, data: str = "", **changes: object) -> Workload:
+def shape(base: Workload, name: str, data: str = "", **changes: Any) -> Workload:
     """Returns a workload on another input, by default the base's set with the name appended."""
     shaped = replace(base, name=f"{base.name}-{name}", data=data or f"{base.data}-{name}", peers=("duckdb", "spark"))
     return replace(shaped, **changes)
 
 
-def example(name: str, job: str, peer: str) -> Workload:
+def example(name: str, job: str, peer: str | Variant) -> Workload:
     return shape(WORDCOUNT, name, "text", arguments=(job, "--jar", "{examples}", "{input}"), peers=(peer,))
 
 
@@ -68,7 +100,7 @@ LOG = ("ts", "host", "user", "country", "url", "pkg", "status", "bytes", "ms", "
 GROUPS: dict[str, list[Workload]] = {
     "jobs": [
         WORDCOUNT,
-        Workload("index", "text", ("index", "{input}"), "index", (*FASTEST, *ENGINES, "one-core")),
+        Workload("index", "text", ("index", "{input}"), "index", (*FASTEST, *ENGINES, ONE_CORE)),
         SORT,
         GROUPBY,
         Workload("grep", "text", ("grep", "-e", "[A-Z][a-z]+ing [0-9]+", "{input}"), "grep", ENGINES),
@@ -76,8 +108,10 @@ GROUPS: dict[str, list[Workload]] = {
         Workload(
             "stream",
             "text-small",
-            ("stream", "--mapper", "python3 mapper.py", "--reducer", "python3 reducer.py", "{input}")
-            + ("--file", str(SCRIPTS / "mapper.py"), "--file", str(SCRIPTS / "reducer.py")),
+            (
+                *("stream", "--mapper", "python3 mapper.py", "--reducer", "python3 reducer.py", "{input}"),
+                *("--file", str(SCRIPTS / "mapper.py"), "--file", str(SCRIPTS / "reducer.py")),
+            ),
             "streaming",
             ("unix",),
             separator=b"\t",
@@ -139,7 +173,9 @@ GROUPS: dict[str, list[Workload]] = {
             ("clickhouse", "duckdb-cli"),
             table=Table("jsonl", ("text",)),
         ),
-        Workload("dedupe-lines", "urls", ("dedupe", "{input}"), "dedupe-lines", ("clickhouse", "duckdb-cli", "unix", "awk")),
+        Workload(
+            "dedupe-lines", "urls", ("dedupe", "{input}"), "dedupe-lines", ("clickhouse", "duckdb-cli", "unix", "awk")
+        ),
         Workload(
             "dedupe-near",
             "documents",
@@ -150,8 +186,36 @@ GROUPS: dict[str, list[Workload]] = {
         ),
         Workload("shuffle", "records", ("shuffle", "{input}"), "shuffle", ("clickhouse", "unix")),
     ],
+    "commands": [
+        Workload(
+            "each-tiny",
+            "text-2000-tiny-files",
+            ("each", "--command", "md5sum {}", "{input}"),
+            "each-tiny",
+            ("parallel", "unix"),
+            ordered=True,
+            goal=Goal("parallel", 3),
+        ),
+        Workload(
+            "stream-small-files",
+            "text-500-small-files",
+            ("stream", "--mapper", "tr a-z A-Z", "{input}"),
+            "",
+            (Variant("concatenated", {"data": "text-1-small-file"}),),
+            ordered=True,
+        ),
+        shape(
+            WORDCOUNT,
+            "resume",
+            "text-201-files",
+            arguments=("wordcount", "--resume", "{input}"),
+            added_files=1,
+            peers=(Variant("fresh", {"arguments": WORDCOUNT.arguments, "added_files": 0}),),
+            goal=Goal("fresh", 4),
+        ),
+    ],
     "api": [
-        example("text-api", "example.TextWordCount", "built-in"),
+        example("text-api", "example.TextWordCount", Variant("built-in", {"arguments": WORDCOUNT.arguments})),
         example("strings", "example.StringWordCount", "spark"),
         Workload(
             "join",
@@ -177,7 +241,7 @@ GROUPS: dict[str, list[Workload]] = {
         shape(SORT, "dictionaries", "dictionaries"),
     ],
     "files": [shape(WORDCOUNT, "million", "million", peers=())],
-    "cluster": [shape(base, "cluster", base.data, peers=("local",), place="cluster") for base in (WORDCOUNT, SORT)],
-    "s3": [shape(WORDCOUNT, "s3", "text", peers=("local",), place="s3")],
+    "cluster": [shape(base, "cluster", base.data, peers=(LOCAL,), place="cluster") for base in (WORDCOUNT, SORT)],
+    "s3": [shape(WORDCOUNT, "s3", "text", peers=(LOCAL,), place="s3")],
 }
 BY_NAME = {workload.name: workload for group in GROUPS.values() for workload in group}

@@ -69,6 +69,14 @@ run_each() {
   cat part.*
 }
 
+# md5sum prints the path that it is given, so these are spelled as Fanfold spells the files of the input ".".
+dotted_paths() { printf '%s\0' "$input"/./*; }
+
+# Each md5sum writes its one line at once, so they can share a pipe. The sort restores the order of the input.
+run_each_tiny() { dotted_paths | xargs -0 -P "$cores" -n 1 md5sum | sort -k 2; }
+
+run_each_tiny_by_parallel() { dotted_paths | parallel -0 -k md5sum; }
+
 unique_share() { sort -u -S 4G --parallel=1 "$@"; }
 run_dedupe_lines() {
   per_core unique_share
