@@ -247,7 +247,7 @@ public final class InputReader {
 
     private @Nullable String described(long at) {
         String record = readingFormat == null || at < 0 ? null : readingFormat.describe(at);
-        return record == null ? null : file + ", " + record;
+        return record == null || source == null ? null : source.place(record);
     }
 
     private String place(long at) {

@@ -1,5 +1,6 @@
 package dev.fanfold.table.batch;
 
+import dev.fanfold.table.value.Messages;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Counter;
@@ -206,6 +207,13 @@ public final class Batch {
 
     public long offset(int index) {
         return file().offset(rows[index]);
+    }
+
+    /** Returns a row's file and its line or number, for a message. It may read the file up to there. */
+    public String place(int index) {
+        return file().form().format() == Table.Format.PARQUET
+                ? source().place(Messages.parquetRow(offset(index)))
+                : source().place(offset(index));
     }
 
     /** Marks a row as bad. */

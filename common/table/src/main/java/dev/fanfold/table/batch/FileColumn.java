@@ -41,6 +41,11 @@ public abstract class FileColumn {
         return true;
     }
 
+    /** Returns whether it lies past the columns that every row of a CSV file has, and is listed only where it is used. */
+    public boolean isSurplus() {
+        return false;
+    }
+
     /** Fills a column with the values of the batch's {@linkplain Batch#rows rows}. It may reject some. */
     protected abstract void load(Batch batch, Column into) throws IOException;
 

@@ -111,7 +111,7 @@ public final class BatchFormat implements Format<Batch> {
 
     @Override
     public @Nullable String describe(long offset) {
-        return open != null && open.reader() instanceof ParquetReader ? "row " + (offset + 1) : null;
+        return open != null && open.reader() instanceof ParquetReader ? Messages.parquetRow(offset) : null;
     }
 
     @Override

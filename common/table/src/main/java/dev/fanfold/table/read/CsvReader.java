@@ -261,6 +261,11 @@ final class CsvReader implements RowReader {
         }
 
         @Override
+        public boolean isSurplus() {
+            return place >= layout.minFields();
+        }
+
+        @Override
         public NumberStyle style() throws IOException {
             if (style == null) {
                 style = numbers.style(source, place);

@@ -25,6 +25,11 @@ public final class Messages {
         return new BadInputException(source.file().name() + ": " + cause);
     }
 
+    /** Names a row of a Parquet file, whose offsets count rows. */
+    public static String parquetRow(long offset) {
+        return "row " + (offset + 1);
+    }
+
     public static String quote(Text value) {
         return quote(new Text()
                 .set(value, 0, Math.min(value.length(), 4 * MAX_QUOTED_CHARACTERS + 1))

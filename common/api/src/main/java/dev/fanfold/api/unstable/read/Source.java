@@ -45,6 +45,11 @@ public interface Source {
     /** Returns the file and line of an offset, for a message. It reads the file up to there. */
     String place(long offset);
 
+    /** As {@link #place(long)}, for a record that its format has {@linkplain Format#describe named}. */
+    default String place(String record) {
+        return file() + ", " + record;
+    }
+
     /** Returns the failure to throw for a record that starts at {@code offset} and passes the limit. */
     RuntimeException tooLong(long offset);
 }
