@@ -1,9 +1,9 @@
 package dev.fanfold.engine;
 
 import dev.fanfold.api.InputFile;
-import dev.fanfold.api.Task;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.UsageException;
+import dev.fanfold.engine.flow.StageTask;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.input.StoredFile;
 import dev.fanfold.engine.plan.StoredPlan;
@@ -21,7 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One execution as the job's code sees it. */
-final class RunningTask implements Task {
+final class RunningTask implements StageTask {
     private final Assignment assignment;
     private final TaskResources resources;
     private final TaskLog log;
@@ -72,6 +72,12 @@ final class RunningTask implements Task {
     public int parts() {
         resources.dependencies().add(Dependencies.Kind.PART_COUNT);
         return plan == null ? 1 : plan.tasks(plan.stageCount());
+    }
+
+    @Override
+    public int stageTasks() {
+        resources.dependencies().add(Dependencies.Kind.STAGE_TASKS);
+        return plan == null ? 1 : plan.tasks(assignment.stage());
     }
 
     @Override

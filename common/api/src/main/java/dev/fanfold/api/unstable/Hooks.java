@@ -1,6 +1,5 @@
 package dev.fanfold.api.unstable;
 
-import java.io.IOException;
 import dev.fanfold.api.Cursor;
 import dev.fanfold.api.Flow;
 import dev.fanfold.api.Mapper;
@@ -10,6 +9,7 @@ import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.api.unstable.write.Parts;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -82,13 +82,20 @@ public interface Hooks {
     Onlooker onlooker();
 
     /** Returns the running task's resident of a kind: the one that it has, or an idle one, or else a new one. */
-    <T extends Resident> T resident(Class<T> kind, Resident.Factory<T> factory) throws IOException, InterruptedException;
+    <T extends Resident> T resident(Class<T> kind, Resident.Factory<T> factory)
+            throws IOException, InterruptedException;
 
     /** Says how far the running task is, from 0 to 1, where the bytes that it has read do not show that. */
     void reportProgress(double share);
 
     /** Returns an input's paths as they were typed. */
     List<String> paths(String input);
+
+    /** Returns how many tasks the running task's stage has. */
+    int stageTasks();
+
+    /** Checks and takes an output's name, as {@link Plan#output} does, and returns its folder as {@link Parts} takes it. */
+    String outputFolder(String name);
 
     /** Ends the job with a step that writes its own files. */
     <T> void write(Flow<T> flow, Mapper<? super T, Parts> writer);

@@ -1,7 +1,5 @@
 package dev.fanfold.engine.flow;
 
-import dev.fanfold.api.unstable.Resident;
-import java.io.IOException;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Counter;
@@ -17,6 +15,7 @@ import dev.fanfold.api.Text;
 import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.Onlooker;
+import dev.fanfold.api.unstable.Resident;
 import dev.fanfold.api.unstable.WorkUnits;
 import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.api.unstable.write.Parts;
@@ -28,6 +27,7 @@ import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.TaskResult;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobDefinition extends NamedInput implements Plan, Hooks {
     private final JobSpec spec;
     private final Map<String, Path> sideFiles;
-    private final Task task;
+    private final StageTask task;
     private final TaskResources resources;
     private final boolean guessAllowed;
     private final JobSettings settings = new JobSettings();
@@ -59,7 +59,7 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
     private @Nullable String misfit;
 
     public JobDefinition(
-            JobSpec spec, Map<String, Path> sideFiles, Task task, TaskResources resources, boolean guessAllowed) {
+            JobSpec spec, Map<String, Path> sideFiles, StageTask task, TaskResources resources, boolean guessAllowed) {
         super(InputSpec.MAIN);
         this.spec = spec;
         this.sideFiles = sideFiles;
@@ -165,8 +165,11 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
         return resources.onlooker();
     }
 
-@Override
-public <T extends Resident> T resident(Class<T> kind, Resident.Factory<T> factory) throws IOException, InterruptedException { return resources.residents().get(kind, factory); }
+    @Override
+    public <T extends Resident> T resident(Class<T> kind, Resident.Factory<T> factory)
+            throws IOException, InterruptedException {
+        return resources.residents().get(kind, factory);
+    }
 
     @Override
     public void reportProgress(double share) {
@@ -243,6 +246,16 @@ public <T extends Resident> T resident(Class<T> kind, Resident.Factory<T> factor
     @Override
     public void keepHalfOfMemory() {
         settings.keepHalfOfMemory();
+    }
+
+    @Override
+    public int stageTasks() {
+        return task.stageTasks();
+    }
+
+    @Override
+    public String outputFolder(String name) {
+        return outputs.claimFolder(name);
     }
 
     @Override

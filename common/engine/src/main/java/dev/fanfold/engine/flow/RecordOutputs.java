@@ -17,6 +17,8 @@ import dev.fanfold.table.write.Shape;
 import dev.fanfold.table.write.TableWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ final class RecordOutputs {
 
     private final JobDefinition job;
     private final List<Target> targets = new ArrayList<>();
+    private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private @Nullable PairSink sink;
 
     /** {@code root} is the table's folder, as {@link Parts} takes it. */
@@ -50,22 +53,23 @@ final class RecordOutputs {
     }
 
     <R extends Record> Emitter<R> addNamed(String name, dev.fanfold.api.Output<R> output) {
+        return add(claimFolder(name), output);
+    }
+
+    String claimFolder(String name) {
         if (!NAME.matcher(name).matches()) {
             throw new UsageException(
                     "An output's name has up to 100 letters, digits, dots, '-' and '_', and starts with"
                             + " a letter or digit, unlike " + Messages.quote(name) + ".");
         }
-        for (Target target : targets) {
-            if (target.root().equalsIgnoreCase(name + "/")) {
-                throw new UsageException(
-                        "The job has two outputs called '" + name + "'. Keep the first one's emitter.");
-            }
+        if (!names.add(name)) {
+            throw new UsageException("The job has two outputs called '" + name + "'. Keep the first one's emitter.");
         }
         if (job.writesStream()) {
             throw new UsageException(
                     "The output '" + name + "' is a folder, so the job needs an output directory. Add -o DIR.");
         }
-        return add(name + "/", output);
+        return name + "/";
     }
 
     /** Refuses named outputs in a job whose last stage has no steps. */

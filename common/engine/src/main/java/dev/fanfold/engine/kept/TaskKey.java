@@ -51,6 +51,9 @@ record TaskKey(Assignment assignment, StoredPlan plan, Stage stage) {
         Digest digest = new Digest()
                 .add(Dependencies.Kind.INDEX.isIn(kinds) ? assignment.task() : -1)
                 .add(Dependencies.Kind.PART_COUNT.isIn(kinds) ? plan.tasks(plan.stageCount()) : -1);
+        if (Dependencies.Kind.STAGE_TASKS.isIn(kinds)) {
+            digest.add(plan.tasks(stage.number()));
+        }
         if (ordinals && stage.origin() instanceof Origin.FromFiles) {
             plan.digestTask(stage.number(), assignment.task(), true, digest);
         }

@@ -108,9 +108,9 @@ final class PartStore implements Closeable {
     final class Part {
         private final String folder;
         private final int piece;
-        private final String suffix;
         private final URI source;
         private @Nullable PartWriter writer;
+        private String suffix;
         private long bytes;
         private long records;
         private long checksum;
@@ -128,6 +128,10 @@ final class PartStore implements Closeable {
                 throw new IllegalStateException("The part is finished, and takes no more.");
             }
             return writer;
+        }
+
+        void changeSuffix(String other) {
+            suffix = other;
         }
 
         void finish(long recordCount) throws IOException {

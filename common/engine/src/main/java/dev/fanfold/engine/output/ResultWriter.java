@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
+import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what one task of the last stage writes: plain lines for the top of the output, and tables for any folder. */
@@ -147,6 +148,17 @@ final class ResultWriter implements Output, Parts {
         @Override
         public void endLine() {
             open().endLine();
+        }
+
+        @Override
+        public void endBlock() {
+            open().endRaw();
+        }
+
+        @Override
+        public void changeSuffix(String suffix) {
+            Folders.checkSuffix(suffix);
+            open().changeSuffix(suffix);
         }
 
         @Override

@@ -22,12 +22,12 @@ final class TextParts {
 
     private final PartStore store;
     private final String folder;
-    private final String suffix;
     private final byte[] header;
     private final Compression compression;
     private final long partBytes;
     private final TextBuilder buffer;
     private PartStore.@Nullable Part part;
+    private String suffix;
     private boolean started;
     private long untilMeasured;
     private int drainAt;
@@ -75,6 +75,13 @@ final class TextParts {
         raw = true;
         if (buffer.length() >= drainAt) {
             drain();
+        }
+    }
+
+    void changeSuffix(String other) {
+        suffix = other;
+        if (part != null) {
+            part.changeSuffix(other + compression.suffix());
         }
     }
 

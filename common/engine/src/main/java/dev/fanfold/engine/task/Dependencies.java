@@ -18,7 +18,8 @@ public final class Dependencies {
         ORDINALS(4),
         ALL_FILES(8),
         /** A file that is not in the plan, whose changes nobody would notice. */
-        OTHER_FILE(16);
+        OTHER_FILE(16),
+        STAGE_TASKS(32);
 
         private final int bit;
 

@@ -1,6 +1,5 @@
 package dev.fanfold.table.batch;
 
-import dev.fanfold.table.value.Messages;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Counter;
@@ -9,6 +8,7 @@ import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Messages;
 import dev.fanfold.table.value.NumberStyle;
 import dev.fanfold.table.value.Scalars;
 import dev.fanfold.table.value.Type;

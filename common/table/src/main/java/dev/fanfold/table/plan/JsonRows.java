@@ -1,21 +1,22 @@
 package dev.fanfold.table.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.api.Table;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 import dev.fanfold.table.batch.Batch;
 import dev.fanfold.table.batch.FileColumn;
 import dev.fanfold.table.batch.Form;
-import dev.fanfold.table.write.OutputFormat;
-import dev.fanfold.table.write.RowEncoder;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Field;
 import dev.fanfold.table.value.Type;
+import dev.fanfold.table.write.OutputFormat;
+import dev.fanfold.table.write.RowEncoder;
 import dev.fanfold.table.write.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the rows of batches as JSON objects for Python's parser, which takes NaN and Infinity. It guesses no types, so
@@ -78,7 +79,8 @@ public final class JsonRows {
     private static RowEncoder encoderOf(List<FileColumn> columns) {
         List<Field> named = new ArrayList<>();
         columns.forEach(column -> named.add(column.field()));
-        return Shape.of(OutputFormat.JSONL, (byte) ',', named, false, amount -> {}).encoder();
+        return Shape.of(OutputFormat.JSONL, (byte) ',', named, false, amount -> {})
+                .encoder();
     }
 
     /** Departs from the kinds that a file of JSON Lines is written with. */

@@ -35,6 +35,12 @@ public interface Parts {
         /** Ends what was appended as a line. */
         void endLine();
 
+        /** Ends what was appended as whole lines that have their line feeds. One text has either these or {@link #endLine}'s. */
+        void endBlock();
+
+        /** Gives the part that is being written, and those after it, another suffix. */
+        void changeSuffix(String suffix);
+
         /** Stores what has been written. */
         void finish();
     }
