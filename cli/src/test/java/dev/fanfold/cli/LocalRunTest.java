@@ -276,4 +276,15 @@ class LocalRunTest {
     void everyJobOfTheRehearsalSucceeds() throws IOException {
         assertThat(Rehearsal.rehearse()).isTrue();
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"each --command", "stream --mapper"})
+    void aDirectoryTravelsWithoutPythonsCaches(String job) throws IOException {
+        shell.write("model/sub/weights", "");
+        shell.write("model/sub/__pycache__/a.pyc", "");
+
+        Result result = shell.run("run " + job, "find model/ -type f", "--file", "model/", "in/1.txt");
+
+        assertThat(result.out()).isEqualTo("model/sub/weights\n");
+    }
 }

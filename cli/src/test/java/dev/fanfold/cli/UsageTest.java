@@ -64,7 +64,8 @@ class UsageTest {
             run grep in.txt                              | grep needs a pattern and an input
             run checksum --check list in.txt             | 'in.txt' is one too many
             run each --command : --file a/x --file b/x - | a/x and b/x have one name
-            run stream --mapper cat --file . in.txt      | . is not a regular file
+            run stream --mapper cat --file . in.txt      | --file . has no name for tasks to see.
+            run stream --mapper cat --file /dev/null -   | /dev/null is not a regular file
             run each --command : --max-failed some in    | 'some' is not a whole number from 0 up.
             hadoop-streaming -input in.txt -frobnicate   | -frobnicate
             jobs                                         | No coordinator is named

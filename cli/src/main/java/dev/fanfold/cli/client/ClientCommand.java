@@ -21,7 +21,7 @@ abstract class ClientCommand extends Command {
 
     @Override
     public final ExitStatus execute() throws IOException, InterruptedException {
-        try (Reporter reporter = new Reporter(shell, syntax.isQuiet())) {
+        try (Reporter reporter = new Reporter(shell, null, syntax.isQuiet())) {
             return execute(coordinator.connect(reporter::notice), reporter);
         }
     }

@@ -105,7 +105,7 @@ public final class JobCommand extends ClientCommand {
     }
 
     private String summary(JobStatus job, Detail usual) {
-        return Summary.of(job, syntax.isVerbose() ? Detail.VERBOSE : usual);
+        return Summary.of(job, null, syntax.isVerbose() ? Detail.VERBOSE : usual);
     }
 
     private void tell(JobStatus job) {

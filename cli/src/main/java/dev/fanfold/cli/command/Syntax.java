@@ -57,7 +57,7 @@ public final class Syntax {
         spec.interpolateVariables(false);
         spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true);
         spec.usageMessage()
-                .customSynopsis(this.name + " " + synopsis)
+                .customSynopsis(this.name.replace("%", "%%") + " " + synopsis)
                 .descriptionHeading("%n")
                 .description(description)
                 .parameterListHeading("%n")

@@ -48,12 +48,19 @@ public final class DirectoryArchive {
         }
     }
 
-    private static List<Path> entries(Path directory) throws IOException {
+    /** Returns what travels of a directory, or a file itself. Python's caches stay, since running a module changes them. */
+    public static List<Path> entries(Path directory) throws IOException {
         try (Stream<Path> tree = Files.walk(directory, FileVisitOption.FOLLOW_LINKS)) {
-            return tree.sorted().toList();
+            return tree.filter(entry -> !isPythonCache(directory.relativize(entry)))
+                    .sorted()
+                    .toList();
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    private static boolean isPythonCache(Path relative) {
+        return ("/" + relative + "/").contains("/__pycache__/");
     }
 
     private static void add(TarArchiveOutputStream tar, String name, Path source) throws IOException {

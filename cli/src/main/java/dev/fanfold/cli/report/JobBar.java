@@ -26,10 +26,10 @@ final class JobBar implements AutoCloseable {
     private final ProgressBar bar;
     private boolean closed;
 
-    JobBar(JobStatus job, PrintStream terminal) {
+    JobBar(String title, PrintStream terminal) {
         this.terminal = terminal;
         this.bar = ProgressBar.builder()
-                .setTaskName(Printable.line(job.job().substring(job.job().lastIndexOf('.') + 1)))
+                .setTaskName(Printable.line(title))
                 .setInitialMax(100)
                 .setStyle(ProgressBarStyle.UNICODE_BLOCK)
                 .setUpdateIntervalMillis(200)

@@ -12,13 +12,16 @@ public final class Reporter implements AutoCloseable {
     private static final Duration BAR_DELAY = Duration.ofMillis(600);
 
     private final Shell shell;
+    private final @Nullable String title;
     private final boolean silent;
     private final long startNanos = System.nanoTime();
     private boolean wantsBar;
     private final Subjects subjects = new Subjects();
     private @Nullable JobBar bar;
 
-    public Reporter(Shell shell, boolean silent) {
+    /** A title stands in for the job's name. */
+    public Reporter(Shell shell, @Nullable String title, boolean silent) {
+        this.title = title;
         this.shell = shell;
         this.silent = silent;
         this.wantsBar = shell.terminal() && !silent;
@@ -32,7 +35,7 @@ public final class Reporter implements AutoCloseable {
             return;
         }
         if (bar == null) {
-            bar = new JobBar(job, shell.err());
+            bar = new JobBar(title == null ? job.job().substring(job.job().lastIndexOf('.') + 1) : title, shell.err());
         }
         bar.update(job, subjects.count(job.inputFiles()));
     }

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A job in a few lines. */
 public final class Summary {
@@ -36,17 +37,20 @@ public final class Summary {
     private static final String OWN_COUNTERS = "fanfold.";
 
     private final JobStatus job;
+    private final String title;
     private final Detail detail;
     private final List<String> lines = new ArrayList<>();
 
-    private Summary(JobStatus job, Detail detail) {
+    private Summary(JobStatus job, String title, Detail detail) {
+        this.title = title;
         this.job = job;
         this.detail = detail;
     }
 
-    /** Returns the summary with no line break at its end, or an empty text if there is nothing to tell. */
-    public static String of(JobStatus job, Detail detail) {
-        return Printable.lines(String.join("\n", new Summary(job, detail).describe()));
+    /** Returns the summary with no line break at its end, or an empty text if there is nothing to tell. A title stands in for the job's name. */
+    public static String of(JobStatus job, @Nullable String title, Detail detail) {
+        return Printable.lines(
+                String.join("\n", new Summary(job, title == null ? job.job() : title, detail).describe()));
     }
 
     public static String state(JobStatus job) {
@@ -96,7 +100,7 @@ public final class Summary {
     }
 
     private void addFailure(Failure failure) {
-        String subject = failure.kind() == FailureKind.USAGE ? "" : job.job() + " failed: ";
+        String subject = failure.kind() == FailureKind.USAGE ? "" : title + " failed: ";
         lines.add("fanfold: " + subject + failure.message().stripTrailing());
         String trace = failure.trace();
         if (trace != null && (failure.kind() == FailureKind.USER_CODE || tells(Detail.VERBOSE))) {
@@ -107,7 +111,7 @@ public final class Summary {
     private void addHeadline() {
         String time = Units.duration(elapsed(job));
         String input = Units.count(job.inputFiles(), "file") + " (" + Units.bytes(job.inputBytes()) + ")";
-        lines.add(job.job()
+        lines.add(title
                 + switch (job.state()) {
                     case QUEUED -> " has been queued for " + time + ".";
                     case RUNNING, COMMITTING ->

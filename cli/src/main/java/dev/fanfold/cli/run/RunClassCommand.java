@@ -10,8 +10,10 @@ import dev.fanfold.cli.command.Suggestions;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
 import dev.fanfold.cli.report.TextTable;
+import dev.fanfold.cli.source.PythonModules;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.runtime.JobArguments;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,9 +36,8 @@ public final class RunClassCommand extends RunCommand {
         jars = syntax.repeated(
                 "--jar FILE", Parsers::path, "A jar with the class, or with a library it needs. Repeatable.");
         params = syntax.repeated("--param K=V", Values::assignment, "A parameter of the class. Repeatable.");
-        namedInputs = syntax.repeated(
-                "--input NAME=PATH", Values::assignment, "An input that it asks for by name. Repeatable.");
-        files = declareSideFiles();
+        namedInputs = declareNamedInputs();
+        files = declareSideFiles("file");
         syntax.examples(
                 "run wordcount books",
                 "run sort records -o sorted --coordinator http://127.0.0.1:7420",
@@ -53,21 +54,39 @@ public final class RunClassCommand extends RunCommand {
         return super.help();
     }
 
-    /** Returns the command for the arguments after {@code run}, and takes a built-in job's name out of them. */
+    /** Returns the command for the arguments after {@code run}, and takes a built-in job or a script out of them. */
     public static Command choose(Shell shell, List<String> arguments) {
-        int at = 0;
-        if (!arguments.isEmpty() && arguments.get(0).startsWith("-")) {
-            Syntax syntax = new RunClassCommand(shell).syntax();
-            while (at < arguments.size() && arguments.get(at).startsWith("-")) {
-                at += Math.max(1, syntax.width(arguments.get(at)));
+        boolean startsWithOption = !arguments.isEmpty() && arguments.get(0).startsWith("-");
+        int at = startsWithOption ? firstOperand(arguments, new RunClassCommand(shell).syntax()) : 0;
+        JobDescription job = at < arguments.size() ? InstalledJobs.find(arguments.get(at)) : null;
+        if (job != null) {
+            arguments.remove(at);
+            return new RunBuiltInCommand(shell, job);
+        }
+        JobDescription python =
+                startsWithOption || isScript(arguments, at) ? InstalledJobs.find(RunScriptCommand.JOB) : null;
+        if (python != null) {
+            // The value of an option that only scripts have may have been taken for the job.
+            int script = isScript(arguments, at)
+                    ? at
+                    : firstOperand(arguments, new RunScriptCommand(shell, python, "").syntax());
+            if (isScript(arguments, script)) {
+                return new RunScriptCommand(shell, python, arguments.remove(script));
             }
         }
-        JobDescription job = at < arguments.size() ? InstalledJobs.find(arguments.get(at)) : null;
-        if (job == null) {
-            return new RunClassCommand(shell);
+        return new RunClassCommand(shell);
+    }
+
+    private static int firstOperand(List<String> arguments, Syntax syntax) {
+        int at = 0;
+        while (at < arguments.size() && arguments.get(at).startsWith("-")) {
+            at += Math.max(1, syntax.width(arguments.get(at)));
         }
-        arguments.remove(at);
-        return new RunBuiltInCommand(shell, job);
+        return at;
+    }
+
+    private static boolean isScript(List<String> arguments, int at) {
+        return at < arguments.size() && arguments.get(at).endsWith(PythonModules.SUFFIX);
     }
 
     @Override
@@ -89,15 +108,18 @@ public final class RunClassCommand extends RunCommand {
     }
 
     @Override
-    JobRequest request() {
+    JobRequest request() throws IOException {
         Map<String, List<String>> values = new LinkedHashMap<>();
         for (Map.Entry<String, String> param : params.all()) {
             values.computeIfAbsent(param.getKey(), name -> new ArrayList<>()).add(param.getValue());
         }
         List<InputSpec> all = mainInputs(inputs.all());
-        for (Map.Entry<String, String> input : namedInputs.all()) {
-            all.add(new InputSpec(input.getKey(), input.getValue(), null));
-        }
-        return request(job.get(), new JobArguments(values, all, options.read()), jars.all(), files.all());
+        all.addAll(namedInputs(namedInputs));
+        return request(
+                job.get(),
+                new JobArguments(values, all, options.read()),
+                byName("--jar", jars.all()),
+                byName("--file", files.all()),
+                List.of());
     }
 }

@@ -1,19 +1,24 @@
 package dev.fanfold.cli.run;
 
 import dev.fanfold.api.unstable.describe.Parsers;
+import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
+import dev.fanfold.cli.command.Values;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.OutputSpec.Compression;
 import dev.fanfold.protocol.Parallelism;
 import dev.fanfold.protocol.Policy;
 import dev.fanfold.runtime.JobArguments;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** What {@code fanfold run} is for any job: its inputs and its output. */
 abstract class RunCommand extends SubmitCommand {
@@ -36,20 +41,50 @@ abstract class RunCommand extends SubmitCommand {
         return inputs;
     }
 
-    final Option<String> declareSideFiles() {
-        return syntax.repeated("--file PATH", Parsers::path, "A file that every task gets under its name. Repeatable.");
+    final Option<String> declareSideFiles(String what) {
+        return syntax.repeated(
+                "--file PATH", Parsers::path, "A " + what + " that every task gets under its name. Repeatable.");
     }
 
-    final JobRequest request(String job, JobArguments arguments, List<String> jars, List<String> files) {
+    final Option<Map.Entry<String, String>> declareNamedInputs() {
+        return syntax.repeated(
+                "--input NAME=PATH", Values::assignment, "An input that it asks for by name. Repeatable.");
+    }
+
+    static List<InputSpec> namedInputs(Option<Map.Entry<String, String>> option) {
+        List<InputSpec> inputs = new ArrayList<>();
+        for (Map.Entry<String, String> input : option.all()) {
+            inputs.add(new InputSpec(input.getKey(), input.getValue(), null));
+        }
+        return inputs;
+    }
+
+    final void requireJobFile(String typed) {
+        Path file = shell.resolve(typed);
+        if (!Files.exists(file)) {
+            throw CommandException.usage(
+                    "The job " + typed + " does not exist. 'fanfold new " + typed + "' writes one to start from.");
+        }
+        if (!Files.isRegularFile(file)) {
+            throw CommandException.usage("The job " + typed + " is not a regular file.");
+        }
+    }
+
+    final JobRequest request(
+            String job,
+            JobArguments arguments,
+            Map<String, Path> jars,
+            Map<String, Path> files,
+            List<String> archives) {
         checkInputs(arguments.inputs());
         return new JobRequest(
                 job,
                 options.name(),
                 arguments.params(),
                 arguments.inputs(),
-                byName("--jar", jars),
-                byName("--file", files),
-                List.of(),
+                jars,
+                files,
+                archives,
                 arguments.read(),
                 options.output("-".equals(output.orNull()) ? null : output.orNull(), Compression.NONE),
                 options.parallelism(Parallelism.DEFAULT),
@@ -71,15 +106,26 @@ abstract class RunCommand extends SubmitCommand {
         }
     }
 
-    private Map<String, Path> byName(String option, List<String> paths) {
+    final Map<String, Path> byName(String option, List<String> paths) throws IOException {
         Map<String, Path> files = new LinkedHashMap<>();
         for (String typed : paths) {
             Path path = Path.of(typed);
-            Path earlier = files.put(String.valueOf(path.getFileName()), path);
-            if (earlier != null && !earlier.equals(path)) {
+            String name = Objects.toString(path.getFileName(), ".");
+            if (name.equals(".") || name.equals("..")) {
+                throw syntax.refuse(
+                        option + " " + typed + " has no name for tasks to see. Give a path that ends in one.");
+            }
+            Path earlier = files.putIfAbsent(name, path);
+            if (earlier != null && !isSameFile(earlier, path)) {
                 throw syntax.refuse(option + " " + earlier + " and " + typed + " have one name. Rename one of them.");
             }
         }
         return files;
+    }
+
+    private boolean isSameFile(Path typed, Path otherTyped) throws IOException {
+        Path one = shell.workingDirectory().resolve(typed);
+        Path other = shell.workingDirectory().resolve(otherTyped);
+        return one.equals(other) || (Files.exists(one) && Files.exists(other) && Files.isSameFile(one, other));
     }
 }

@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A command that runs a job, here or on a cluster, and tells how it went. Subclasses say which job. */
 abstract class SubmitCommand extends Command {
@@ -54,13 +55,19 @@ abstract class SubmitCommand extends Command {
 
     abstract JobRequest request() throws IOException;
 
+    /** Returns what the bar and the summary call the job, or null for its own name. */
+    @Nullable
+    String title() {
+        return null;
+    }
+
     @Override
     public final ExitStatus execute() throws IOException, InterruptedException {
         JobRequest request = request();
         JobStatus job;
         boolean earlier = false;
         boolean resumable;
-        try (Reporter reporter = new Reporter(shell, syntax.isQuiet() || json.isGiven())) {
+        try (Reporter reporter = new Reporter(shell, title(), syntax.isQuiet() || json.isGiven())) {
             if (runsOnCluster()) {
                 ClusterRun run = onCluster(reporter);
                 job = run.run(request, detach.isGiven());
@@ -82,7 +89,7 @@ abstract class SubmitCommand extends Command {
             return ExitStatus.SUCCESS;
         }
         Detail detail = syntax.isVerbose() ? Detail.VERBOSE : syntax.isQuiet() ? Detail.QUIET : Detail.NORMAL;
-        String summary = json.isGiven() ? Json.line(answer) : Summary.of(job, detail);
+        String summary = json.isGiven() ? Json.line(answer) : Summary.of(job, title(), detail);
         if (!summary.isEmpty()) {
             shell.err().println(summary);
         }

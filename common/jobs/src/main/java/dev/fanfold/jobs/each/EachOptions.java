@@ -33,7 +33,7 @@ public final class EachOptions {
 
     public static JobDescription describe() {
         return JobDescription.of("each", "Run a command once for each input file, or each line of a list.", Each::new)
-                .options(COMMAND, ARGS, COLSEP, TAG, MAX_FAILED)
+                .options(COMMAND, ARGS, COLSEP, TAG, MAX_FAILED, CommandOptions.ARCHIVE)
                 .group(CommandOptions.GROUP)
                 .sideFiles()
                 .skips(new JobDescription.Skips(
