@@ -39,4 +39,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../../python</directory>
+        <includes>
+          <include>fanfold/*.py</include>
+        </includes>
+        <targetPath>dev/fanfold/jobs/python</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

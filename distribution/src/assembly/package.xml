@@ -26,6 +26,9 @@
         <include>.github/*.png</include>
         <include>benchmarks/README.md</include>
         <include>examples/streaming/**</include>
+        <include>examples/python/*.py</include>
+        <include>python/pyproject.toml</include>
+        <include>python/fanfold/*</include>
       </includes>
       <excludes>
         <exclude>**/__pycache__/**</exclude>

@@ -1,12 +1,12 @@
 package dev.fanfold.engine;
 
-import dev.fanfold.engine.task.Residents;
 import dev.fanfold.api.Job;
 import dev.fanfold.engine.code.CodeCache;
 import dev.fanfold.engine.code.JobClassLoader;
 import dev.fanfold.engine.code.JobCode;
 import dev.fanfold.engine.code.Loan;
 import dev.fanfold.engine.shuffle.Memory;
+import dev.fanfold.engine.task.Residents;
 import dev.fanfold.engine.task.TaskControl;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
@@ -55,8 +55,9 @@ public final class Engine implements TaskEngine, Closeable {
         Thread thread = Thread.currentThread();
         ClassLoader ownLoader = thread.getContextClassLoader();
         try (resources;
-                Loan<JobCode> loan = code.borrow(assignment.jobId(), assignment.spec()); Residents.Lease residents = loan.value().residents().lease()) {
-resources.useResidents(residents);
+                Loan<JobCode> loan = code.borrow(assignment.jobId(), assignment.spec());
+                Residents.Lease residents = loan.value().residents().lease()) {
+            resources.useResidents(residents);
             resources.reserveOpenFiles();
             JobCode jobCode = loan.value();
             ClassLoader jars = jobCode.classLoader();
@@ -73,7 +74,7 @@ resources.useResidents(residents);
             TaskResult result =
                     execution.run(givenJob == null ? jobCode::newJob : givenJob::get, jobCode.sideFiles(), excluded);
             residents.handBack();
-// After a failure, a thread of the job's might still be writing to these buffers.
+            // After a failure, a thread of the job's might still be writing to these buffers.
             idleMemory.push(new SoftReference<>(memory));
             return result;
         } catch (Throwable thrown) {

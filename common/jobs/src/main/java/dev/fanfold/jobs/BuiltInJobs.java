@@ -9,6 +9,7 @@ import dev.fanfold.jobs.each.EachOptions;
 import dev.fanfold.jobs.grep.Grep;
 import dev.fanfold.jobs.groupby.GroupByOptions;
 import dev.fanfold.jobs.join.JoinOptions;
+import dev.fanfold.jobs.python.PythonOptions;
 import dev.fanfold.jobs.shuffle.Shuffle;
 import dev.fanfold.jobs.sort.SortOptions;
 import dev.fanfold.jobs.stream.StreamOptions;
@@ -38,6 +39,7 @@ public final class BuiltInJobs implements JobCatalog {
         jobs.put("checksum", () -> Checksum.describe());
         jobs.put("stream", () -> StreamOptions.describe());
         jobs.put("each", () -> EachOptions.describe());
+        jobs.put("python", () -> PythonOptions.describe());
     }
 
     @Override

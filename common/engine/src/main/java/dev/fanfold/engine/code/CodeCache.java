@@ -1,7 +1,7 @@
 package dev.fanfold.engine.code;
 
-import dev.fanfold.engine.task.Residents;
 import dev.fanfold.engine.failure.TaskFailure;
+import dev.fanfold.engine.task.Residents;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.storage.Storage;

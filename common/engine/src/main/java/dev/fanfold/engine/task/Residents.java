@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** The idle {@link Resident}s of one job in this process. */
 public final class Residents implements Closeable {
     private final Path scratch;
@@ -88,7 +89,8 @@ public final class Residents implements Closeable {
         }
 
         private Lodged start(Resident.Factory<?> factory) throws IOException, InterruptedException {
-            Path directory = LocalDirectories.createPrivate(scratch, "resident-").toAbsolutePath();
+            Path directory =
+                    LocalDirectories.createPrivate(scratch, "resident-").toAbsolutePath();
             try {
                 return new Lodged(factory.start(directory), directory);
             } catch (IOException | InterruptedException | RuntimeException e) {

@@ -1,6 +1,7 @@
 package dev.fanfold.engine.task;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.api.unstable.Onlooker;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.engine.shuffle.Memory;
@@ -28,7 +29,7 @@ public final class TaskResources implements Workspace, Closeable {
     private final Dependencies dependencies = new Dependencies();
     private @Nullable Path directory;
     private Residents.@Nullable Lease residents;
-private int spills;
+    private int spills;
     private volatile @Nullable RuntimeException fatal;
 
     public TaskResources(Storage storage, Memory memory, TaskControl control, Path scratch) {
@@ -75,9 +76,13 @@ private int spills;
         return onlooker;
     }
 
-public void useResidents(Residents.Lease lease) { residents = lease; }
+    public void useResidents(Residents.Lease lease) {
+        residents = lease;
+    }
 
-public Residents.Lease residents() { return requireNonNull(residents); }
+    public Residents.Lease residents() {
+        return requireNonNull(residents);
+    }
 
     public Dependencies dependencies() {
         return dependencies;

@@ -1,12 +1,9 @@
 package dev.fanfold.jobs.command;
 
 import dev.fanfold.api.Task;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The variables that a command starts with. */
@@ -28,17 +25,17 @@ public final class ChildEnvironment {
 
     private static final Pattern NO_NAME = Pattern.compile("[^A-Za-z0-9]");
 
-private ChildEnvironment() {}
+    private ChildEnvironment() {}
 
-/** Takes from the worker's variables those that may hold a secret or are not its user's own, and adds the job's. */
-static void prepare(Map<String, String> variables, Map<String, String> ofJob) {
-    String callerLocale = variables.get(CALLER_LOCALE);
-    variables.entrySet().removeIf(variable -> isPrivate(variable.getKey(), variable.getValue()));
-    if (callerLocale != null) { variables.compute("LC_ALL", (name, ours) -> callerLocale.isEmpty() ? null : callerLocale); }
-    variables.putAll(ofJob);
-}
-
-
+    /** Takes from the worker's variables those that may hold a secret or are not its user's own, and adds the job's. */
+    static void prepare(Map<String, String> variables, Map<String, String> ofJob) {
+        String callerLocale = variables.get(CALLER_LOCALE);
+        variables.entrySet().removeIf(variable -> isPrivate(variable.getKey(), variable.getValue()));
+        if (callerLocale != null) {
+            variables.compute("LC_ALL", (name, ours) -> callerLocale.isEmpty() ? null : callerLocale);
+        }
+        variables.putAll(ofJob);
+    }
 
     private static boolean isPrivate(String name, String value) {
         return PRIVATE.matcher(nameFor(name).toUpperCase(Locale.ROOT)).find()
@@ -55,7 +52,7 @@ static void prepare(Map<String, String> variables, Map<String, String> ofJob) {
         boolean map = task.stage() == 1;
         String job = NO_NAME.matcher(task.jobId()).replaceAll("") + "_0001";
         String index = Integer.toString(task.index());
-String tip = job + (map ? "_m_" : "_r_") + "0".repeat(Math.max(0, 6 - index.length())) + index;
+        String tip = job + (map ? "_m_" : "_r_") + "0".repeat(Math.max(0, 6 - index.length())) + index;
         Map<String, String> variables = new LinkedHashMap<>();
         put(variables, "job_" + job, "mapreduce_job_id", "mapred_job_id");
         put(variables, "task_" + tip, "mapreduce_task_id", "mapred_tip_id");

@@ -1,10 +1,12 @@
 package dev.fanfold.jobs.command;
 
+import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.unstable.describe.Option.Trait;
 import dev.fanfold.api.unstable.describe.OptionGroup;
 import dev.fanfold.api.unstable.describe.Parsers;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -26,6 +28,14 @@ public final class CommandOptions {
             Option.text("--archive NAME", "A side file to unpack.").repeated().with(Trait.INTERNAL);
 
     private CommandOptions() {}
+
+    static Map<String, String> variables(Arguments arguments) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        for (Map.Entry<String, String> variable : arguments.all(ENV)) {
+            variables.put(variable.getKey(), variable.getValue());
+        }
+        return variables;
+    }
 
     private static Map.Entry<String, String> variable(String assignment) {
         int equals = assignment.indexOf('=');

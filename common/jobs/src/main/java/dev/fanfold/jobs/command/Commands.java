@@ -6,21 +6,16 @@ import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.Arguments;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one task's commands, one after another, in a directory that holds the job's side files. */
 public final class Commands {
-    private static final String LEFTOVERS =
-            "Note: files that commands left in their working directory, which is deleted (write to {out} or an absolute path)";
-
     private final Plan plan;
-    private final Map<String, String> userVariables = new LinkedHashMap<>();
+    private final Map<String, String> userVariables;
     private final Secrets secrets;
     private @Nullable Site site;
 
@@ -36,9 +31,7 @@ public final class Commands {
     /** Call this while the job is defined. Nothing is set up until a command runs. */
     public Commands(Plan plan) {
         this.plan = plan;
-        for (Map.Entry<String, String> variable : Arguments.of(plan).all(CommandOptions.ENV)) {
-            userVariables.put(variable.getKey(), variable.getValue());
-        }
+        userVariables = CommandOptions.variables(Arguments.of(plan));
         secrets = new Secrets(userVariables);
         plan.settings().sideEffects();
         plan.onCleanUp(this::close);
@@ -90,23 +83,8 @@ public final class Commands {
     }
 
     private void close() throws IOException {
-        if (site != null) {
-            
-            noteLeftovers(site.directory);
-        }
-    }
-
-    private void noteLeftovers(Path directory) throws IOException {
-        if (Files.isDirectory(directory) && !Arguments.of(plan).get(CommandOptions.HADOOP)) {
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
-                for (Path entry : entries) {
-                    String name = entry.getFileName().toString();
-                    if (!plan.sideFiles().containsKey(name) && !name.equals("__pycache__")) {
-                        plan.counter(LEFTOVERS).increment();
-                        plan.task().log("deleted from the working directory: " + name);
-                    }
-                }
-            }
+        if (site != null && !Arguments.of(plan).get(CommandOptions.HADOOP)) {
+            SideFiles.noteOthers(site.directory, plan, new HashSet<>());
         }
     }
 }

@@ -1,19 +1,20 @@
 package dev.fanfold.jobs.command;
 
-import java.io.RandomAccessFile;
 import java.io.Closeable;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.io.File;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
+
 /** This process's ends of a starter's named pipes. Commands take turns on two pairs of them. */
 final class Pipes implements Closeable {
     private final Path directory;
@@ -46,7 +47,7 @@ final class Pipes implements Closeable {
         };
     }
 
-    OutputStream openInput(int turn) throws IOException {
+    FileOutputStream openInput(int turn) throws IOException {
         File pipe = directory.resolve(turn + ".in").toFile();
         return withoutWaiting(pipe, () -> new FileOutputStream(pipe));
     }

@@ -5,13 +5,14 @@ import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Code for bash, in which any failing part of a pipeline is a failure. */
 public final class ShellCommand implements Command {
     /** Plain words, of which the first is no reserved one, so that the starter is sure to parse them. */
     private static final Pattern LONE_PROGRAM = Pattern.compile(
-            "(?!(?:if|then|elif|else|fi|for|select|while|until|do|done|case|in|esac|function|time|coproc)\\b)" + "[\\w/][\\w./-]*(?: |$)(?:[\\w ./=:,+-]++|\\$\\{fanfold_values\\+\"\\$\\{fanfold_values\\[\\d+]}\"})*+");
+            "(?!(?:if|then|elif|else|fi|for|select|while|until|do|done|case|in|esac|function|time|coproc)\\b)"
+                    + "[\\w/][\\w./-]*(?: |$)(?:[\\w ./=:,+-]++|\\$\\{fanfold_values\\+\"\\$\\{fanfold_values\\[\\d+]}\"})*+");
 
     private static final String EVALUATE = "; eval \"$fanfold_command\"";
 
@@ -74,15 +75,19 @@ public final class ShellCommand implements Command {
     }
 
     @Override
-    public String role() { return role; }
+    public String role() {
+        return role;
+    }
 
     @Override
-    public String text() { return text; }
+    public String text() {
+        return text;
+    }
 
     @Override
-    public String launch() { return beforeValues + afterValues; }
-
-
+    public String launch() {
+        return beforeValues + afterValues;
+    }
 
     @Override
     public boolean isSuccess(int status) {

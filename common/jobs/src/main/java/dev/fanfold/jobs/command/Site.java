@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+
 /** What all commands of a task share. */
 final class Site {
     final Path scratch;
@@ -26,10 +27,12 @@ final class Site {
         scratch = plan.task().workDirectory().toAbsolutePath();
         directory = Files.createDirectory(scratch.resolve("task"));
         SideFiles.install(plan.sideFiles(), Arguments.of(plan).all(CommandOptions.ARCHIVE), directory);
-        searchPath = new SearchPath(directory + ":" + userVariables.getOrDefault("PATH", SearchPath.inherited().value()));
+        searchPath = new SearchPath(directory + ":"
+                + userVariables.getOrDefault("PATH", SearchPath.inherited().value()));
         Map<String, String> variables = ChildEnvironment.describe(plan.task());
         if (Arguments.of(plan).get(CommandOptions.HADOOP)) {
-            variables.put("TMPDIR", Files.createDirectory(scratch.resolve("tmp")).toString());
+            variables.put(
+                    "TMPDIR", Files.createDirectory(scratch.resolve("tmp")).toString());
         }
         variables.keySet().removeAll(userVariables.keySet());
         variables.put("PATH", searchPath.value());
@@ -40,8 +43,8 @@ final class Site {
     int run(Command command, Feed feed, Commands.Reader reader, StandardError stderr)
             throws IOException, InterruptedException {
         Starter starter = hooks.resident(Starter.class, home -> new Starter(userVariables, home));
-starter.enter(entry);
-starter.export(feed.variables());
-return starter.run(command.launch(), feed.writer(), reader, stderr::accept, command::isSuccess);
+        starter.enter(entry);
+        starter.export(feed.variables());
+        return starter.run(command.launch(), feed.writer(), reader, stderr::accept, command::isSuccess);
     }
 }

@@ -1,28 +1,31 @@
 package dev.fanfold.jobs.command;
 
-import java.util.Set;
-import java.io.RandomAccessFile;
-import java.util.ArrayList;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.fanfold.api.unstable.Resident;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Writer;
+import java.io.RandomAccessFile;
+import java.nio.channels.GatheringByteChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 import org.apache.commons.io.IOUtils;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The shell that starts commands, one after another. Its script describes the requests. Closing it kills whatever they
  * have left.
  */
 final class Starter implements Resident {
     /** One line, so that bash counts a command's own lines from 1. */
-    private static final String LOOP = "eval \"$3\"; eval \"$4\"; while read -r && read -r fanfold_request < \"$fanfold_home/request\"; do eval \"$fanfold_request\"; done";
+    private static final String LOOP =
+            "eval \"$3\"; eval \"$4\"; while read -r && read -r fanfold_request < \"$fanfold_home/request\"; do eval \"$fanfold_request\"; done";
 
     private final Reports reports = new Reports();
     private final ExecutorService threads = Executors.newCachedThreadPool(pump -> {
@@ -35,17 +38,22 @@ final class Starter implements Resident {
     private final RandomAccessFile request;
     private final Pipes pipes;
     private final StringBuilder pending = new StringBuilder();
-private String entered = "";
-private Set<String> exported = Set.of();
-private int inputTurn;
-private int outputTurn;
+    private String entered = "";
+    private Set<String> exported = Set.of();
+    private int inputTurn;
+    private int outputTurn;
     private volatile boolean closed;
 
+    /** A command's standard input and output. */
+    record Line(GatheringByteChannel input, InputStream output) {}
+
     Starter(Map<String, String> userVariables, Path directory) throws IOException, InterruptedException {
-ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
-ChildEnvironment.prepare(builder.environment(), userVariables);
-// A session of its own lets the watchdog find the commands' orphans. macOS has no setsid.
-SearchPath.inherited().find("setsid", directory).ifPresent(setsid -> builder.command().add(setsid.toString()));
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
+        ChildEnvironment.prepare(builder.environment(), userVariables);
+        // A session of its own lets the watchdog find the commands' orphans. macOS has no setsid.
+        SearchPath.inherited()
+                .find("setsid", directory)
+                .ifPresent(setsid -> builder.command().add(setsid.toString()));
         builder.command()
                 .addAll(Shells.commandLine(
                         LOOP, "bash", directory.toString(), reports.mark, Shells.PRELUDE, Shells.STARTER));
@@ -66,24 +74,38 @@ SearchPath.inherited().find("setsid", directory).ifPresent(setsid -> builder.com
         }
     }
 
-/** Has the shell itself run some code before the next command, unless that was the last that it ran. */
-void enter(String code) { if (!code.equals(entered)) { pending.append(code); entered = code; } }
+    /** Has the shell itself run some code before the next command, unless that was the last that it ran. */
+    void enter(String code) {
+        if (!code.equals(entered)) {
+            pending.append(code);
+            entered = code;
+        }
+    }
 
-/** Sets variables for the next command, in place of those of the last. */
-void export(Map<String, String> variables) {
- for (String name : exported) { if (!variables.containsKey(name)) { pending.append("unset ").append(name).append("; "); } }
- pending.append(Shells.export(variables));
- exported = variables.keySet();
-}
+    /** Sets variables for the next command, in place of those of the last. */
+    void export(Map<String, String> variables) {
+        for (String name : exported) {
+            if (!variables.containsKey(name)) {
+                pending.append("unset ").append(name).append("; ");
+            }
+        }
+        pending.append(Shells.export(variables));
+        exported = variables.keySet();
+    }
 
-/**
- * Runs a command's {@linkplain Command#launch code} to its end, and returns its exit status. However this ends, no process of its group is left.
+    /**
+     * Runs a command's {@linkplain Command#launch code} to its end, and returns its exit status. However this ends, no process of its group is left.
      * The reader runs on the calling thread.
      */
-    int run(String code, Feed.@Nullable Writer writer, Commands.Reader reader, Consumer<String> stderr, IntPredicate succeeds)
+    int run(
+            String code,
+            Feed.@Nullable Writer writer,
+            Commands.Reader reader,
+            Consumer<String> stderr,
+            IntPredicate succeeds)
             throws IOException, InterruptedException {
         int input = inputTurn;
-InputStream output = pipes.output(outputTurn);
+        InputStream output = pipes.output(outputTurn);
         Pump pump = writer == null ? null : new Pump(pipes, input, writer, this);
         boolean clean = false;
         try {
@@ -92,7 +114,7 @@ InputStream output = pipes.output(outputTurn);
             if (pump != null) {
                 pump.start(threads);
             }
-            
+
             reader.readFrom(output);
             Reports.Ending ending = reports.await();
             // What the command has left behind may hold its standard input, unread.
@@ -100,7 +122,13 @@ InputStream output = pipes.output(outputTurn);
                 close();
             }
             if (pump != null && succeeds.test(ending.status())) {
-pump.finish(); clean = !pipes.isInputHeld(input); } else if (pump != null) { pump.throwIfFailed(); } else { clean = true; }
+                pump.finish();
+                clean = !pipes.isInputHeld(input);
+            } else if (pump != null) {
+                pump.throwIfFailed();
+            } else {
+                clean = true;
+            }
             return ending.status();
         } catch (IOException | RuntimeException e) {
             if (pump != null) {
@@ -114,16 +142,33 @@ pump.finish(); clean = !pipes.isInputHeld(input); } else if (pump != null) { pum
         }
     }
 
-private void send(String code, boolean hasInput) throws IOException {
- outputTurn = 1 - outputTurn;
- pending.append(code).append(hasInput ? " <&4" : " < /dev/null").append(" >&5 2>&6 4<&- 5>&- 6>&- & fanfold_await ").append(outputTurn);
- if (hasInput) { inputTurn = 1 - inputTurn; pending.append(' ').append(inputTurn); }
- request.seek(0);
- request.write(pending.append('\n').toString().getBytes(US_ASCII));
- pending.setLength(0);
- shell.getOutputStream().write('\n');
- shell.getOutputStream().flush();
-}
+    /** Starts the only command that this shell will run, and leaves the talking to the caller. */
+    Line open(String code) throws IOException {
+        Line line = new Line(pipes.openInput(inputTurn).getChannel(), pipes.output(outputTurn));
+        send(code, true);
+        return line;
+    }
+
+    Reports reports() {
+        return reports;
+    }
+
+    private void send(String code, boolean hasInput) throws IOException {
+        outputTurn = 1 - outputTurn;
+        pending.append(code)
+                .append(hasInput ? " <&4" : " < /dev/null")
+                .append(" >&5 2>&6 4<&- 5>&- 6>&- & fanfold_await ")
+                .append(outputTurn);
+        if (hasInput) {
+            inputTurn = 1 - inputTurn;
+            pending.append(' ').append(inputTurn);
+        }
+        request.seek(0);
+        request.write(pending.append('\n').toString().getBytes(US_ASCII));
+        pending.setLength(0);
+        shell.getOutputStream().write('\n');
+        shell.getOutputStream().flush();
+    }
 
     private void abort(@Nullable Pump pump) throws IOException {
         try (pump) {

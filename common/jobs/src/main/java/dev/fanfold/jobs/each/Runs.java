@@ -52,8 +52,7 @@ final class Runs {
         Template typed = Template.of(text, columns);
         boolean lacksArgument = Hooks.of(plan).hasInput(EachOptions.ARGS.name())
                 && typed.placeholders().stream().allMatch(placeholder -> placeholder.part() == Part.OUT);
-        if (lacksArgument
-                && (columns || SHELL_SYNTAX.matcher(text.strip()).find())) {
+        if (lacksArgument && (columns || SHELL_SYNTAX.matcher(text.strip()).find())) {
             throw new UsageException(
                     columns
                             ? "With --colsep, name the columns in the command, as in 'cp {1} {2}'."
@@ -61,7 +60,7 @@ final class Runs {
         }
         template = lacksArgument ? Template.of(text.stripTrailing() + " {}", columns) : typed;
         command = ShellCommand.of(arguments, EachOptions.COMMAND, template.code());
-commands = new Commands(plan);
+        commands = new Commands(plan);
         units = Hooks.of(plan).units();
         tags = arguments.get(EachOptions.TAG);
         maxFailed = arguments.get(EachOptions.MAX_FAILED);

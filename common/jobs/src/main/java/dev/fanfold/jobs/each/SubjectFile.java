@@ -1,11 +1,11 @@
 package dev.fanfold.jobs.each;
 
-import java.io.OutputStream;
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Text;
 import dev.fanfold.jobs.command.Feed;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 
 /** An input file. {@code inputs} are the job's paths as they were typed. */
@@ -41,8 +41,14 @@ record SubjectFile(InputFile file, List<String> inputs) implements Subject {
         return name.startsWith(input + '/') ? name.substring(input.length() + 1) : name;
     }
 
-@Override
-public Feed feed(boolean named) { return Feed.of(file, named ? null : this::copyTo); }
+    @Override
+    public Feed feed(boolean named) {
+        return Feed.of(file, named ? null : this::copyTo);
+    }
 
-private void copyTo(OutputStream stdin) throws IOException { try (InputStream content = file.open()) { content.transferTo(stdin); } }
+    private void copyTo(OutputStream stdin) throws IOException {
+        try (InputStream content = file.open()) {
+            content.transferTo(stdin);
+        }
+    }
 }
