@@ -77,7 +77,9 @@ def sources_of(names: dict[str, Any], first: Step) -> dict[str, Source]:
     if not isinstance(named, dict) or not all(isinstance(name, str) and name for name in named):
         raise JobError("inputs must be a dict from each input's name to its mapper.")
     if named and first.reducer is None:
-        raise JobError("Named inputs meet in the first step's reducer, so it needs one. For a lookup table, use --file.")
+        raise JobError(
+            "Named inputs meet in the first step's reducer, so it needs one. For a lookup table, use --file."
+        )
     sources = {}
     for name, given in {**named, **({} if first.mapper is None else {"": first.mapper})}.items():
         source = given if isinstance(given, Input) else Input(given)

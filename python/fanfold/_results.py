@@ -1,4 +1,4 @@
-"""Passes on what the last stage writes: a dict as a line of JSON, which the engine makes a row, and all else as text."""
+"""Passes on what the last stage writes: a dict as JSON, which the engine makes a row, and all else as text."""
 
 from __future__ import annotations
 

@@ -20,11 +20,8 @@ def describe(failure: BaseException) -> str:
         sys.path = path
     trace = TracebackException.from_exception(failure)
     trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(LIBRARY)]
-    if isinstance(failure, JobError):
-        text = "".join(trace.stack.format()) + str(failure)
-    else:
-        text = "".join(trace.format())
-    return text.replace(running.directory + "/", "").rstrip()
+    lines = [*trace.stack.format(), str(failure)] if isinstance(failure, JobError) else trace.format()
+    return "".join(lines).replace(running.directory + "/", "").rstrip()
 
 
 def last_line(failure: BaseException) -> str:
