@@ -13,9 +13,6 @@ OUTLINE, PAIRS, SKIPPED, COUNTERS, FAILED, READY = b"OPKNXY"
 HEAD = struct.Struct("<Bi")
 FROM_ENGINE, TO_ENGINE = 3, 4
 
-# A sink sends what it holds once that is so much.
-FRAME_BYTES = 256 << 10
-
 
 class Channel:
     def __init__(self) -> None:
@@ -28,7 +25,7 @@ class Channel:
     def send(self, kind: int, items: Sequence[bytes] = ()) -> None:
         """Buffers a frame. The engine is sure to get it only after `flush` or `receive`."""
         self._output.write(HEAD.pack(kind, len(items)) + struct.pack(f"<{len(items)}i", *map(len, items)))
-        self._output.writelines(items)
+        self._output.write(b"".join(items))
 
     def flush(self) -> None:
         self._output.flush()

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from json import JSONEncoder
 from typing import Any, NamedTuple
 
-from fanfold._frames import FRAME_BYTES, LINES, ROWS, Channel
+from fanfold._frames import LINES, ROWS, Channel
 from fanfold._job import JobError
+
+FRAME_BYTES = 256 << 10
 
 
 class Encoded(NamedTuple):
@@ -50,6 +52,8 @@ class Results:
 
 
 def encode(item: object) -> tuple[int, bytes]:
+    if type(item) is tuple and len(item) == 2 and type(item[0]) is str and type(item[1]) in (int, str):
+        return LINES, f"{item[0]}\t{item[1]}".encode()
     if isinstance(item, str):
         return LINES, item.encode()
     if isinstance(item, dict):

@@ -40,7 +40,7 @@ final class Frame {
     /** From it: the lines of an {@link Outline}. */
     static final byte OUTLINE = 'O';
 
-    /** From it: keys and values for the shuffle, in turn. */
+    /** From it: keys for the shuffle, and then as many values. */
     static final byte PAIRS = 'P';
 
     /** From it: a record's place in the last frame, and the cause. */

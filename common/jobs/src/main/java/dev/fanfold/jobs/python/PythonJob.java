@@ -88,8 +88,7 @@ public final class PythonJob implements Job {
             Text key = new Text();
             Text value = new Text();
             return flow.map(Codec.TEXT, Codec.TEXT, step((PairEmitter<Text, Text> out, Frame pairs) -> {
-                for (int i = 0; i < pairs.count(); i += 2) {
-                    out.emit(pairs.item(i, key), pairs.item(i + 1, value));
+                for (int i = 0, count = pairs.count() / 2; i < count; i++) { out.emit(pairs.item(i, key), pairs.item(count + i, value));
                 }
             }));
         }
