@@ -15,6 +15,13 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code fanfold completion}, the one command that needs the model of all the others. */
 final class CompletionCommand extends Command {
+    private static final String ENTRY = "function _complete_fanfold() {\n";
+
+    /** A script has the options of the built-in job that runs it. */
+    private static final String SCRIPT_AS_JOB = """
+              if [[ $COMP_LINE =~ \\ run\\ +[^\\ ]*\\.py\\  ]]; then COMP_WORDS[2]=python; fi
+            """;
+
     CompletionCommand(Shell shell) {
         super(shell, new Syntax("completion", "[bash|zsh]", "Print a script that gives bash and zsh tab completion."));
         syntax.keepUnknownArguments();
@@ -38,7 +45,7 @@ final class CompletionCommand extends Command {
             }
             root.addSubcommand(verb.word(), command);
         }
-        shell.println(AutoComplete.bash("fanfold", new CommandLine(root)));
+        shell.println(AutoComplete.bash("fanfold", new CommandLine(root)).replace(ENTRY, ENTRY + SCRIPT_AS_JOB));
         return ExitStatus.SUCCESS;
     }
 }

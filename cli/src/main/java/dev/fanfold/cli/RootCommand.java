@@ -22,6 +22,8 @@ final class RootCommand extends Command {
         syntax.keepUnknownArguments();
         syntax.examples(
                 "run wordcount books",
+                "new words.py",
+                "run words.py books",
                 "run groupby --by user --sum bytes events.csv",
                 "cluster --workers 3",
                 "run sort records -o sorted --coordinator http://127.0.0.1:7420");

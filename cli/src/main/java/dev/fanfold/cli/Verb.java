@@ -10,6 +10,7 @@ import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.run.CleanCommand;
 import dev.fanfold.cli.run.HadoopStreamingCommand;
 import dev.fanfold.cli.run.RunClassCommand;
+import dev.fanfold.cli.source.NewCommand;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The words that can follow {@code fanfold}, in the order of the help. Only the command that is asked for is made. */
 enum Verb {
     RUN,
+    NEW,
     HADOOP_STREAMING,
     CLEAN,
     CLUSTER,
@@ -49,6 +51,7 @@ enum Verb {
     Command command(Shell shell, List<String> arguments) {
         return switch (this) {
             case RUN -> RunClassCommand.choose(shell, arguments);
+            case NEW -> new NewCommand(shell);
             case HADOOP_STREAMING -> new HadoopStreamingCommand(shell);
             case CLEAN -> new CleanCommand(shell);
             case CLUSTER -> new ClusterCommand(shell);

@@ -42,6 +42,11 @@ class UsageTest {
             run com.example.Job --jar no.jar in.txt      | Cannot read no.jar: No such file or directory.
             run com.example.Job --jar a --parm a=b in    | Did you mean '--param'?
             run com.example.Job --jar a --param a in     | 'a' is not of the form NAME=VALUE.
+            run Missing.java in.txt                      | The job Missing.java does not exist.
+            run .tmp in.txt                              | Unknown job '.tmp'.
+            run a.Job --jar a --class B in.txt           | a.Job is neither.
+            new words.txt                                | must end in .py or .java
+            new word-count.java                          | 'word-count' cannot be the name of a class.
             run wordcount                                | No input is given.
             run wordcount missing.txt                    | missing.txt
             run wordcount *.none                         | *.none

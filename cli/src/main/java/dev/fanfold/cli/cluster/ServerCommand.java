@@ -6,6 +6,7 @@ import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Option;
+import dev.fanfold.cli.command.Printable;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
@@ -88,9 +89,8 @@ public final class ServerCommand extends Command {
             }
             arguments.add(argument);
         }
-        shell.println(server.command(shell, arguments).stream()
-                .map(word -> "'" + word.replace("'", "'\\''") + "'")
-                .collect(joining(" ")));
+        shell.println(
+                server.command(shell, arguments).stream().map(Printable::quoted).collect(joining(" ")));
         return ExitStatus.EXEC;
     }
 }

@@ -1,5 +1,8 @@
 package dev.fanfold.cli.command;
 
+import dev.fanfold.storage.LocalFiles;
+import java.io.IOException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a command with a message for the user: the cause, the place and what to do. */
@@ -17,6 +20,11 @@ public final class CommandException extends RuntimeException {
 
     public static CommandException usage(String message) {
         return new CommandException(ExitStatus.USAGE, message);
+    }
+
+    public static CommandException unreadable(Path typed, IOException cause) {
+        return new CommandException(
+                ExitStatus.USAGE, "Cannot read " + typed + ": " + LocalFiles.reason(cause) + ".", cause);
     }
 
     /** Returns an exception for an end that has been told already. */

@@ -16,6 +16,11 @@ public final class Printable {
         return escape(text, "");
     }
 
+    /** Returns a word in quotes, from which a POSIX shell reads it back unchanged. */
+    public static String quoted(String word) {
+        return "'" + word.replace("'", "'\\''") + "'";
+    }
+
     private static String escape(String text, String kept) {
         StringBuilder escaped = new StringBuilder(text.length());
         for (int at = 0; at < text.length(); at++) {

@@ -63,13 +63,17 @@ public record Shell(
         return resolve(directory == null ? System.getProperty("java.io.tmpdir") : directory);
     }
 
+    public Path cacheDirectory() {
+        String cache = variable("XDG_CACHE_HOME");
+        return (cache == null ? home().resolve(".cache") : resolve(cache)).resolve("fanfold");
+    }
+
     /** Returns where local runs keep their finished work. */
     public Path keptDirectory() {
         String chosen = variable("FANFOLD_KEPT");
-        String cache = variable("XDG_CACHE_HOME");
         return chosen != null
                 ? resolve(chosen).resolve(LocalSettings.KEPT_FOLDER)
-                : (cache == null ? home().resolve(".cache") : resolve(cache)).resolve("fanfold/kept");
+                : cacheDirectory().resolve("kept");
     }
 
     /** Returns where a cluster keeps its files unless told otherwise, and so where clients look for its token. */

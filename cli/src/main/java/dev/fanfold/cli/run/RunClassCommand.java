@@ -4,29 +4,43 @@ import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.command.Command;
+import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Suggestions;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
 import dev.fanfold.cli.report.TextTable;
+import dev.fanfold.cli.source.JavaCode;
+import dev.fanfold.cli.source.JobJar;
+import dev.fanfold.cli.source.JobJars;
 import dev.fanfold.cli.source.PythonModules;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.runtime.JobArguments;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
-/** {@code fanfold run} with a class from the user's jars. Its help is that of {@code run} as a whole. */
+/** {@code fanfold run} with a Java job: a class in the user's jars, or the files to make a jar of. Its help is that of {@code run} as a whole. */
 public final class RunClassCommand extends RunCommand {
-    private final Option<String> job = syntax.operand("JOB", "A built-in job, or the full name of a class in --jar.");
+    private static final String COMPILED_JAR = "fanfold-compiled.jar";
+
+    private final Option<String> job = syntax.operand(
+            "JOB",
+            "A built-in job, a .py or .java file, a directory of Java sources or classes, or the full name of a class in --jar.");
     private final Option<String> inputs = declareInputs();
     private final Option<String> jars;
     private final Option<Map.Entry<String, String>> params;
     private final Option<Map.Entry<String, String>> namedInputs;
     private final Option<String> files;
+    private final Option<String> jobClass;
+    private @Nullable JavaCode code;
 
     public RunClassCommand(Shell shell) {
         super(
@@ -35,11 +49,14 @@ public final class RunClassCommand extends RunCommand {
         syntax.listNextFirst();
         jars = syntax.repeated(
                 "--jar FILE", Parsers::path, "A jar with the class, or with a library it needs. Repeatable.");
+        jobClass = syntax.option("--class NAME", "The job to run, if a .java file or a directory has several.");
         params = syntax.repeated("--param K=V", Values::assignment, "A parameter of the class. Repeatable.");
         namedInputs = declareNamedInputs();
         files = declareSideFiles("file");
         syntax.examples(
                 "run wordcount books",
+                "run words.py books",
+                "run Visits.java clicks",
                 "run sort records -o sorted --coordinator http://127.0.0.1:7420",
                 "run com.example.Join --jar jobs.jar --input users=users.csv orders -o joined");
     }
@@ -50,7 +67,9 @@ public final class RunClassCommand extends RunCommand {
         for (JobDescription builtIn : InstalledJobs.all()) {
             jobs.row(builtIn.name(), builtIn.summary());
         }
-        syntax.explain("Built-in jobs, each with its own --help:\n" + jobs.render("  "));
+        syntax.explain(
+                "Built-in jobs, each with its own --help:\n" + jobs.render("  ").stripTrailing()
+                        + "\n\nFor the options of a Python job, see 'fanfold run words.py --help'.");
         return super.help();
     }
 
@@ -96,15 +115,50 @@ public final class RunClassCommand extends RunCommand {
         if (!super.parse(arguments)) {
             return false;
         }
-        if (!jars.isGiven()) {
+        code = readCode();
+        if (code == null && !jars.isGiven()) {
             throw syntax.refuse("Unknown job '" + job.get() + "'." + Suggestions.among(InstalledJobs.names(), job.get())
                     + "\nThe built-in jobs are " + String.join(", ", InstalledJobs.names())
-                    + ". A class needs --jar FILE.");
+                    + ".\nYour own is a .py or .java file, or a directory of Java. A class needs --jar FILE.");
         }
         if (!syntax.unknownArguments().isEmpty()) {
             throw syntax.refuseOption(syntax.unknownArguments().get(0));
         }
+        if (code == null && jobClass.isGiven()) {
+            throw syntax.refuse(
+                    "--class chooses among the jobs of a .java file or a directory, and " + job.get() + " is neither.");
+        }
         return true;
+    }
+
+    /** Returns null if the job is not given by its files. */
+    private @Nullable JavaCode readCode() {
+        try {
+            if (!job.get().isEmpty() && Files.isDirectory(shell.resolve(job.get()))) {
+                return isInJars(job.get()) ? null : JavaCode.ofDirectory(shell, job.get());
+            }
+            if (!job.get().endsWith(JavaCode.SUFFIX)) {
+                return null;
+            }
+            requireJobFile(job.get());
+            return JavaCode.ofFile(shell, job.get());
+        } catch (IOException e) {
+            throw CommandException.unreadable(Path.of(job.get()), e);
+        }
+    }
+
+    /** A class keeps its meaning where a directory has its name. */
+    private boolean isInJars(String name) {
+        for (String jar : jars.all()) {
+            try (ZipFile zip = new ZipFile(shell.resolve(jar).toFile())) {
+                if (zip.getEntry(name.replace('.', '/') + ".class") != null) {
+                    return true;
+                }
+            } catch (IOException e) {
+                throw CommandException.unreadable(Path.of(jar), e);
+            }
+        }
+        return false;
     }
 
     @Override
@@ -115,11 +169,36 @@ public final class RunClassCommand extends RunCommand {
         }
         List<InputSpec> all = mainInputs(inputs.all());
         all.addAll(namedInputs(namedInputs));
+        Map<String, Path> libraries = byName("--jar", jars.all());
+        Map<String, Path> classPath = new LinkedHashMap<>();
+        String name = job.get();
+        if (code != null) {
+            JobJar compiled = new JobJars(shell, syntax.isQuiet()).of(code, List.copyOf(libraries.values()));
+            classPath.put(COMPILED_JAR, compiled.file());
+            name = chooseClass(compiled);
+        }
+        classPath.putAll(libraries);
         return request(
-                job.get(),
+                name,
                 new JobArguments(values, all, options.read()),
-                byName("--jar", jars.all()),
+                classPath,
                 byName("--file", files.all()),
                 List.of());
+    }
+
+    private String chooseClass(JobJar jar) {
+        if (!jobClass.isGiven() && jar.jobs().size() == 1) {
+            return jar.jobs().get(0);
+        }
+        String fileName = String.valueOf(Path.of(job.get()).getFileName());
+        List<String> named = jar.named(jobClass.or(fileName.replaceFirst("\\.java$", "")));
+        if (named.size() != 1) {
+            String problem = jobClass.isGiven() && named.isEmpty()
+                    ? " has no job called " + jobClass.get()
+                    : " has several jobs";
+            throw syntax.refuse(
+                    job.get() + problem + ". With --class, choose among " + String.join(", ", jar.jobs()) + ".");
+        }
+        return named.get(0);
     }
 }

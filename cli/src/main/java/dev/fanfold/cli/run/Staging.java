@@ -3,11 +3,11 @@ package dev.fanfold.cli.run;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.hadoop.DirectoryArchive;
+import dev.fanfold.cli.source.TravellingFiles;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.storage.FileMode;
-import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Sha256;
 import dev.fanfold.storage.TypedNames;
@@ -120,16 +120,7 @@ abstract class Staging {
                 attachments.add(attachDirectory(entry.getKey(), file));
                 continue;
             }
-            if (Files.exists(file) && !Files.isRegularFile(file)) {
-                throw CommandException.usage(
-                        entry.getValue() + " is not a regular file, so it cannot travel with the job.");
-            }
-            String sha256;
-            try (InputStream in = Files.newInputStream(file)) {
-                sha256 = Sha256.ofCopy(in, OutputStream.nullOutputStream());
-            } catch (IOException e) {
-                throw CommandException.usage("Cannot read " + entry.getValue() + ": " + LocalFiles.reason(e) + ".");
-            }
+            String sha256 = TravellingFiles.sha256(shell, entry.getValue());
             attachments.add(new Attachment(entry.getKey(), placeFile(file, sha256), sha256));
         }
         return attachments;

@@ -1,7 +1,7 @@
 package dev.fanfold.api;
 
 /**
- * A MapReduce job. It needs a public constructor without arguments.
+ * A MapReduce job. It needs a constructor without arguments.
  *
  * <pre>{@code
  * public final class WordCount implements Job {

@@ -12,6 +12,7 @@ import dev.fanfold.protocol.RefusedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.nio.file.Path;
@@ -114,7 +115,9 @@ public Residents residents() { return residents; }
             if (!Job.class.isAssignableFrom(type)) {
                 throw new RefusedException("The class " + name + " does not implement " + Job.class.getName() + ".");
             }
-            return type.asSubclass(Job.class).getConstructor().newInstance();
+            Constructor<? extends Job> constructor = type.asSubclass(Job.class).getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return constructor.newInstance();
         } catch (ClassNotFoundException e) {
             throw new RefusedException(
                     "The job's jars have no class " + name + ". Give its full name, with the package.");
@@ -125,8 +128,8 @@ public Residents residents() { return residents; }
         } catch (InvocationTargetException e) {
             throw requireNonNull(e.getCause());
         } catch (ReflectiveOperationException e) {
-            throw new RefusedException("The class " + name
-                    + " must be public, not abstract, and have a public constructor without arguments.");
+            throw new RefusedException(
+                    "The class " + name + " must have a constructor without arguments, and not be abstract.");
         }
     }
 }
