@@ -13,7 +13,7 @@ FROM eclipse-temurin:17-jre AS runtime
 # stream and each need bash, ps and setsid. curl is for health checks, openssl for Compose's object store, and tini reaps
 # what users' commands leave behind.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends bash procps util-linux curl openssl tini \
+    && apt-get install -y --no-install-recommends bash python3 procps util-linux curl openssl tini \
     && rm -rf /var/lib/apt/lists/*
 # The group may write too, so that Compose can run the image under the id of whoever owns the data directory.
 RUN groupadd --gid 10001 fanfold \

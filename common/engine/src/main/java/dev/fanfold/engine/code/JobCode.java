@@ -1,11 +1,11 @@
 package dev.fanfold.engine.code;
 
-import dev.fanfold.engine.task.Residents;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Job;
 import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription;
+import dev.fanfold.engine.task.Residents;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.RefusedException;
@@ -30,7 +30,7 @@ public final class JobCode implements Closeable {
     private final List<Closeable> owned = new ArrayList<>();
     private final Map<String, Path> sideFiles = new TreeMap<>();
     private final URL[] jars;
- private final Residents residents;
+    private final Residents residents;
 
     /** Between the job's tasks the collector may take its classes, so that their static fields starve no other job. */
     private SoftReference<@Nullable JobClassLoader> classes = new SoftReference<>(null);
@@ -42,7 +42,8 @@ public final class JobCode implements Closeable {
     }
 
     JobCode(String jobId, JobSpec spec, Copies copies, Residents residents) throws IOException {
-this.residents = residents; owned.add(residents);
+        this.residents = residents;
+        owned.add(residents);
         this.jobId = jobId;
         name = spec.job();
         jars = new URL[spec.jars().size()];
@@ -65,7 +66,9 @@ this.residents = residents; owned.add(residents);
         return Collections.unmodifiableMap(sideFiles);
     }
 
-public Residents residents() { return residents; }
+    public Residents residents() {
+        return residents;
+    }
 
     /** Returns the loader of the job's jars, or null if it has none. It stays the same while anyone holds it. */
     public synchronized @Nullable ClassLoader classLoader() {

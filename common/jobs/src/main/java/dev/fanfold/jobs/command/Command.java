@@ -1,7 +1,5 @@
 package dev.fanfold.jobs.command;
 
-import java.util.List;
-
 /** Something that a job runs. */
 public interface Command {
     /** Returns what messages call it, such as "mapper". */

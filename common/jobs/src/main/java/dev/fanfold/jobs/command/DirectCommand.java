@@ -16,8 +16,10 @@ public record DirectCommand(String role, String text, boolean anyStatusIsSuccess
         }
     }
 
-@Override
-public String launch() { return "(exec --" + Shells.quote(split(text)) + ")"; }
+    @Override
+    public String launch() {
+        return "(exec --" + Shells.quote(split(text)) + ")";
+    }
 
     @Override
     public boolean isSuccess(int status) {

@@ -1,6 +1,5 @@
 package dev.fanfold.jobs.command;
 
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Split;
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The input of one run of a command.
@@ -16,7 +16,10 @@ import java.util.Map;
  * @param variables what the command is told about it
  * @param writer is null if there is none
  */
-public record Feed(String place, Map<String, String> variables, @Nullable Writer writer) {
+public record Feed(
+        String place,
+        Map<String, String> variables,
+        @Nullable Writer writer) {
     /** Writes a command's standard input, on a thread of its own. Once the command stops reading, writes are dropped. */
     @FunctionalInterface
     public interface Writer {

@@ -1,13 +1,15 @@
 package dev.fanfold.jobs.command;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 import org.apache.commons.io.IOUtils;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import org.jspecify.annotations.Nullable;
+
 /** Writes one command's standard input, on a thread of its own, since the command may first fill its output. */
 final class Pump implements Runnable, Closeable {
     /** How long it gets to notice that its command was killed. Only a pipe held by a daemon takes any time. */

@@ -8,6 +8,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** Reads a starter's standard error, where its reports stand among the lines of its commands. */
 final class Reports {
     /** Starts a report, even in the middle of a line. */
@@ -16,7 +17,8 @@ final class Reports {
     private static final int MAX_LINE_BYTES = 4096;
     private static final Ending NO_STARTER = new Ending(-1, true);
 
-    final String mark = (char) SEPARATOR + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    final String mark =
+            (char) SEPARATOR + Long.toHexString(ThreadLocalRandom.current().nextLong());
 
     private final BlockingQueue<Ending> endings = new LinkedBlockingQueue<>();
     private final TextBuilder line = new TextBuilder();
@@ -29,6 +31,10 @@ final class Reports {
     /** Takes the lines up to the next report. Those that come later are of processes that were left behind. */
     synchronized void listen(@Nullable Consumer<String> next) {
         listener = next;
+    }
+
+    boolean hasUnread() {
+        return !endings.isEmpty();
     }
 
     /** Waits for the next report, and throws what the listener has thrown before it. */

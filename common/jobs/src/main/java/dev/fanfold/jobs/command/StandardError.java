@@ -1,11 +1,7 @@
 package dev.fanfold.jobs.command;
 
 import dev.fanfold.api.Plan;
-import dev.fanfold.api.Text;
-import dev.fanfold.api.TextBuilder;
 import dev.fanfold.api.unstable.Hooks;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -28,8 +24,6 @@ final class StandardError {
         this.secrets = secrets;
     }
 
-
-
     /** Returns the last lines that were not reports. */
     List<String> tail() {
         return List.copyOf(tail);
@@ -41,7 +35,7 @@ final class StandardError {
     }
 
     /** Takes one line. */
-void accept(String line) {
+    void accept(String line) {
         if (line.startsWith(STATUS)) {
             status = printable(secrets.hide(line.substring(STATUS.length())).strip());
             plan.task().keepAlive();

@@ -2,8 +2,9 @@ package dev.fanfold.jobs.command;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+
 /**
  * A process that kills a starter with all that it has started. It holds a pipe from this JVM, so it also does so when
  * the JVM dies in any way.

@@ -46,7 +46,8 @@ class PaperScaleTest implements TaskQueue {
             1,
             1,
             List.of(),
-            null, null);
+            null,
+            null);
 
     private final Agenda agenda = new Agenda(1);
     private final StateStore rows = new InMemoryStateStore();

@@ -46,7 +46,8 @@ public abstract class StateStoreContract {
             2,
             1L << 40,
             List.of("1 link was passed over"),
-            null, null);
+            null,
+            null);
 
     /** Returns the same store throughout a test, which is empty at its start. */
     protected abstract StateStore store();

@@ -8,6 +8,7 @@ import dev.fanfold.api.unstable.read.Records;
 import dev.fanfold.api.unstable.read.Source;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Field;
+import dev.fanfold.table.value.Messages;
 import dev.fanfold.table.value.NumberStyle;
 import dev.fanfold.table.value.Scalars;
 import dev.fanfold.table.value.Type;
@@ -206,6 +207,13 @@ public final class Batch {
 
     public long offset(int index) {
         return file().offset(rows[index]);
+    }
+
+    /** Returns a row's file and its line or number, for a message. It may read the file up to there. */
+    public String place(int index) {
+        return file().form().format() == Table.Format.PARQUET
+                ? source().place(Messages.parquetRow(offset(index)))
+                : source().place(offset(index));
     }
 
     /** Marks a row as bad. */
