@@ -148,15 +148,16 @@ class UsageTest {
         assertThat(shell.run("--help").out()).isEqualTo(result.err());
     }
 
-    @Test
-    void completionKnowsEachJobsOwnOptions() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"groupby --di, --distinct", "jobs/words.py --py, --python", "Visits.java --cl, --class"})
+    void completionKnowsEachJobsOwnOptions(String typed, String option) throws Exception {
         Path script = shell.write("completion.bash", shell.run("completion").out());
-        String press = "source \"$0\"; COMP_LINE='fanfold run groupby --di'; COMP_WORDS=($COMP_LINE); COMP_CWORD=3;"
+        String press = "source \"$0\"; COMP_LINE='fanfold run " + typed + "'; COMP_WORDS=($COMP_LINE); COMP_CWORD=3;"
                 + " _complete_fanfold; echo ${COMPREPLY[*]}";
 
         Process bash = new ProcessBuilder("bash", "-c", press, script.toString()).start();
 
-        assertThat(bash.getInputStream()).hasContent("--distinct");
+        assertThat(bash.getInputStream()).hasContent(option);
     }
 
     @Test
