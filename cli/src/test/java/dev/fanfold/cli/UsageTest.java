@@ -42,6 +42,11 @@ class UsageTest {
             run com.example.Job --jar no.jar in.txt      | Cannot read no.jar: No such file or directory.
             run com.example.Job --jar a --parm a=b in    | Did you mean '--param'?
             run com.example.Job --jar a --param a in     | 'a' is not of the form NAME=VALUE.
+            run Missing.java in.txt                      | The job Missing.java does not exist.
+            run .tmp in.txt                              | Unknown job '.tmp'.
+            run a.Job --jar a --class B in.txt           | a.Job is neither.
+            new words.txt                                | must end in .py or .java
+            new word-count.java                          | 'word-count' cannot be the name of a class.
             run wordcount                                | No input is given.
             run wordcount missing.txt                    | missing.txt
             run wordcount *.none                         | *.none
@@ -143,15 +148,16 @@ class UsageTest {
         assertThat(shell.run("--help").out()).isEqualTo(result.err());
     }
 
-    @Test
-    void completionKnowsEachJobsOwnOptions() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"groupby --di, --distinct", "jobs/words.py --py, --python", "Visits.java --cl, --class"})
+    void completionKnowsEachJobsOwnOptions(String typed, String option) throws Exception {
         Path script = shell.write("completion.bash", shell.run("completion").out());
-        String press = "source \"$0\"; COMP_LINE='fanfold run groupby --di'; COMP_WORDS=($COMP_LINE); COMP_CWORD=3;"
+        String press = "source \"$0\"; COMP_LINE='fanfold run " + typed + "'; COMP_WORDS=($COMP_LINE); COMP_CWORD=3;"
                 + " _complete_fanfold; echo ${COMPREPLY[*]}";
 
         Process bash = new ProcessBuilder("bash", "-c", press, script.toString()).start();
 
-        assertThat(bash.getInputStream()).hasContent("--distinct");
+        assertThat(bash.getInputStream()).hasContent(option);
     }
 
     @Test
