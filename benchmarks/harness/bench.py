@@ -13,7 +13,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from . import CHECKOUT, FANFOLD, RUN_PEER, Failure
+from . import CHECKOUT, FANFOLD, RUN_PEER, Failure, install
 from .cluster import Cluster
 from .data import Data, size_of
 from .measure import Result, Timing, median_wall, result_of, run_timed
@@ -34,7 +34,7 @@ class Comparison:
 
 
 def fastest_peer(workload: Workload, timings: dict[str, list[Timing]]) -> str | None:
-    peers = (name for name in timings if name not in forms_of_fanfold(workload))
+    peers = (name for name in timings if name not in forms_of_fanfold(workload) and name != workload.bound)
     return min(peers, key=lambda name: median_wall(timings[name]), default=None)
 
 
@@ -43,8 +43,8 @@ def forms_of_fanfold(workload: Workload) -> dict[str, Workload]:
 
 
 def contenders(workload: Workload, timings: dict[str, list[Timing]]) -> list[str]:
-    """Returns Fanfold in all its forms, the peer of the goal, and those that more runs could show to be the fastest."""
-    always = [*forms_of_fanfold(workload), *([workload.goal.peer] if workload.goal else [])]
+    """Returns Fanfold in all its forms, the goals' peers, and those that more runs could show to be the fastest."""
+    always = [*forms_of_fanfold(workload), *(peer for goal in workload.goals for peer in goal.peers())]
     limit = CONTENDER * median_wall(timings[fastest_peer(workload, timings) or OURS])
     return [name for name in timings if name in always or median_wall(timings[name]) <= limit]
 
@@ -86,12 +86,15 @@ class Bench:
             for name in contenders(workload, timings) if quick and number > 1 else commands:
                 timing, result = self._run(forms.get(name, workload), commands[name], by_fanfold=name in forms)
                 print(f"{workload.name} {number}/{runs} {name}: {timing.wall_seconds:.2f} s", file=sys.stderr)
+                timings[name].append(timing)
+                if name == workload.bound:
+                    continue
                 expected = expected or result
                 close = name not in forms and abs(result.lines - expected.lines) < workload.tolerance * expected.lines
                 if (result != expected and not close) or result.lines == 0:
                     raise Failure(f"{workload.name}: {name} gave {result}, and Fanfold's first run {expected}.")
-                timings[name].append(timing)
-        return Comparison(workload, size_of(folder), result.lines, timings)
+                lines = result.lines
+        return Comparison(workload, size_of(folder), lines, timings)
 
     def serial_parts(self, workload: Workload) -> SerialParts:
         """Runs Fanfold once, and takes the times of the stages from its summary."""
@@ -120,6 +123,9 @@ class Bench:
 
     def _time(self, workload: Workload, command: list[str]) -> Timing:
         folder, *others = (self.data.get(name) for name in (workload.data, workload.other) if name)
+        if workload.repeated:
+            run_timed(command, [folder, *others], self.stdout, self.scratch)
+            shutil.rmtree(self.output)
         if not workload.added_files:
             return run_timed(command, [folder, *others], self.stdout, self.scratch)
         # The input grows in a folder of links, so that an interruption cannot leave the set short of a file.
@@ -137,7 +143,7 @@ class Bench:
             shutil.rmtree(folder, ignore_errors=True)
 
     def _peer_command(self, workload: Workload, name: str) -> list[str]:
-        subprocess.run([RUN_PEER, "--prepare", name], stdout=subprocess.DEVNULL, check=True)
+        install(name)
         return [RUN_PEER, name, workload.peer_workload, str(self.data.get(workload.data)), str(self.output)]
 
     def _fanfold_command(self, workload: Workload) -> list[str]:
@@ -148,6 +154,8 @@ class Bench:
         }
         if "{examples}" in workload.arguments:
             values["{examples}"] = str(self.examples)
+        if "{python}" in workload.arguments:
+            values["{python}"] = str(install("loop") / "bin" / "python")
         filled = [re.sub(r"\{\w+\}", lambda found: values[found[0]], argument) for argument in workload.arguments]
         start = self.cluster.client() if place == "cluster" else ["env", "-u", "FANFOLD_COORDINATOR", FANFOLD, "run"]
         pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if workload.one_core else []

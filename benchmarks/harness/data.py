@@ -31,6 +31,9 @@ RECUT_SETS = {
     "text-201-files": ("text", 201),
     "text-2000-tiny-files": ("text-tiny", 2000),
     "text-500-small-files": ("text-tiny", 500),
+    "text-5000-tiny-files": ("text-tiny", 5000),
+    "text-small-5000-files": ("text-small", 5000),
+    "text-small-whole": ("text-small", 1),
     "text-1-small-file": ("text-tiny", 1),
 }
 
@@ -83,6 +86,10 @@ class Data:
             recut(self.get(whole), target, files)
         elif name == "documents":
             write_documents([PACKAGE_DOCUMENTS, self.real["sources"]], target, self.mib << 20, FILES)
+        elif name == "log-jsonl-cut":
+            copy_starts(self.get("log-jsonl"), target, self.mib << 20)
+        elif name == "ten-lines":
+            write_ten_lines(target / "lines.txt")
         elif base in LOG_SETS:
             rewrite(self.get(base), target, shape)
         elif name == "users":
@@ -90,9 +97,7 @@ class Data:
         elif name == "million":
             write_million_files(target)
         elif shape == "tiny":
-            for file in source.iterdir():
-                with file.open("rb") as start:
-                    (target / file.name).write_bytes(start.read(TINY_BYTES // FILES) + start.readline())
+            copy_starts(source, target, TINY_BYTES)
         elif shape == "huge":
             concatenate(sorted(source.iterdir()), target)
         elif shape in SHELL_SHAPES:
@@ -103,6 +108,12 @@ class Data:
 
 def size_of(folder: Path) -> int:
     return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+
+
+def copy_starts(source: Path, target: Path, total_bytes: int) -> None:
+    for file in source.iterdir():
+        with file.open("rb") as start:
+            (target / file.name).write_bytes(start.read(total_bytes // FILES) + start.readline())
 
 
 def concatenate(files: list[Path], target: Path) -> None:
@@ -133,6 +144,12 @@ def write_users(file: Path) -> None:
     plans = ("free", "free", "free", "solo", "team", "enterprise", "trial")
     ids = (rank * 7_368_787 % 10_000_000 for rank in range(USERS))
     file.write_text("user,plan\n" + "".join(f"u{user},{plans[user % len(plans)]}\n" for user in ids))
+
+
+def write_ten_lines(file: Path) -> None:
+    """Writes only lower-case letters and spaces, in which `str.split` and the built-in job find the same words."""
+    numbers = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    file.write_text("".join(f"this is line {number} of ten\n" for number in numbers))
 
 
 def write_million_files(target: Path) -> None:

@@ -4,6 +4,7 @@ import statistics
 
 from .bench import OURS, Comparison, SerialParts, fastest_peer
 from .measure import median_wall
+from .workloads import Allowance, Goal
 
 HEADER = """\
 | workload | input MiB | lines | engine | wall s (range) | CPU s | peak MiB | ratio |
@@ -51,16 +52,30 @@ def against_the_fastest(comparisons: list[Comparison]) -> str:
     return "\n".join(header + lines) if lines else ""
 
 
+def judge(comparison: Comparison, goal: Goal | Allowance) -> tuple[str, str, bool]:
+    """Returns what was reached, what was wanted, and whether that is met. An alternative counts if its peer ran."""
+    if isinstance(goal, Allowance):
+        more = median_wall(comparison.timings[OURS]) - median_wall(comparison.timings[goal.peer])
+        return f"{more:+.2f} s", f"under {goal.seconds:+g} s", more < goal.seconds
+    times = ratio(comparison, goal.peer)
+    reached, wanted, met = f"{times:.2f}x", f"{goal.ratio:.2g}x", times >= goal.ratio
+    if goal.otherwise and goal.otherwise.peer in comparison.timings:
+        other_reached, other_wanted, other_met = judge(comparison, goal.otherwise)
+        peer = goal.otherwise.peer
+        return f"{reached}; {other_reached} {peer}", f"{wanted} or {other_wanted} {peer}", met or other_met
+    return reached, wanted, met
+
+
 def goals(comparisons: list[Comparison]) -> str:
     """Returns a row for each goal whose peer ran, or nothing if there is none."""
     lines = []
     for comparison in comparisons:
-        goal = comparison.workload.goal
-        if goal and goal.peer in comparison.timings:
-            reached = ratio(comparison, goal.peer)
-            verdict = "met" if reached >= goal.ratio else "missed"
-            lines.append(f"| {comparison.workload.name} | {goal.peer} | {reached:.2f}x | {goal.ratio:g}x, {verdict} |")
-    header = ["| workload | peer | ratio | goal |", "| --- | --- | ---: | --- |"]
+        for goal in comparison.workload.goals:
+            if goal.peer in comparison.timings:
+                reached, wanted, met = judge(comparison, goal)
+                verdict = "met" if met else "missed"
+                lines.append(f"| {comparison.workload.name} | {goal.peer} | {reached} | {wanted}, {verdict} |")
+    header = ["| workload | peer | reached | goal |", "| --- | --- | ---: | --- |"]
     return "\n".join(header + lines) if lines else ""
 
 

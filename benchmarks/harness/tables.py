@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from . import RUN_PEER, Failure
+from . import Failure, install
 from .measure import Result
 
 TYPES = {
@@ -107,5 +107,4 @@ def query(sql: str) -> str:
 
 @cache
 def duckdb() -> Path:
-    installed = subprocess.run([RUN_PEER, "--prepare", "duckdb-cli"], stdout=subprocess.PIPE, text=True, check=True)
-    return Path(installed.stdout.strip()) / "bin" / "duckdb"
+    return install("duckdb-cli") / "bin" / "duckdb"

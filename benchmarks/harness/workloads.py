@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from . import BENCHMARKS
+from . import BENCHMARKS, CHECKOUT
 from .tables import Table
 
 
@@ -21,6 +21,23 @@ class Goal:
     peer: str
     ratio: float
     """The least that the peer's time over Fanfold's should be."""
+    otherwise: "Goal | None" = None
+    """A goal that it is enough to meet instead."""
+
+    def peers(self) -> list[str]:
+        return [self.peer, *(self.otherwise.peers() if self.otherwise else [])]
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """A goal in seconds, for runs that are mostly start-up."""
+
+    peer: str
+    seconds: float
+    """Fanfold's time less the peer's should be under this."""
+
+    def peers(self) -> list[str]:
+        return [self.peer]
 
 
 @dataclass(frozen=True)
@@ -29,7 +46,7 @@ class Workload:
     data: str
     """The set under the data folder."""
     arguments: tuple[str, ...]
-    """What follows `fanfold run`, in the set's folder. {input}, {other} and {examples} are filled in."""
+    """What follows `fanfold run`, in the set's folder. {input}, {other}, {examples} and {python} are filled in."""
     peer_workload: str
     peers: tuple[str | Variant, ...]
     ordered: bool = False
@@ -49,7 +66,11 @@ class Workload:
     one_core: bool = False
     added_files: int = 0
     """If not 0, the same command first runs untimed on the set without that many files, the last by name."""
-    goal: Goal | None = None
+    repeated: bool = False
+    """Whether the same command first runs untimed, so that what it compiles is in its cache."""
+    bound: str = ""
+    """A peer that does only the work that no engine can avoid. It has no result, and is never the fastest peer."""
+    goals: tuple[Goal | Allowance, ...] = ()
 
     def peer_names(self) -> list[str]:
         return [peer.name if isinstance(peer, Variant) else peer for peer in self.peers]
@@ -95,6 +116,22 @@ def table_job(name: str, data: str, command: str, table: Table, ordered: bool = 
     return Workload(name, data, arguments, name, (*FASTEST, "duckdb"), ordered, other=other, table=table)
 
 
+def python_job(script: str) -> tuple[str, ...]:
+    return (str(BENCHMARKS / "jobs" / script), "{input}", "--python", "{python}")
+
+
+def python_words(name: str, data: str, *peers: str | Variant, **changes: Any) -> Workload:
+    return Workload(f"python-{name}", data, python_job("words.py"), "words", peers, separator=b"\t", **changes)
+
+
+def python_files(name: str, data: str, whole: str) -> Workload:
+    return python_words(name, data, Variant("concatenated", {"data": whole}), goals=(Goal("concatenated", 0.8),))
+
+
+BUILT_IN = Variant("built-in", {"arguments": WORDCOUNT.arguments, "separator": WORDCOUNT.separator})
+NEAR_THE_FUNCTIONS = Goal("functions-alone", 1 / 1.1)
+QUICK_START = Allowance("built-in", 0.3)
+JAVA_SOURCE = CHECKOUT / "examples" / "src" / "main" / "java" / "example" / "TextWordCount.java"
 LOG = ("ts", "host", "user", "country", "url", "pkg", "status", "bytes", "ms", "note")
 
 GROUPS: dict[str, list[Workload]] = {
@@ -194,7 +231,7 @@ GROUPS: dict[str, list[Workload]] = {
             "each-tiny",
             ("parallel", "unix"),
             ordered=True,
-            goal=Goal("parallel", 3),
+            goals=(Goal("parallel", 3),),
         ),
         Workload(
             "stream-small-files",
@@ -211,11 +248,42 @@ GROUPS: dict[str, list[Workload]] = {
             arguments=("wordcount", "--resume", "{input}"),
             added_files=1,
             peers=(Variant("fresh", {"arguments": WORDCOUNT.arguments, "added_files": 0}),),
-            goal=Goal("fresh", 4),
+            goals=(Goal("fresh", 4),),
+        ),
+    ],
+    "python": [
+        python_words(
+            "wordcount",
+            "text-small",
+            *("loop", "pyspark", "dask", "functions-alone"),
+            bound="functions-alone",
+            goals=(Goal("loop", 1.6), Goal("pyspark", 2, NEAR_THE_FUNCTIONS), Goal("dask", 2, NEAR_THE_FUNCTIONS)),
+        ),
+        Workload(
+            "python-filter",
+            "log-jsonl-cut",
+            python_job("server_errors.py"),
+            "server-errors",
+            ("pool",),
+            ordered=True,
+            table=Table("jsonl", LOG),
+            goals=(Goal("pool", 1),),
+        ),
+        python_files("small-files", "text-small-5000-files", "text-small-whole"),
+        python_files("tiny-files", "text-5000-tiny-files", "text-1-small-file"),
+        python_words("ten-lines", "ten-lines", BUILT_IN, repeated=True, goals=(QUICK_START,)),
+        Workload(
+            "java-source",
+            "ten-lines",
+            (str(JAVA_SOURCE), "{input}"),
+            "",
+            (BUILT_IN,),
+            repeated=True,
+            goals=(QUICK_START,),
         ),
     ],
     "api": [
-        example("text-api", "example.TextWordCount", Variant("built-in", {"arguments": WORDCOUNT.arguments})),
+        example("text-api", "example.TextWordCount", BUILT_IN),
         example("strings", "example.StringWordCount", "spark"),
         Workload(
             "join",
