@@ -11,8 +11,9 @@ from typing import Any
 
 from fanfold import _frames
 from fanfold._frames import Channel
-from fanfold._groups import CombinerFailed, Groups
+from fanfold._groups import Groups
 from fanfold._job import refuse_output, running
+from fanfold._pairs import CombinerFailed
 from fanfold._program import Program, Yielding, through
 from fanfold._results import Results
 from fanfold._tracebacks import last_line

@@ -88,7 +88,8 @@ public final class PythonJob implements Job {
             Text key = new Text();
             Text value = new Text();
             return flow.map(Codec.TEXT, Codec.TEXT, step((PairEmitter<Text, Text> out, Frame pairs) -> {
-                for (int i = 0, count = pairs.count() / 2; i < count; i++) { out.emit(pairs.item(i, key), pairs.item(count + i, value));
+                for (int i = 0, count = pairs.count() / 2; i < count; i++) {
+                    out.emit(pairs.item(i, key), pairs.item(count + i, value));
                 }
             }));
         }

@@ -104,14 +104,34 @@ class PythonJobTest {
                 job("""
                 def mapper(line):
                     for n in range(int(line)):
-                        yield n % 3, 1
+                        yield n % 3, 2
                 def reducer(key, counts):
                     yield key, sum(counts)
                 combiner = reducer
                 """).text("300000\n1\n").threads(1).memory(4 << 20).run();
 
-        assertThat(result.text()).isEqualTo("0\t100001\n1\t100000\n2\t100000\n");
+        assertThat(result.text()).isEqualTo("0\t200002\n1\t200000\n2\t200000\n");
         assertThat(result.status().counters()).containsEntry("fanfold.shuffle_records", 3L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "combiner = reducer"})
+    void onesAreCountedUntilAnotherValueComes(String combiner) throws IOException {
+        LocalJob job = job("""
+            def mapper(line):
+                for n in range(30_000):
+                    yield "all", 1
+                    yield (n,), 1
+                yield "all", line
+                yield "all", 1
+            def reducer(key, values):
+                yield key, "".join(map(str, values))
+            """ + combiner).text("x\n").threads(1).memory(4 << 20);
+
+        assertThat(job.run().lines())
+                .hasSize(30_001)
+                .startsWith("all\t" + "1".repeat(30_000) + "x1", "0\t1")
+                .endsWith("29999\t1");
     }
 
     @Test
@@ -259,7 +279,7 @@ class PythonJobTest {
             def mapper(line): yield "ab"\\ndef reducer(k, v): yield k          | must yield a key and a value
             def mapper(line): yield [1], 1\\ndef reducer(k, v): yield k        | A key is a string
             def mapper(line): yield line, 1\\ndef reducer(k, v): yield 1 / 0   | exception on the key 'a'
-            def mapper(line): yield line, 1\\ndef reducer(k, v): yield 0, 1\\ncombiner = reducer | must keep its key
+            def mapper(line): yield line, 2\\ndef reducer(k, v): yield 0, 1\\ncombiner = reducer | must keep its key
             def mapper(line): yield {1, 2}                                     | cannot write the set
             def mapper(line): raise SystemExit(0)                              | SystemExit
             import os\\ndef mapper(line): os._exit(0)                          | ended with status 0 while it ran job.py on input-1

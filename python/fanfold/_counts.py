@@ -1,0 +1,68 @@
+"""Counts pairs whose value is 1. A count for each key takes half the memory and half the time of a list."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice, repeat
+from typing import Any
+
+from fanfold._frames import Channel
+from fanfold._pairs import PAIRS_BETWEEN_CHECKS, Group, admit, combine, send, size_of_last
+from fanfold._program import Yielding
+
+ONE = 1
+ENTRY_BYTES = 50
+
+# So few ones are sent sooner than combined.
+FEW_ONES = [[ONE] * count for count in range(16)]
+MANY_ONES = [ONE] * 8192
+
+
+class Counts:
+    def __init__(self, channel: Channel, combiner: Yielding | None, budget: int) -> None:
+        self._channel = channel
+        self._combiner = combiner
+        self._budget = budget
+        self._counts: Counter[Any] = Counter()
+        self._bytes = 0
+
+    def take(self, pairs: Iterator[Any]) -> Iterator[Any] | None:
+        """Takes pairs up to the first of another kind. Returns that and those after it, if there is one."""
+        while True:
+            keys: list[Any] = []
+            for pair in islice(pairs, PAIRS_BETWEEN_CHECKS):
+                if type(pair) is not tuple or len(pair) != 2 or pair[1] is not ONE:
+                    self._count(keys)
+                    return chain((pair,), pairs)
+                key = pair[0]
+                if type(key) is not str and type(key) is not int:
+                    self._bytes += admit(key, self._counts)
+                keys.append(key)
+            self._count(keys)
+            if len(keys) < PAIRS_BETWEEN_CHECKS:
+                return None
+
+    def send(self) -> None:
+        send(self._channel, self._groups())
+        self._counts.clear()
+        self._bytes = 0
+
+    def _count(self, keys: list[Any]) -> None:
+        known = len(self._counts)
+        self._counts.update(keys)
+        new = len(self._counts) - known
+        self._bytes += ENTRY_BYTES * new + size_of_last(self._counts, new)
+        if self._bytes > self._budget:
+            self.send()
+
+    def _groups(self) -> Iterator[Group]:
+        few = len(FEW_ONES)
+        for key, count in self._counts.items():
+            if count < few:
+                yield key, FEW_ONES[count]
+            elif self._combiner is not None:
+                yield key, combine(self._combiner, key, repeat(ONE, count))
+            else:
+                yield from repeat((key, MANY_ONES), count // len(MANY_ONES))
+                yield key, [ONE] * (count % len(MANY_ONES))
