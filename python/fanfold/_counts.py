@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from itertools import chain, islice, repeat
 from typing import Any
 
-from fanfold._frames import Channel
+from fanfold import _keys
+from fanfold._frames import COUNTS, Channel
 from fanfold._pairs import PAIRS_BETWEEN_CHECKS, Group, admit, combine, send, size_of_last
 from fanfold._program import Yielding
 
 ONE = 1
 ENTRY_BYTES = 50
 
-# So few ones are sent sooner than combined.
-FEW_ONES = [[ONE] * count for count in range(16)]
+# The engine adds up counts of a byte, and larger ones go through the combiner.
+MAX_SENT_COUNT = 255
+COUNTS_IN_A_FRAME = 1024
 MANY_ONES = [ONE] * 8192
 
 
@@ -44,8 +46,12 @@ class Counts:
                 return None
 
     def send(self) -> None:
-        send(self._channel, self._groups())
-        self._counts.clear()
+        counts = self._counts
+        send(self._channel, self._groups([k for k, n in counts.items() if n > MAX_SENT_COUNT or type(k) is not str]))
+        keys, numbers = iter(counts), iter(counts.values())
+        while some := list(map(_keys.encode, islice(keys, COUNTS_IN_A_FRAME))):
+            self._channel.send(COUNTS, [*some, bytes(islice(numbers, len(some)))])
+        counts.clear()
         self._bytes = 0
 
     def _count(self, keys: list[Any]) -> None:
@@ -56,12 +62,11 @@ class Counts:
         if self._bytes > self._budget:
             self.send()
 
-    def _groups(self) -> Iterator[Group]:
-        few = len(FEW_ONES)
-        for key, count in self._counts.items():
-            if count < few:
-                yield key, FEW_ONES[count]
-            elif self._combiner is not None:
+    def _groups(self, keys: list[Any]) -> Iterator[Group]:
+        """Takes some keys out of the counts."""
+        for key in keys:
+            count = self._counts.pop(key)
+            if self._combiner is not None and count > MAX_SENT_COUNT:
                 yield key, combine(self._combiner, key, repeat(ONE, count))
             else:
                 yield from repeat((key, MANY_ONES), count // len(MANY_ONES))

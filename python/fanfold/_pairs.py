@@ -1,6 +1,7 @@
 """Checks, copies, combines and sends the pairs of a stage that ends in a shuffle.
 
-To the engine, a pair is a key's ordered bytes and a chunk: the pickle of that key and a list of some of its values.
+To the engine, a pair is a key's ordered bytes and a chunk: the pickle of a tuple of groups, each of which is that key
+and some of its values. `Chunks.java` makes such pickles too.
 """
 
 from __future__ import annotations
@@ -83,7 +84,7 @@ def send(channel: Channel, groups: Iterator[Group]) -> None:
     groups = filter(itemgetter(1), groups)
     while some := list(islice(groups, GROUPS_IN_A_FRAME)):
         keys = list(map(_keys.encode, map(itemgetter(0), some)))
-        pickles = list(map(dumps, some, repeat(PROTOCOL)))
+        pickles = list(map(dumps, zip(some), repeat(PROTOCOL)))
         if sum(map(len, pickles)) <= CHUNK_BYTES:
             channel.send(PAIRS, keys + pickles)
             continue
@@ -97,4 +98,4 @@ def chunks(group: Group, whole: bytes) -> list[bytes]:
     if len(whole) <= CHUNK_BYTES or len(values) == 1:
         return [whole]
     step = max(1, len(values) * CHUNK_BYTES // (2 * len(whole)))
-    return [dumps((key, values[at : at + step]), PROTOCOL) for at in range(0, len(values), step)]
+    return [dumps(((key, values[at : at + step]),), PROTOCOL) for at in range(0, len(values), step)]

@@ -114,7 +114,7 @@ class Task:
             raise TaskFailed(NO_RECORD, f"the key {self._key!r:.200}") from failure
 
     def _reductions(self, reducer: Yielding) -> Iterator[Iterator[Any]]:
-        chunks = map(loads, chain.from_iterable(map(itemgetter(1), self._frames())))
+        chunks = chain.from_iterable(map(loads, chain.from_iterable(map(itemgetter(1), self._frames()))))
         values = itemgetter(1)
         for self._key, group in groupby(chunks, itemgetter(0)):
             yield reducer(self._key, chain.from_iterable(map(values, group)))

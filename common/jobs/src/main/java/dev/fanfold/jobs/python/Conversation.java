@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's exchange with its interpreter, which begins with the first record. */
 final class Conversation implements Interpreter.Listener {
-    private static final int CHUNK_FRAME_BYTES = 256 << 10;
+    
 
     private final Plan plan;
     private final Interpreter interpreter;
@@ -76,17 +76,8 @@ final class Conversation implements Interpreter.Listener {
         interpreter.send(this);
     }
 
-    void sendChunks(Cursor<Text, Text> sorted) throws IOException, InterruptedException {
-        for (boolean more = sorted.next(); more; ) {
-            start();
-            Frame frame = interpreter.request(Frame.CHUNKS);
-            do {
-                frame.add(sorted.value());
-                more = sorted.next();
-            } while (more && frame.count() < pace.records() && frame.content().length() < CHUNK_FRAME_BYTES);
-            sendTimed(frame.count());
-        }
-    }
+void sendChunks(Cursor<Text, Text> sorted) throws IOException, InterruptedException {
+ for (Chunks chunks = new Chunks(sorted); chunks.hasMore(); ) { start(); sendTimed(chunks.fill(interpreter.request(Frame.CHUNKS), pace.records())); } }
 
     void finish() throws IOException, InterruptedException {
         if (started) {

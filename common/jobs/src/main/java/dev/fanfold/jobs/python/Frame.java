@@ -31,7 +31,7 @@ final class Frame {
     /** To it: a file's name and its contents. */
     static final byte FILE = 'F';
 
-    /** To it: values of the shuffle, in order. Each holds its key too. */
+    /** To it: {@link Chunks}, in order. */
     static final byte CHUNKS = 'C';
 
     /** To it: the task has no more. */
@@ -43,7 +43,10 @@ final class Frame {
     /** From it: keys for the shuffle, and then as many values. */
     static final byte PAIRS = 'P';
 
-    /** From it: a record's place in the last frame, and the cause. */
+    /** From it: keys that are strings, and then one item with a byte for each, which says how often its value is 1. */
+static final byte COUNTS = 'U';
+
+/** From it: a record's place in the last frame, and the cause. */
     static final byte SKIPPED = 'K';
 
     /** From it: names and amounts, in turn. */

@@ -84,15 +84,7 @@ public final class PythonJob implements Job {
 
     /** What a stage reads, on its way through the interpreter. */
     private record Stage<T>(Flow<T> flow, Sender<T> sender, Conversation conversation) {
-        Pairs<Text, Text> shuffle() {
-            Text key = new Text();
-            Text value = new Text();
-            return flow.map(Codec.TEXT, Codec.TEXT, step((PairEmitter<Text, Text> out, Frame pairs) -> {
-                for (int i = 0, count = pairs.count() / 2; i < count; i++) {
-                    out.emit(pairs.item(i, key), pairs.item(count + i, value));
-                }
-            }));
-        }
+Pairs<Text, Text> shuffle() { return flow.map(Codec.TEXT, Codec.TEXT, step((PairEmitter<Text, Text> out, Frame pairs) -> Chunks.emit(pairs, out))); }
 
         void write(Plan plan, List<String> outputs, OutputChoice choice) {
             Text block = new Text();

@@ -121,7 +121,7 @@ class PythonJobTest {
             def mapper(line):
                 for n in range(30_000):
                     yield "all", 1
-                    yield (n,), 1
+                    yield (n,) if n % 2 else f"é{n:05}", 1
                 yield "all", line
                 yield "all", 1
             def reducer(key, values):
@@ -130,7 +130,7 @@ class PythonJobTest {
 
         assertThat(job.run().lines())
                 .hasSize(30_001)
-                .startsWith("all\t" + "1".repeat(30_000) + "x1", "0\t1")
+                .startsWith("all\t" + "1".repeat(30_000) + "x1", "é00000\t1")
                 .endsWith("29999\t1");
     }
 
