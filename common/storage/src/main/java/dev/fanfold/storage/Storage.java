@@ -41,6 +41,11 @@ public interface Storage {
         return location.getScheme();
     }
 
+    /** Returns whether a location is reached over a network, so that each request takes time and it has no local path. */
+    default boolean isRemote(URI location) {
+        return !Locations.isFile(location);
+    }
+
     /** Returns the permit that an object stands for. Only object stores have them, since files can be renamed. */
     default Permit permit(URI object) throws IOException {
         throw new UnsupportedOperationException(object + " is not in an object store.");

@@ -4,6 +4,7 @@ import dev.fanfold.api.Cursor;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+
 /**
  * Python's pairs in the shuffle. A key is its ordered bytes. A value is a pickle of that key with some of its values,
  * or a single byte that counts values of 1. Counts are the commonest values by far, and adding them up here spares

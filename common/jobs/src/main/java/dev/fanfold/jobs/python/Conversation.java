@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's exchange with its interpreter, which begins with the first record. */
 final class Conversation implements Interpreter.Listener {
-    
 
     private final Plan plan;
     private final Interpreter interpreter;
@@ -76,8 +75,12 @@ final class Conversation implements Interpreter.Listener {
         interpreter.send(this);
     }
 
-void sendChunks(Cursor<Text, Text> sorted) throws IOException, InterruptedException {
- for (Chunks chunks = new Chunks(sorted); chunks.hasMore(); ) { start(); sendTimed(chunks.fill(interpreter.request(Frame.CHUNKS), pace.records())); } }
+    void sendChunks(Cursor<Text, Text> sorted) throws IOException, InterruptedException {
+        for (Chunks chunks = new Chunks(sorted); chunks.hasMore(); ) {
+            start();
+            sendTimed(chunks.fill(interpreter.request(Frame.CHUNKS), pace.records()));
+        }
+    }
 
     void finish() throws IOException, InterruptedException {
         if (started) {

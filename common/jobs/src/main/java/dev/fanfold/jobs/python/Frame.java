@@ -44,9 +44,9 @@ final class Frame {
     static final byte PAIRS = 'P';
 
     /** From it: keys that are strings, and then one item with a byte for each, which says how often its value is 1. */
-static final byte COUNTS = 'U';
+    static final byte COUNTS = 'U';
 
-/** From it: a record's place in the last frame, and the cause. */
+    /** From it: a record's place in the last frame, and the cause. */
     static final byte SKIPPED = 'K';
 
     /** From it: names and amounts, in turn. */

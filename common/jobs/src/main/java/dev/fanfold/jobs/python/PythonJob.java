@@ -84,7 +84,12 @@ public final class PythonJob implements Job {
 
     /** What a stage reads, on its way through the interpreter. */
     private record Stage<T>(Flow<T> flow, Sender<T> sender, Conversation conversation) {
-Pairs<Text, Text> shuffle() { return flow.map(Codec.TEXT, Codec.TEXT, step((PairEmitter<Text, Text> out, Frame pairs) -> Chunks.emit(pairs, out))); }
+        Pairs<Text, Text> shuffle() {
+            return flow.map(
+                    Codec.TEXT,
+                    Codec.TEXT,
+                    step((PairEmitter<Text, Text> out, Frame pairs) -> Chunks.emit(pairs, out)));
+        }
 
         void write(Plan plan, List<String> outputs, OutputChoice choice) {
             Text block = new Text();
