@@ -11,6 +11,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 public class WorkerApplication {
     public static void main(String[] args) {
         Watchdog.adopt(Watchdog.Role.WORKER);
-        ProcessExit.run(WorkerApplication.class, args);
+        Tether.hold();
+ProcessExit.run(WorkerApplication.class, args);
     }
 }

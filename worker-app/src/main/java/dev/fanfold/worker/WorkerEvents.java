@@ -24,8 +24,9 @@ class WorkerEvents implements WorkerListener {
 
     private final ProblemLog problems = new ProblemLog(log);
     private final Meter.MeterProvider<Timer> taskTimes;
+private final Tether tether;
 
-    WorkerEvents(MeterRegistry meters) {
+    WorkerEvents(MeterRegistry meters, Tether tether) { this.tether = tether;
         taskTimes = Timer.builder("fanfold.worker.tasks")
                 .description("How long attempts ran here")
                 .withRegistry(meters);
@@ -33,13 +34,15 @@ class WorkerEvents implements WorkerListener {
 
     @Override
     public void started(AttemptId attempt) {
-        LogContext.enter(attempt);
+        tether.taskStarted();
+LogContext.enter(attempt);
         log.debug("Started");
     }
 
     @Override
     public void finished(AttemptId attempt, TaskResult result, Duration took) {
-        String outcome = outcomeOf(result);
+        tether.taskEnded(result);
+String outcome = outcomeOf(result);
         taskTimes.withTag("outcome", outcome).record(took);
         // A failure's message may quote a command line or a record, so it goes only to the coordinator.
         boolean routine = outcome.equals("completed") && took.compareTo(WORTH_A_LINE) < 0;

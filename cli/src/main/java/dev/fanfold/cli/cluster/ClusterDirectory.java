@@ -35,7 +35,7 @@ final class ClusterDirectory implements AutoCloseable {
         // The directory itself may be older than the cluster, and open.
         Privacy.OWNER.close(root.resolve("logs"));
         Privacy.OWNER.close(root.resolve("run"));
-        directory.forgetAddresses();
+        directory.forgetLastRun();
         return directory;
     }
 
@@ -52,6 +52,9 @@ final class ClusterDirectory implements AutoCloseable {
         return root.resolve("run/broker.port");
     }
 
+/** Returns where the package for other hosts is put together. */
+Path packageFile() { return root.resolve("run/package.tar"); }
+
     Path log(String member) {
         return root.resolve("logs/" + member + ".log");
     }
@@ -63,12 +66,13 @@ final class ClusterDirectory implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (lock) {
-            forgetAddresses();
+            forgetLastRun();
         }
     }
 
-    private void forgetAddresses() throws IOException {
+    private void forgetLastRun() throws IOException {
         Files.deleteIfExists(urlFile());
         Files.deleteIfExists(brokerPortFile());
+Files.deleteIfExists(packageFile());
     }
 }

@@ -35,7 +35,7 @@ final class Member {
     private long logStart;
     private int shortLives;
 
-    /** Makes a member whose command is asked for at each start, since a restart must take the port of the first. */
+    /** Makes a member whose command is asked for at each start. */
     Member(String name, Supplier<List<String>> command, Map<String, String> environment, Path log, Path pidFile) {
         this.name = name;
         this.command = command;

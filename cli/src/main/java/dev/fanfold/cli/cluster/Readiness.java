@@ -1,5 +1,8 @@
 package dev.fanfold.cli.cluster;
 
+import dev.fanfold.scheduler.status.WorkerStatus;
+import java.util.List;
+import java.util.function.Predicate;
 import dev.fanfold.cli.client.CoordinatorClient;
 import dev.fanfold.cli.client.JobWatcher;
 import dev.fanfold.cli.command.CommandException;
@@ -8,19 +11,20 @@ import java.io.PrintStream;
 import java.time.Duration;
 import javax.net.ssl.SSLException;
 
-/** Holds once the coordinator is ready and all workers take tasks. When that takes long, it says what is missing. */
+/** Holds once the coordinator is ready and its workers take tasks. When that takes long, it says what is missing. */
 final class Readiness implements Supervisor.Condition {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final CoordinatorClient client;
-    private final int workers;
+    private final Predicate<List<String>> areGathered;
     private final ClusterDirectory directory;
     private final PrintStream messages;
     private long complainAtNanos = System.nanoTime() + PATIENCE.toNanos();
 
-    Readiness(CoordinatorClient client, int workers, ClusterDirectory directory, PrintStream messages) {
+    /** {@code areGathered} is given the ids of the workers that take tasks. */
+Readiness(CoordinatorClient client, Predicate<List<String>> areGathered, ClusterDirectory directory, PrintStream messages) {
         this.client = client;
-        this.workers = workers;
+        this.areGathered = areGathered;
         this.directory = directory;
         this.messages = messages;
     }
@@ -29,8 +33,8 @@ final class Readiness implements Supervisor.Condition {
     public boolean holds() throws InterruptedException {
         try {
             if (client.isReady()) {
-                return client.workers().stream().filter(JobWatcher::takesTasks).count() >= workers
-                        || waitFor("the workers to join", "worker-*");
+                return areGathered.test(client.workers().stream().filter(JobWatcher::takesTasks).map(WorkerStatus::id).toList())
+                        || waitFor("the workers to join", "*");
             }
         } catch (CommandException e) {
             if (e.status() != ExitStatus.UNREACHABLE || e.getCause() instanceof SSLException) {

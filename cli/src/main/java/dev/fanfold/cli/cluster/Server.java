@@ -38,13 +38,14 @@ enum Server {
             }
         }
         command.add("-jar");
-        command.add(jar().toString());
+        command.add(jarOf(module).toString());
         command.addAll(arguments);
         return command;
     }
 
-    private Path jar() {
-        Path home = Path.of(System.getProperty("fanfold.home", ""));
+    static Path home() { return Path.of(System.getProperty("fanfold.home", "")); }
+
+static Path jarOf(String module) { Path home = home();
         Path directory = Files.exists(home.resolve("pom.xml"))
                 ? home.resolve(module).resolve("target")
                 : home.resolve("libexec");

@@ -30,7 +30,7 @@ final class Supervisor implements AutoCloseable {
     private static final String WATCHDOG =
             "trap '' INT HUP TERM; while read -r line; do ids=$line; done; [ -z \"$ids\" ] || kill -9 $ids";
 
-    private static final long POLL_MILLIS = 200;
+    private static final long POLL_MILLIS = 50;
 
     private final PrintStream messages;
     private final Duration grace;

@@ -41,6 +41,8 @@ public record Shell(
                 new ProcessSignals());
     }
 
+public Shell with(Map<String, String> variables) { return new Shell(in, out, err, terminal, workingDirectory, variables, signals); }
+
     /** Returns an environment variable. An empty one counts as absent. */
     public @Nullable String variable(String name) {
         String value = environment.get(name);

@@ -47,7 +47,7 @@ public final class Reporter implements AutoCloseable {
     }
 
     /** Shows a line even to a user who has asked for quiet. */
-    synchronized void passOn(String line) {
+    public synchronized void passOn(String line) {
         if (bar != null) {
             bar.printAbove(Printable.lines(line));
         } else {

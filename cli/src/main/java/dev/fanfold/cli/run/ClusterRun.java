@@ -1,5 +1,6 @@
 package dev.fanfold.cli.run;
 
+import org.apache.commons.io.function.IOBiConsumer;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -59,7 +60,8 @@ final class ClusterRun extends Staging {
     private final AtomicBoolean turn = new AtomicBoolean();
 
     private final CompletableFuture<String> jobId = new CompletableFuture<>();
-    private volatile boolean ended;
+    private IOBiConsumer<JobStatus, JobSpec> onSubmission = this::announce;
+private volatile boolean ended;
     private volatile boolean earlier;
 
     /** {@code warnings} takes what must be told even to a user who has asked for quiet. */
@@ -71,7 +73,12 @@ final class ClusterRun extends Staging {
         this.reporter = reporter;
     }
 
-    /** Returns the job once it is accepted if {@code detach}, and otherwise once its result is printed. */
+    /** Names what to do once the job is accepted, in place of saying where it runs. */
+void onSubmission(IOBiConsumer<JobStatus, JobSpec> action) { onSubmission = action; }
+
+private void announce(JobStatus job, JobSpec spec) { reporter.notice("Job " + job.id() + " on " + client.url()); }
+
+/** Returns the job once it is accepted if {@code detach}, and otherwise once its result is printed. */
     JobStatus run(JobRequest request, boolean detach) throws InterruptedException {
         FutureTask<JobStatus> work = new FutureTask<>(() -> {
             JobSpec spec = stage(request);
@@ -144,7 +151,7 @@ final class ClusterRun extends Staging {
     }
 
     private JobStatus follow(JobStatus submitted, JobSpec spec) throws IOException, InterruptedException {
-        reporter.notice("Job " + submitted.id() + " on " + client.url());
+        onSubmission.accept(submitted, spec);
         ResultPrinter printer = new ResultPrinter(
                 client.result(submitted.id()), PRINT_INTERVAL, new ResultStream(shell.out(), reporter, spec));
         JobStatus job;

@@ -1,5 +1,9 @@
 package dev.fanfold.cli.run;
 
+import dev.fanfold.cli.ssh.HostWork;
+import dev.fanfold.cli.ssh.Hosts;
+import dev.fanfold.cli.ssh.SshOptions;
+import dev.fanfold.cli.command.MemoryBudget;
 import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.client.CoordinatorClient.Submitted;
 import dev.fanfold.cli.client.CoordinatorOptions;
@@ -34,7 +38,7 @@ abstract class SubmitCommand extends Command {
     final JobOptions options = new JobOptions(shell, syntax);
 
     private final Option<Integer> threads =
-            syntax.option("--threads N", Values.integer(1, 4096), "Local runs: tasks at once (all cores).");
+            syntax.option("--threads N", Values.integer(1, 4096), "Tasks at once, here or on each host of --ssh (all cores).");
     private final Option<Long> memory = syntax.option(
             "--memory SIZE",
             Values.size(1, Long.MAX_VALUE),
@@ -42,7 +46,8 @@ abstract class SubmitCommand extends Command {
     private final Option<String> scratch =
             syntax.option("--scratch DIR", Parsers::path, "Local runs: where to spill (TMPDIR, or /tmp).");
     private final CoordinatorOptions coordinator = new CoordinatorOptions(shell, syntax);
-    private final Option<Boolean> local = syntax.flag("--local", "Run here although FANFOLD_COORDINATOR is set.");
+    private final SshOptions ssh = new SshOptions(shell, syntax);
+private final Option<Boolean> local = syntax.flag("--local", "Run here although FANFOLD_COORDINATOR is set.");
     private final Option<Boolean> detach = syntax.flag("--detach", "Print the job's id, and do not wait for it.");
     private final Option<String> joblog =
             syntax.option("--joblog FILE", Parsers::path, "Local runs: write each command's status and time there.");
@@ -67,9 +72,14 @@ abstract class SubmitCommand extends Command {
         JobStatus job;
         boolean earlier = false;
         boolean resumable;
+List<HostWork> hostWork = List.of();
         try (Reporter reporter = new Reporter(shell, title(), syntax.isQuiet() || json.isGiven())) {
-            if (runsOnCluster()) {
-                ClusterRun run = onCluster(reporter);
+            if (ssh.isGiven()) {
+ Hosts hosts = hosts(reporter);
+ job = new SshRun(shell, hosts, reporter).run(request, localScratch(), maxKeptBytes());
+ hostWork = hosts.work();
+ resumable = ClusterRun.hasFinishedTasks(job);
+ } else if (runsOnCluster()) { ClusterRun run = onCluster(reporter);
                 job = run.run(request, detach.isGiven());
                 earlier = run.isEarlier();
                 resumable = ClusterRun.hasFinishedTasks(job);
@@ -83,7 +93,7 @@ abstract class SubmitCommand extends Command {
                 }
             }
         }
-        Object answer = earlier ? new Submitted(job, true) : job;
+        Object answer = earlier ? new Submitted(job, true) : ssh.isGiven() ? new SshRun.Answer(job, hostWork) : job;
         if (detach.isGiven()) {
             shell.println(json.isGiven() ? Json.line(answer) : job.id());
             return ExitStatus.SUCCESS;
@@ -93,7 +103,8 @@ abstract class SubmitCommand extends Command {
         if (!summary.isEmpty()) {
             shell.err().println(summary);
         }
-        if (!json.isGiven() && resumable && job.state() != JobState.SUCCEEDED) {
+        if (!json.isGiven() && !syntax.isQuiet() && job.state() == JobState.SUCCEEDED) { hostWork.forEach(work -> shell.err().println("  " + work.describe())); }
+if (!json.isGiven() && resumable && job.state() != JobState.SUCCEEDED) {
             shell.err().println(LocalRun.HOW_TO_RESUME);
         }
         if (!json.isGiven() && runsOnCluster() && missesAnInputThatIsHere(job, request)) {
@@ -119,10 +130,17 @@ abstract class SubmitCommand extends Command {
         if (detach.isGiven() && !coordinator.isNamed()) {
             throw syntax.refuse("--detach needs a cluster. Add --coordinator URL.");
         }
-        return coordinator.isNamed() && !local.isGiven();
+        return coordinator.isNamed() && !local.isGiven() && !ssh.isGiven();
     }
 
-    private ClusterRun onCluster(Reporter reporter) throws IOException {
+    /** A host that is missing is told of even to a user who has asked for quiet. */
+private Hosts hosts(Reporter reporter) {
+ for (Option<?> option : List.of(local, detach, joblog)) { if (option.isGiven()) { throw syntax.refuse(option.name() + " and --ssh exclude each other."); } }
+ if (coordinator.isOnCommandLine()) { throw syntax.refuse("--coordinator and --ssh exclude each other."); }
+ return ssh.hosts(threads.orNull(), memory.orNull(), reporter::passOn);
+}
+
+private ClusterRun onCluster(Reporter reporter) throws IOException {
         if (joblog.isGiven()) {
             throw syntax.refuse("--joblog is for local runs. On a cluster, see 'fanfold logs'.");
         }
@@ -145,12 +163,14 @@ abstract class SubmitCommand extends Command {
         return new LocalSettings(
                 threadCount,
                 memoryBytes,
-                scratch.isGiven() ? shell.resolve(scratch.get()) : shell.temporaryDirectory(),
+                localScratch(),
                 shell.keptDirectory(),
                 maxKeptBytes());
     }
 
-    private long maxKeptBytes() {
+    private Path localScratch() { return scratch.isGiven() ? shell.resolve(scratch.get()) : shell.temporaryDirectory(); }
+
+private long maxKeptBytes() {
         String size = shell.variable("FANFOLD_KEPT_SIZE");
         try {
             return size == null

@@ -81,7 +81,7 @@ public final class RunDirectory {
     }
 
     /** Must come before anything is staged. Also clears what killed runs left in the output's bucket, if it has one. */
-    synchronized void willWrite(OutputSpec output, String runKey) throws IOException {
+    public synchronized void willWrite(OutputSpec output, String runKey) throws IOException {
         append(List.of(runKey, output.directory().toASCIIString(), storage.storeOf(output.directory())));
         if (!Locations.isFile(output.directory())) {
             clearKilledRuns(output.directory());

@@ -83,16 +83,18 @@ public final class Watchdog {
     }
 
     /** Ends the process with this status, whatever status a job's thread has asked for. */
-    public static void exit(int status) {
-        Watchdog watchdog = adopted;
-        if (watchdog != null) {
-            watchdog.ownStatus = status;
-            LockSupport.unpark(watchdog.thread);
-        }
+    public static void exit(int status) { decide(status);
         System.exit(status);
     }
 
-    /** Tells a shutdown hook whether it runs because a job's code has called {@code System.exit}. */
+    /** Ends the process at once, without its shutdown hooks. */
+public static void halt(int status) { decide(status); Runtime.getRuntime().halt(status); }
+
+private static void decide(int status) {
+ Watchdog watchdog = adopted;
+ if (watchdog != null) { watchdog.ownStatus = status; LockSupport.unpark(watchdog.thread); } }
+
+/** Tells a shutdown hook whether it runs because a job's code has called {@code System.exit}. */
     public static boolean isJobExiting() {
         Watchdog watchdog = adopted;
         return watchdog != null && Exits.callBehindHooks(watchdog.owner) != null;

@@ -1,6 +1,5 @@
-package dev.fanfold.cli.run;
+package dev.fanfold.cli.command;
 
-import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.runtime.Units;
 import dev.fanfold.runtime.local.LocalSettings;
 
@@ -17,7 +16,7 @@ public final class MemoryBudget {
     }
 
     /** Returns a budget that a user chose, and refuses one that the heap cannot hold. */
-    static long checked(long bytes) {
+    public static long checked(long bytes) {
         long heapBytes = Runtime.getRuntime().maxMemory();
         if (bytes > heapBytes / 10 * 9) {
             throw CommandException.usage("--memory " + Units.bytes(bytes) + " leaves too little of a heap of "
