@@ -47,6 +47,10 @@ class Counts:
 
     def send(self) -> None:
         counts = self._counts
+        # A broken combiner should fail on a small trial too.
+        for key in islice((key for key, count in counts.items() if count > 1), 1):
+            if self._combiner is not None:
+                combine(self._combiner, key, repeat(ONE, 2))
         send(self._channel, self._groups([k for k, n in counts.items() if n > MAX_SENT_COUNT or type(k) is not str]))
         keys, numbers = iter(counts), iter(counts.values())
         while some := list(map(_keys.encode, islice(keys, COUNTS_IN_A_FRAME))):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, Optional
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
 
 Function = Callable[..., Optional[Iterable[Any]]]
 Reads = Literal["lines", "rows", "files"]
+
+INHERITED = "FANFOLD_PYTHON_JOB"
 
 
 class JobError(Exception):
@@ -51,13 +54,18 @@ class Running:
     """The state of the job in this process. Outside Fanfold, as in a unit test, it stays empty."""
 
     def __init__(self) -> None:
-        self.params: dict[str, list[str]] = {}
-        self.directory = os.getcwd()
+        inherited = json.loads(os.environ.get(INHERITED, "{}"))
+        self.params: dict[str, list[str]] = inherited.get("params", {})
+        self.directory: str = inherited.get("directory", os.getcwd())
         self.outputs: list[str] = []
         self.loaded = False
         self.counters: dict[str, int] = {}
         self.file: str | None = None
         self.write: Callable[[int, object], None] = refuse_output
+
+    def bequeath(self) -> None:
+        """Gives the parameters and side files to any process that the job starts."""
+        os.environ[INHERITED] = json.dumps({"params": self.params, "directory": self.directory})
 
 
 def refuse_output(number: int, item: object) -> None:

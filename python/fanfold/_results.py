@@ -92,7 +92,7 @@ def plain(value: Any) -> object:
         return value.tolist()
     if type(value).__name__ == "Decimal":
         return str(value)
-    raise JobError(f"Fanfold cannot write the {type(value).__name__} {value!r:.200}. Make it a string or a list.")
+    raise JobError(f"Fanfold cannot write the {type(value).__name__} {value!r:.200}. Make it a dict or a string.")
 
 
 JSON = JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"), default=plain).encode

@@ -12,7 +12,7 @@ from fanfold._frames import Channel
 from fanfold._job import running
 from fanfold._program import Program
 from fanfold._task import NO_RECORD, Task, TaskFailed
-from fanfold._tracebacks import describe
+from fanfold._tracebacks import advice, describe
 
 # Gathered values are many and hold no cycles, so looking through them often is a waste.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -22,7 +22,6 @@ def main() -> None:
     """Takes the script's name, and the line for standard error which says that a task has printed its last."""
     script, last_words = sys.argv[1:]
     sys.argv = [script]
-    sys.path.insert(1, running.directory)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
     channel = Channel()
@@ -38,6 +37,7 @@ def serve(channel: Channel, script: str, last_words: str) -> None:
     for assignment in channel.receive()[1]:
         name, value = assignment.decode().split("=", 1)
         running.params.setdefault(name, []).append(value)
+    running.bequeath()
     program = Program(script)
     outline = [f"shuffles={len(program.stages) - 1}"]
     outline += [f"{source.reads}={name}" for name, source in program.sources.items()]
@@ -57,12 +57,7 @@ def serve(channel: Channel, script: str, last_words: str) -> None:
 
 
 def fail(channel: Channel, record: int, where: str, failure: BaseException) -> None:
-    text = describe(failure)
-    if isinstance(failure, ModuleNotFoundError):
-        text += (
-            f"\nThe interpreter is {sys.executable} on {os.uname().nodename}."
-            " Install the package there, choose another with --python, or ship a module of your own with --file."
-        )
+    text = describe(failure) + advice(failure, record != NO_RECORD)
     flush_printing()
     channel.send(_frames.FAILED, [item.encode(errors="replace") for item in (str(record), where, text)])
     channel.flush()

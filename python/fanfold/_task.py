@@ -16,7 +16,7 @@ from fanfold._job import refuse_output, running
 from fanfold._pairs import CombinerFailed
 from fanfold._program import Program, Yielding, through
 from fanfold._results import Results
-from fanfold._tracebacks import last_line
+from fanfold._tracebacks import UNSKIPPABLE, last_line
 
 NO_RECORD = -1
 
@@ -55,7 +55,7 @@ class Task:
             for sink in self._sinks:
                 sink.finish()
         except CombinerFailed as failure:
-            raise TaskFailed(NO_RECORD, f"the key {failure.args[0]!r:.200}") from failure.__cause__
+            raise TaskFailed(NO_RECORD, f"the key {failure.args[0]!r:.200}, in the combiner") from failure.__cause__
 
     def _frames(self) -> Iterator[tuple[int, list[bytes]]]:
         while True:
@@ -89,7 +89,7 @@ class Task:
         try:
             for item in through(self._stage.mappers, next(yielded)):
                 self._write(0, item)
-        except (ImportError, MemoryError):
+        except UNSKIPPABLE:
             raise
         except Exception as failure:
             self._channel.send(_frames.SKIPPED, (b"%d" % index, last_line(failure).encode(errors="replace")))

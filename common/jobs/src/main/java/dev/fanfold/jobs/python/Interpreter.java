@@ -35,7 +35,7 @@ final class Interpreter implements Resident {
             "_program",
             "_results",
             "_run",
-            "_serve",
+            "_script", "_serve",
             "_task",
             "_tracebacks");
 
@@ -189,14 +189,14 @@ final class Interpreter implements Resident {
         String what = outline == null
                 ? "The script cannot be loaded"
                 : "An exception" + (place.isEmpty() ? "" : " on " + place);
-        String advice = record < 0 ? "" : "\nTo skip and list such records, add --max-bad-records N.";
-        return what + ":\n" + process.hideSecrets(answer.string(2)) + advice;
+        
+        return what + ":\n" + process.hideSecrets(answer.string(2));
     }
 
     private String explainEnd(int status, String place) {
         if (!process.finds(program)) {
             return "There is no " + program + " on the machine that runs this task. Install Python 3.9 or later there,"
-                    + " or name it with --python.";
+                    + " or name the program with --python, as in --python .venv/bin/python.";
         }
         StringBuilder message = new StringBuilder(program + " ended with status " + status)
                 .append(status > SIGNALLED ? " (signal " + (status - SIGNALLED) + ")" : "")

@@ -280,6 +280,7 @@ class PythonJobTest {
             def mapper(line): yield [1], 1\\ndef reducer(k, v): yield k        | A key is a string
             def mapper(line): yield line, 1\\ndef reducer(k, v): yield 1 / 0   | exception on the key 'a'
             def mapper(line): yield line, 2\\ndef reducer(k, v): yield 0, 1\\ncombiner = reducer | must keep its key
+            def mapper(line): yield line, 1\\ndef reducer(k, v): yield sum(v)\\ncombiner = reducer | in the combiner
             def mapper(line): yield {1, 2}                                     | cannot write the set
             def mapper(line): raise SystemExit(0)                              | SystemExit
             import os\\ndef mapper(line): os._exit(0)                          | ended with status 0 while it ran job.py on input-1
@@ -294,6 +295,11 @@ class PythonJobTest {
             def mapper(line)                    | SyntaxError
             import no_such_package              | No module named 'no_such_package'
             def map(line): yield line           | has no mapper
+            def mapper(_, line): yield line     | is called as mapper(line)
+            async def mapper(line): yield line  | cannot be async
+            mapper = str; reduce = lambda: 0    | has reduce and no reducer
+            mapper = str; setup = {}            | rename yours
+            open("words.txt")                   | Ship the file with --file
             import fanfold; fanfold.param("n")  | Add --param n=VALUE
             """)
     void aScriptThatCannotBeLoadedIsReportedOnceBeforeAnyTask(String script, String message) throws IOException {
@@ -307,6 +313,27 @@ class PythonJobTest {
     void aMissingInterpreterIsNamed() throws IOException {
         assertThat(failure(jobOn("python0", "").text("a\n"))).contains("There is no python0");
     }
+
+@Test
+void aScriptMayHaveAStandardModulesNameAndSpawnProcesses() throws IOException {
+    Path script = Files.writeString(directory.resolve("colorsys.py"), """
+            import fanfold, multiprocessing
+            END = fanfold.param("end", "?")
+            def finish(word): return word + END
+            def mapper(line):
+                import colorsys
+                with multiprocessing.get_context("spawn").Pool(1) as pool:
+                    yield from pool.map(finish, [line, colorsys.rgb_to_hsv.__name__])
+            """);
+    LocalJob job = LocalJob.of("python").param("script", "colorsys.py").param("python", PYTHON).param("param", "end=!").sideFile(script);
+
+    assertThat(job.text("a\n").run().lines()).containsExactly("a!", "rgb_to_hsv!");
+}
+
+@Test
+void aTableFormatNeedsDicts() throws IOException {
+    assertThat(failure(job("def mapper(line): yield line, 1").param("output-format", "csv").text("a\n"))).contains("must yield dicts");
+}
 
     @Test
     void aKilledInterpreterIsReplacedForTheNextAttempt() throws IOException {
