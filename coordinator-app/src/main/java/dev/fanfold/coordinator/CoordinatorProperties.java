@@ -1,5 +1,6 @@
 package dev.fanfold.coordinator;
 
+import dev.fanfold.runtime.local.LocalSettings;
 import dev.fanfold.runtime.coordinator.CoordinatorSettings;
 import dev.fanfold.storage.Locations;
 import jakarta.validation.Valid;
@@ -24,6 +25,8 @@ import org.springframework.validation.annotation.Validated;
  * @param directory Private directory for the token, the H2 database and uploads in progress. Defaults to ~/.fanfold.
  * @param storage Directory or s3:// prefix for uploads, shuffle files and results. Every worker must see it under the
  *     same name. Defaults to storage/ in the private directory.
+ * @param kept Directory for the finished work that jobs resume from, which only its owner may enter. Defaults to kept/
+ *     in the storage.
  * @param token Secret that clients must send. Takes the place of the token file.
  * @param tokenFile File that holds the token, created if it is missing. Defaults to token in the private directory.
  * @param lease How long an attempt may go without a heartbeat before its task is given to another worker.
@@ -33,7 +36,7 @@ import org.springframework.validation.annotation.Validated;
 @ConfigurationProperties("fanfold")
 public record CoordinatorProperties(
         @NotNull Path directory,
-        @NotBlank String storage,
+        @NotBlank String storage, @Nullable Path kept,
         @Nullable String token,
         @NotNull Path tokenFile,
 
@@ -77,6 +80,17 @@ public record CoordinatorProperties(
     public URI storageRoot() {
         return Locations.asDirectory(
                 TypedLocations.resolve(Path.of("").toAbsolutePath().toUri(), storage));
+    }
+
+    /** Returns the directory that replaces the storage's own for kept work, if there is one. */
+    public @Nullable URI keptRoot() {
+        if (kept == null) {
+            return null;
+        }
+        // To local runs this variable names the directory above, which may hold anything.
+        String variable = System.getenv("FANFOLD_KEPT");
+        boolean above = variable != null && kept.toAbsolutePath().equals(Path.of(variable).toAbsolutePath());
+        return Locations.asDirectory((above ? kept.resolve(LocalSettings.KEPT_FOLDER) : kept).toUri());
     }
 
     public CoordinatorSettings settings() {

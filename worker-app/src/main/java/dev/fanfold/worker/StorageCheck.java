@@ -1,5 +1,6 @@
 package dev.fanfold.worker;
 
+import dev.fanfold.storage.served.WorkerStorage;
 import dev.fanfold.cluster.amqp.StorageNotice;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
@@ -10,13 +11,14 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out whether this worker shares the coordinator's storage. One thread calls {@link #check}. */
+/** Finds out whether this worker reaches the coordinator's storage. One thread calls {@link #check}. */
 final class StorageCheck {
     static final String NO_COORDINATOR = "It has not heard from a coordinator yet.";
 
     private static final Duration RECHECK = Duration.ofSeconds(2);
 
     private final Storage storage;
+private final @Nullable WorkerStorage routes;
     private final String workerId;
     private volatile @Nullable StorageNotice notice;
     private @Nullable StorageNotice checked;
@@ -24,12 +26,14 @@ final class StorageCheck {
     private Optional<String> problem = Optional.of(NO_COORDINATOR);
 
     StorageCheck(Storage storage, String workerId) {
-        this.storage = storage;
+        this.routes = storage instanceof WorkerStorage routing ? routing : null;
+this.storage = routes == null ? storage : routes.served();
         this.workerId = workerId;
     }
 
     void hear(StorageNotice latest) {
-        notice = latest;
+        if (routes != null) { routes.learn(latest.root(), latest.marker()); }
+notice = latest;
     }
 
     /** Returns why the worker must take no tasks, if it must not. */
@@ -59,7 +63,7 @@ final class StorageCheck {
             String reason = e instanceof IOException failure ? LocalFiles.reason(failure) : e.getMessage();
             return Optional.of(
                     "It cannot " + failing + " the coordinator's storage at " + Locations.display(place.root()) + " ("
-                            + reason + "). Every worker needs that storage under the same name.");
+                            + reason + ")." + (routes != null ? "" : " Every worker needs that storage under the same name. Or set fanfold.worker.coordinator."));
         }
     }
 }

@@ -1,5 +1,9 @@
 package dev.fanfold.worker;
 
+import dev.fanfold.storage.Traffic;
+import dev.fanfold.storage.served.CoordinatorAddress;
+import dev.fanfold.storage.served.ServedStorage;
+import dev.fanfold.storage.served.WorkerStorage;
 import dev.fanfold.cluster.ClusterConfiguration;
 import dev.fanfold.cluster.amqp.Broker;
 import dev.fanfold.cluster.amqp.BrokerReportQueue;
@@ -21,10 +25,26 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 
 @Configuration(proxyBeanMethods = false)
 @Import({ClusterConfiguration.class, TokenSecurity.class})
+@EnableConfigurationProperties(StorageProperties.class)
 class WorkerConfiguration {
+    @Bean
+    Traffic traffic() {
+        return new Traffic();
+    }
+
+    @Bean
+    @Primary
+    Storage workerStorage(StorageProperties properties, @Qualifier("sharedStorage") Storage shared, RunDirectory scratch, Traffic traffic) {
+        CoordinatorAddress address = properties.address();
+        return address == null ? shared : new WorkerStorage(new ServedStorage(address, traffic), scratch.path(), properties.worker().directStorage());
+    }
+
     @Bean
     WorkerId workerId(WorkerProperties properties) {
         return WorkerId.create(properties.worker().name());
@@ -32,7 +52,7 @@ class WorkerConfiguration {
 
     /** Creating it also clears away what killed workers have left beside it. */
     @Bean(destroyMethod = "delete")
-    RunDirectory scratch(WorkerProperties properties, Storage storage) {
+    RunDirectory scratch(WorkerProperties properties, @Qualifier("sharedStorage") Storage storage) {
         try {
             return RunDirectory.create(properties.directory(), storage);
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.fanfold.cli.client;
 
+import dev.fanfold.storage.served.Trust;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.storage.LocalFiles;
@@ -81,18 +82,7 @@ public final class Endpoint {
     }
 
     private static SSLSocketFactory trusting(Path pem) {
-        try (InputStream in = Files.newInputStream(pem)) {
-            KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-            trusted.load(null, null);
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-                trusted.setCertificateEntry("ca-" + trusted.size(), certificate);
-            }
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(trusted);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context.getSocketFactory();
+        try { return Trust.only(pem);
         } catch (IOException e) {
             throw CommandException.usage("Cannot read " + CA_CERT + ", " + pem + ": " + LocalFiles.reason(e) + ".");
         } catch (GeneralSecurityException e) {

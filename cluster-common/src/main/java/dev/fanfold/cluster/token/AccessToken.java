@@ -1,5 +1,8 @@
 package dev.fanfold.cluster.token;
 
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.http.HttpHeaders;
+import org.springframework.util.StringUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -13,13 +16,14 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** The secret that admits a client. It can be compared, and never printed. */
+/** The secret that admits a client. It can be compared and sent, and never printed. */
 public final class AccessToken {
     private static final int RANDOM_BYTES = 32;
+private static final String SCHEME = "Bearer ";
 
     private final byte[] secret;
 
-    private AccessToken(String secret, String source) {
+    AccessToken(String secret, String source) {
         if (!secret.matches("[!-~]+")) {
             throw new StartupRefusedException(
                     "The token in " + source + " is empty, or holds a space or a character outside ASCII.",
@@ -38,11 +42,14 @@ public final class AccessToken {
     }
 
     public static AccessToken read(Path file) {
+ return read(file, "fanfold.token-file"); }
+
+ static AccessToken read(Path file, String setting) {
         try {
             return new AccessToken(Files.readString(file).strip(), file.toString());
         } catch (IOException e) {
             throw new StartupRefusedException(
-                    "The token file " + file + " cannot be read: " + e, "Check fanfold.token-file.");
+                    "The token file " + file + " cannot be read: " + e, "Check " + setting + ".");
         }
     }
 
@@ -63,6 +70,19 @@ public final class AccessToken {
     /** Takes the same time however much of the candidate is right. */
     public boolean matches(String candidate) {
         return MessageDigest.isEqual(candidate.getBytes(UTF_8), secret);
+    }
+
+    /** Returns whether a request's {@code Authorization} header carries this token. */
+    public boolean admits(HttpServletRequest request) {
+        String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+        return header != null
+                && StringUtils.startsWithIgnoreCase(header, SCHEME)
+                && matches(header.substring(SCHEME.length()).strip());
+    }
+
+    /** Returns the secret, for a request's header. */
+    public String reveal() {
+        return new String(secret, UTF_8);
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Authenticates a request whose {@code Authorization} header carries the token. */
 final class BearerTokenFilter extends OncePerRequestFilter {
-    private static final String SCHEME = "Bearer ";
+    
 
     private final AccessToken token;
 
@@ -26,10 +26,7 @@ final class BearerTokenFilter extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
-        String header = request.getHeader(HttpHeaders.AUTHORIZATION);
-        if (header != null
-                && StringUtils.startsWithIgnoreCase(header, SCHEME)
-                && token.matches(header.substring(SCHEME.length()).strip())) {
+        if (token.admits(request)) {
             SecurityContextHolder.setContext(
                     new SecurityContextImpl(new PreAuthenticatedAuthenticationToken("client", null, List.of())));
         }

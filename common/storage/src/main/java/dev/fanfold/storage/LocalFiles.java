@@ -52,6 +52,26 @@ public final class LocalFiles {
         }
     }
 
+    /** Makes a hard link, and returns false if the source is a symbolic one or the file system refuses. */
+    static boolean link(Path source, Path target, boolean durable) throws IOException {
+        if (Files.isSymbolicLink(source)) {
+            return false;
+        }
+        createDirectories(parent(target), false);
+        try {
+            Files.createLink(target, source);
+        } catch (FileSystemException otherFileSystem) {
+            return false;
+        }
+        if (durable) {
+            try (FileChannel file = FileChannel.open(target)) {
+                file.force(true);
+            }
+            syncDirectory(parent(target));
+        }
+        return true;
+    }
+
     /** Makes the names in a directory survive a power cut. */
     public static void syncDirectory(Path directory) throws IOException {
         try (FileChannel channel = FileChannel.open(directory)) {

@@ -46,6 +46,36 @@ public interface Storage {
         return !Locations.isFile(location);
     }
 
+    /**
+     * Returns how often an operation has failed because the link to the storage was down. Whatever was at work
+     * meanwhile may have taken that for a fault of its input.
+     */
+    default long outages() {
+        return 0;
+    }
+
+    /** Returns whether a location is a directory or lies below it, once links are followed. */
+    default boolean contains(URI directory, URI location) throws IOException {
+        if (Locations.isFile(directory) && Locations.isFile(location)) {
+            return LocalFiles.realPath(Locations.toPath(location))
+                    .startsWith(LocalFiles.realPath(Locations.toPath(directory)));
+        }
+        return (Locations.display(location) + '/').startsWith(Locations.display(directory) + '/');
+    }
+
+    /** Gives an object a second name without copying its bytes, and returns false if that cannot be done. */
+    default boolean link(URI source, URI target, boolean durable) throws IOException {
+        return Locations.isFile(source) && Locations.isFile(target) && LocalFiles.link(Locations.toPath(source), Locations.toPath(target), durable);
+    }
+
+    /** Copies an object. {@code onBlock} is called now and then, as a sign of life. */
+    default void copy(URI source, URI target, boolean durable, Runnable onBlock) throws IOException {
+        try (ObjectWriter writer = create(target, durable)) {
+            copyTo(source, writer, onBlock);
+            writer.commit();
+        }
+    }
+
     /** Returns the permit that an object stands for. Only object stores have them, since files can be renamed. */
     default Permit permit(URI object) throws IOException {
         throw new UnsupportedOperationException(object + " is not in an object store.");

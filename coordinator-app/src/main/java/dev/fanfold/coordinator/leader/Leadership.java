@@ -96,7 +96,7 @@ class Leadership implements SmartLifecycle {
     private void begin(int number) {
         JpaStateStore store = database.store(number);
         Coordinator coordinator =
-                Coordinator.start(store, tasks, storage, properties.storageRoot(), properties.settings(), listener);
+                Coordinator.start(store, tasks, storage, properties.storageRoot(), properties.keptRoot(), properties.settings(), listener);
         try {
             Subscription reports =
                     subscriptions.reports(number, report -> coordinator.receive(report.message(), report.ack()));

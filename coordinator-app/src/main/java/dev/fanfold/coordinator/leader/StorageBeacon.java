@@ -25,7 +25,7 @@ import org.springframework.stereotype.Component;
 
 /** Keeps the shared storage private and the cluster's marker in it, and tells the workers where to look for that. */
 @Component
-class StorageBeacon {
+public class StorageBeacon {
     private static final Logger log = LoggerFactory.getLogger(StorageBeacon.class);
     private static final byte[] MARKER_TEXT =
             "A worker that can read this file shares its coordinator's storage.\n".getBytes(UTF_8);
@@ -50,7 +50,9 @@ class StorageBeacon {
         notice = new StorageNotice(root, Locations.child(root, "cluster/" + database.clusterId()));
     }
 
-    Optional<String> problem() {
+    public URI marker() { return notice.marker(); }
+
+Optional<String> problem() {
         return Optional.ofNullable(problem);
     }
 

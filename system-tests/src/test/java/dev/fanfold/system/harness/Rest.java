@@ -80,6 +80,10 @@ public final class Rest {
         return JSON.readValue(json, JobStatus.class);
     }
 
+    public String token() {
+        return token;
+    }
+
     public String url() {
         return url;
     }

@@ -26,7 +26,7 @@ public final class StoredFile implements InputFile {
     private final ListedFile listed;
     private final int ordinal;
     private final Opener opener;
-    private final boolean hasOwnPath;
+    private final boolean member;
     private @Nullable Text name;
     private @Nullable Path copy;
 
@@ -41,7 +41,7 @@ public final class StoredFile implements InputFile {
         this.listed = listed;
         this.ordinal = ordinal;
         this.opener = opener;
-        this.hasOwnPath = !member && Locations.isFile(listed.location());
+        this.member = member;
     }
 
     /** Returns a file of the plan, of which a task can read nothing but the planned bytes. */
@@ -128,7 +128,7 @@ public final class StoredFile implements InputFile {
 
     @Override
     public Path localPath() throws IOException {
-        if (hasOwnPath) {
+        if (!member && !resources.storage().isRemote(location())) {
             return Locations.toPath(location());
         }
         if (copy == null) {

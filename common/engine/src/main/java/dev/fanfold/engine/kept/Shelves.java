@@ -1,5 +1,6 @@
 package dev.fanfold.engine.kept;
 
+import java.util.Optional;
 import dev.fanfold.engine.kept.KeptEntry.Item;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.JobSpec;
@@ -74,8 +75,7 @@ final class Shelves {
     private String shelve(String shelf, URI source, long bytes) throws IOException {
         String path = shelf + Long.toHexString(ThreadLocalRandom.current().nextLong());
         URI target = Locations.child(kept.own(), path);
-        if (!link(source, target)) {
-            copiedBytes += bytes;
+        if (!storage.link(source, target, false)) { copiedBytes += bytes;
             if (!isWorthCopying(copiedBytes)) {
                 throw new IOException("Doing the work again costs less than keeping it.");
             }
@@ -139,20 +139,11 @@ final class Shelves {
     void fetch(URI run, Item item, URI target, boolean durable) throws IOException {
         URI source = Locations.child(run, item.path());
         OutputSpec output = spec.output();
-        if (output != null && !item.name().isEmpty() && storage.stat(source).isEmpty()) {
-            source = Locations.child(output.directory(), item.name());
-        }
-        if (storage.stat(source).map(Entry::size).orElse(-1L) != item.bytes()) {
+        Optional<Entry> found = storage.stat(source);
+ if (output != null && !item.name().isEmpty() && found.isEmpty()) { source = Locations.child(output.directory(), item.name()); found = storage.stat(source); } if (found.map(Entry::size).orElse(-1L) != item.bytes()) {
             throw new NoSuchFileException(source.toString());
         }
-        if (!link(source, target)) {
-            copy(source, target, durable);
-        } else if (durable) {
-            try (FileChannel file = FileChannel.open(Locations.toPath(target))) {
-                file.force(true);
-            }
-            LocalFiles.syncDirectory(LocalFiles.parent(Locations.toPath(target)));
-        }
+        if (!storage.link(source, target, durable)) { copy(source, target, durable); }
     }
 
     /** As {@link #fetch}, for an object whose checksum is its CRC32C. */
@@ -181,25 +172,8 @@ final class Shelves {
         copy(plan, Locations.child(kept.own(), Kept.plan(guesses)), false);
     }
 
-    private static boolean link(URI source, URI target) throws IOException {
-        if (!Locations.isFile(source) || !Locations.isFile(target) || Files.isSymbolicLink(Locations.toPath(source))) {
-            return false;
-        }
-        Path link = Locations.toPath(target);
-        LocalFiles.createDirectories(LocalFiles.parent(link), false);
-        try {
-            Files.createLink(link, Locations.toPath(source));
-            return true;
-        } catch (FileSystemException otherFileSystem) {
-            return false;
-        }
-    }
-
     private void copy(URI source, URI target, boolean durable) throws IOException {
-        try (ObjectWriter writer = storage.create(target, durable)) {
-            storage.copyTo(source, writer, resources::pulse);
-            writer.commit();
-        }
+        storage.copy(source, target, durable, resources::pulse);
     }
 
     private long crc32c(URI object) throws IOException {

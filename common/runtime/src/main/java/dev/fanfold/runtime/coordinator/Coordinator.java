@@ -1,5 +1,8 @@
 package dev.fanfold.runtime.coordinator;
 
+import dev.fanfold.storage.Privacy;
+import dev.fanfold.storage.served.Grant;
+import dev.fanfold.storage.served.PrivateFiles;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
@@ -63,6 +66,7 @@ public final class Coordinator implements AutoCloseable {
     private final EventLoop loop;
     private final Requests requests;
     private final JobResults results;
+private final LiveGrants grants;
     private final Thread owner;
     private volatile boolean closing;
 
@@ -87,7 +91,8 @@ public final class Coordinator implements AutoCloseable {
         this.loop = new EventLoop(store, queue, files, settings, scheduling, listener, threads, clock);
         this.requests = new Requests(loop, store, files);
         this.results = new JobResults(store, storage, clock);
-        this.owner = new DaemonThreads("coordinator").newThread(this::run);
+        this.grants = new LiveGrants(store, files);
+this.owner = new DaemonThreads("coordinator").newThread(this::run);
     }
 
     /**
@@ -102,7 +107,14 @@ public final class Coordinator implements AutoCloseable {
             URI scratch,
             CoordinatorSettings settings,
             CoordinatorListener listener) {
-        StoredJobFiles files = new StoredJobFiles(storage, new StoredManifests(storage), scratch);
+        return start(store, queue, storage, scratch, null, settings, listener);
+    }
+
+    /** As the other, with {@code kept} as a user's own directory of kept work in place of the cluster's. */
+    public static Coordinator start(StateStore store, TaskQueue queue, Storage storage, URI scratch, @Nullable URI kept, CoordinatorSettings settings, CoordinatorListener listener) {
+        Manifests manifests = new StoredManifests(storage);
+        StoredJobFiles files = kept == null ? new StoredJobFiles(storage, manifests, scratch)
+            : new StoredJobFiles(storage, manifests, scratch, new KeptWork(storage, kept, Privacy.OWNER), false);
         return new Coordinator(store, queue, storage, files, settings, listener, false).started();
     }
 
@@ -232,6 +244,11 @@ public final class Coordinator implements AutoCloseable {
 
     public List<WorkerStatus> workers() {
         return await(requests.ask(Scheduler::workers));
+    }
+
+    /** Returns what the workers of each job that has tasks to run need of the storage. */
+    public List<Grant> grants(PrivateFiles privateFiles) {
+        return grants.current(privateFiles);
     }
 
     public JobResults results() {

@@ -1,5 +1,8 @@
 package dev.fanfold.runtime.coordinator;
 
+import dev.fanfold.storage.served.Grant;
+import dev.fanfold.storage.served.PrivateFiles;
+import dev.fanfold.storage.served.Right;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.protocol.JobSpec;
@@ -60,14 +63,9 @@ final class StoredJobFiles implements JobFiles {
     private final KeptWork kept;
     private final boolean local;
 
-    /** Makes those of a cluster. */
+    /** Makes those of a cluster that keeps its work in its scratch space. */
     StoredJobFiles(Storage storage, Manifests manifests, URI scratch) {
-        this(
-                storage,
-                manifests,
-                scratch,
-                new KeptWork(storage, Locations.child(scratch, "kept/"), Privacy.WRITERS),
-                false);
+        this(storage, manifests, scratch, new KeptWork(storage, Locations.child(scratch, "kept/"), Privacy.WRITERS), false);
     }
 
     StoredJobFiles(Storage storage, Manifests manifests, URI scratch, KeptWork kept, boolean local) {
@@ -150,6 +148,20 @@ final class StoredJobFiles implements JobFiles {
                     List.of(),
                     "This run cannot be resumed, since its work cannot be kept: " + LocalFiles.reason(e));
         }
+    }
+
+    /** Returns what a job's workers need of the storage. */
+    Grant grant(JobRun job, PrivateFiles privateFiles) {
+        OutputSpec output = job.spec().output();
+        URI own = directory(work, job.key());
+        Grant grant = new Grant()
+                .job(job.spec(), storage, privateFiles)
+                .tree(own, Right.WRITE)
+                .single(own.normalize(), Right.SEE)
+                .tree(directory(logs, job.jobId()), Right.WRITE)
+                .tree(output == null ? directory(results, job.key()) : OutputDirectory.of(storage, output, job.key()).staging(), Right.WRITE);
+        kept.addTo(grant, job);
+        return grant;
     }
 
     JobSpec continuing(JobSpec spec) {
@@ -260,7 +272,8 @@ final class StoredJobFiles implements JobFiles {
     @Override
     public void deleteOrphans(StateStore store) throws IOException {
         if (!local) {
-            kept.all().sweepIfDue(Instant.now(), KeptRuns.MAX_BYTES);
+            // The size of a user's own kept work is that user's choice, which local runs enforce.
+            kept.all().sweepIfDue(Instant.now(), kept.isPersonal() ? Long.MAX_VALUE : KeptRuns.MAX_BYTES);
         }
         for (URI root : List.of(work, results, logs)) {
             for (Entry entry : storage.list(root)) {

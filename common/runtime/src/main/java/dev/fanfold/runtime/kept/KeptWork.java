@@ -1,5 +1,7 @@
 package dev.fanfold.runtime.kept;
 
+import dev.fanfold.storage.served.Grant;
+import dev.fanfold.storage.served.Right;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.engine.task.Digest;
@@ -239,6 +241,16 @@ public final class KeptWork {
                 .orElse("");
     }
 
+    /** Lets a run's workers keep its work, and find that of the runs which it may resume. */
+    public void addTo(Grant grant, JobRun job) {
+        URI own = directoryOf(job);
+        // The planner passes over the root, which it finds in this way.
+        grant.tree(own, Right.WRITE).single(own.resolve("../.."), Right.SEE);
+        if (job.spec().policy().resume() != null) {
+            grant.tree(placeOf(job.spec()), Right.LINK);
+        }
+    }
+
     private URI directoryOf(JobRun job) {
         return Locations.child(placeOf(job.spec()), job.key() + '/');
     }
@@ -249,6 +261,11 @@ public final class KeptWork {
                 ? new Digest().add(spec.job()).add(spec.workingDirectory().toString())
                 : new Digest().add(OutputDirectory.key(output));
         return Locations.child(root, place.toHex() + '/');
+    }
+
+    /** Returns whether this is one user's work, as opposed to that of all who use a cluster. */
+    public boolean isPersonal() {
+        return privacy == Privacy.OWNER;
     }
 
     public KeptRuns all() {

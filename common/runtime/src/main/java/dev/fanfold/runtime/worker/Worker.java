@@ -210,6 +210,17 @@ public final class Worker {
 
     /** Does all that touches storage, on the task's thread and so under its timeout. */
     private TaskResult runTask(Execution execution) {
+        long outages = storage.outages();
+        TaskResult result = readManifestAndRun(execution);
+        if (storage.outages() == outages) {
+            return result;
+        }
+        // Even a success is in doubt, since a job may skip or report a file that it cannot read.
+        execution.manifestFailure = null;
+        return new TaskResult.Stopped();
+    }
+
+    private TaskResult readManifestAndRun(Execution execution) {
         Manifest manifest;
         try {
             manifest = manifests.read(execution.message.manifest());

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What is left of a glob at one directory of a walk. It knows {@code *}, {@code ?}, {@code [a-z]}, {@code [!a-z]},
  * {@code {a,b}}, a backslash that quotes, and {@code **} for any number of directories.
  */
-final class Glob {
+public final class Glob {
     private static final String SPECIAL = "*?[{\\";
     private static final int MAX_ALTERNATIVES = 10_000;
 
@@ -27,7 +27,7 @@ final class Glob {
     private Glob() {}
 
     /** Returns how long the directories at a path's start are that hold no pattern, or -1 if it is no glob. */
-    static int literalPrefixLength(String path) {
+    public static int literalPrefixLength(String path) {
         for (int i = 0; i < path.length(); i++) {
             if (SPECIAL.indexOf(path.charAt(i)) >= 0) {
                 return path.lastIndexOf('/', i) + 1;
@@ -37,7 +37,7 @@ final class Glob {
     }
 
     /** Parses what follows a path's {@linkplain #literalPrefixLength literal prefix}. */
-    static Glob parse(String path, int prefixLength) {
+    public static Glob parse(String path, int prefixLength) {
         List<String> alternatives = new ArrayList<>();
         expandBraces(path.substring(prefixLength), alternatives);
         Glob glob = new Glob();
@@ -63,12 +63,12 @@ final class Glob {
     }
 
     /** Returns whether the names so far match the whole glob. */
-    boolean matches(boolean directory) {
+    public boolean matches(boolean directory) {
         return matchesAnything || (directory && matchesDirectory);
     }
 
     /** Returns whether longer paths can match. */
-    boolean goesOn() {
+    public boolean goesOn() {
         return !next.isEmpty();
     }
 
@@ -78,7 +78,7 @@ final class Glob {
      * @param hidden whether only a segment that spells out the name's first character may match it
      * @param descend whether {@code **} may pass through it
      */
-    Glob after(String name, boolean hidden, boolean descend) {
+    public Glob after(String name, boolean hidden, boolean descend) {
         Glob rest = new Glob();
         for (Segment segment : next) {
             if (segment.anyDepth && descend && !hidden) {

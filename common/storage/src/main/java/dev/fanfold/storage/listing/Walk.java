@@ -216,17 +216,11 @@ final class Walk {
     }
 
     private void refuseIfInOutput(URI location, String name) throws IOException {
-        if (output != null && outputIdentity != null && contains(output, location)) {
+        if (output != null && outputIdentity != null && storage.contains(output, location)) {
             throw new RefusedException("The output " + Locations.display(output) + " contains the input "
                     + (name.isEmpty() ? "." : Locations.display(name)) + ". Choose another output directory.");
         }
     }
 
-    private static boolean contains(URI directory, URI location) throws IOException {
-        if (Locations.isFile(directory) && Locations.isFile(location)) {
-            return LocalFiles.realPath(Locations.toPath(location))
-                    .startsWith(LocalFiles.realPath(Locations.toPath(directory)));
-        }
-        return (Locations.display(location) + '/').startsWith(Locations.display(directory) + '/');
-    }
+    
 }

@@ -13,7 +13,7 @@ public final class OutputNames {
     public static final String EXTRA_FILES = ".fanfold-files";
 
     static final String STAGING_PREFIX = LocalFiles.STAGING_PREFIX;
-    static final String ATTEMPTS = "attempts/";
+    public static final String ATTEMPTS = "attempts/";
 
     /** Stands in for the parts of a result that has none, since a commit tells by its files how far it has come. */
     static final String NO_PARTS = ".fanfold-empty";
@@ -52,6 +52,11 @@ public final class OutputNames {
     /** Returns whether a directory of this name holds some job's unfinished output, and so is never input. */
     public static boolean isStaging(String name) {
         return name.startsWith(STAGING_PREFIX);
+    }
+
+    /** Returns whether a name is one by which {@link #isHalfCommitted} tells how far a commit has come. */
+    public static boolean isMark(String name) {
+        return name.equals(SUCCESS) || name.equals(EXTRA_FILES) || isStaging(name);
     }
 
     /** Returns whether a folder could be taken for something of Fanfold's own, even where case is ignored. */
