@@ -230,6 +230,13 @@
         <groupId>org.apache.qpid</groupId>
         <artifactId>qpid-broker-core</artifactId>
         <version>${qpid.version}</version>
+        <exclusions>
+          <!-- Only for self-signed certificates. Checking these jars' signatures would slow every start. -->
+          <exclusion>
+            <groupId>org.bouncycastle</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.qpid</groupId>

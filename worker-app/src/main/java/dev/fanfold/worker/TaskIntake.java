@@ -50,6 +50,7 @@ class TaskIntake implements SmartLifecycle {
     private volatile @Nullable Subscription slots;
 
     private int deafSeconds;
+    private boolean ready;
 
     /** Completes once the slots that were last stopped have finished their tasks. */
     private CompletableFuture<?> stoppedSlots = CompletableFuture.completedFuture(null);
@@ -113,9 +114,10 @@ class TaskIntake implements SmartLifecycle {
                 : Optional.of(DEAF);
     }
 
-    @Scheduled(fixedDelay = 100)
+    @Scheduled(fixedDelay = 50)
     void followStorage() {
         Optional<String> found = storage.check();
+        boolean becameReady;
         synchronized (this) {
             if (!running) {
                 return;
@@ -130,7 +132,13 @@ class TaskIntake implements SmartLifecycle {
                 found.ifPresent(why -> log.warn("This worker takes no tasks. {}", why));
                 problem = found;
             }
-            worker.setProblem(found.or(this::listeningProblem).orElse(null));
+            Optional<String> hindrance = found.or(this::listeningProblem);
+            worker.setProblem(hindrance.orElse(null));
+            becameReady = !ready && hindrance.isEmpty();
+            ready = hindrance.isEmpty();
+        }
+        if (becameReady) {
+            worker.sendHeartbeat();
         }
     }
 

@@ -7,8 +7,10 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.ReturnListener;
 import com.rabbitmq.client.ShutdownSignalException;
+import dev.fanfold.cluster.watch.StillStartingException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ConnectException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,11 +37,14 @@ import org.springframework.core.NestedExceptionUtils;
 public final class Broker {
     private static final Logger log = LoggerFactory.getLogger(Broker.class);
     private static final Duration CONFIRM_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration TIME_TO_START = Duration.ofSeconds(5);
 
     private final CachingConnectionFactory consuming;
     private final ConnectionFactory publishing;
     private final AtomicReference<@Nullable String> outage = new AtomicReference<>();
+    private final long createdNanos = System.nanoTime();
     private volatile @Nullable String alarm;
+    private volatile boolean reached;
 
     public Broker(CachingConnectionFactory connections) {
         consuming = connections;
@@ -102,6 +107,13 @@ public final class Broker {
         } catch (IOException e) {
             return Optional.ofNullable(e.getMessage());
         }
+    }
+
+    /** Returns whether a failure may only mean that a broker which was started with this process does not listen yet. */
+    private boolean mayBeStarting(Exception failure) {
+        return !reached
+                && System.nanoTime() - createdNanos < TIME_TO_START.toNanos()
+                && NestedExceptionUtils.getMostSpecificCause(failure) instanceof ConnectException;
     }
 
     ConnectionFactory consumingConnections() {
@@ -180,7 +192,7 @@ public final class Broker {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while waiting for the broker.");
         } catch (IOException | TimeoutException | AmqpException | ShutdownSignalException | IllegalStateException e) {
-            throw new IOException(describe(e), e);
+            throw mayBeStarting(e) ? new StillStartingException(describe(e), e) : new IOException(describe(e), e);
         }
     }
 
@@ -217,6 +229,7 @@ public final class Broker {
     private final class OutageWatch implements ConnectionListener {
         @Override
         public void onCreate(@Nullable Connection connection) {
+            reached = true;
             if (outage.getAndSet(null) != null) {
                 log.info("The broker is back.");
             }
@@ -224,6 +237,9 @@ public final class Broker {
 
         @Override
         public void onFailed(Exception failure) {
+            if (mayBeStarting(failure)) {
+                return;
+            }
             String problem = describe(failure);
             if (!problem.equals(outage.getAndSet(problem))) {
                 log.warn("{}. Trying again until it answers; the settings are spring.rabbitmq.*.", problem);

@@ -8,6 +8,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
+import org.springframework.util.backoff.BackOff;
+import org.springframework.util.backoff.ExponentialBackOff;
 import org.slf4j.LoggerFactory;
 import org.springframework.amqp.core.AcknowledgeMode;
 import org.springframework.amqp.rabbit.listener.ConsumeOkEvent;
@@ -21,7 +23,8 @@ import org.springframework.amqp.rabbit.listener.api.ChannelAwareMessageListener;
  */
 public final class Subscription {
     private static final Logger log = LoggerFactory.getLogger(Subscription.class);
-    private static final Duration RETRY_INTERVAL = Duration.ofMillis(500);
+    private static final Duration FIRST_RETRY_PAUSE = Duration.ofMillis(100);
+    private static final Duration LONGEST_RETRY_PAUSE = Duration.ofMillis(500);
 
     /** How soon an idle consumer notices that it was stopped or cut off. */
     private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
@@ -56,13 +59,20 @@ public final class Subscription {
         container.setMissingQueuesFatal(false);
         container.setPossibleAuthenticationFailureFatal(false);
         container.setDeclarationRetries(0);
-        container.setRecoveryInterval(RETRY_INTERVAL.toMillis());
+        container.setRecoveryBackOff(retryPauses());
         container.setReceiveTimeout(POLL_INTERVAL.toMillis());
         // Closing a channel under a running task would have its message redelivered; stop's caller bounds the wait.
         container.setShutdownTimeout(Duration.ofDays(365).toMillis());
         container.setJavaLangErrorHandler(error -> log.error("A consumer of {} failed.", source.queue(), error));
         container.afterPropertiesSet();
         container.start();
+    }
+
+    /** The pauses are short at first, for a broker that is starting together with this process. */
+    private static BackOff retryPauses() {
+        ExponentialBackOff pauses = new ExponentialBackOff(FIRST_RETRY_PAUSE.toMillis(), 1.05);
+        pauses.setMaxInterval(LONGEST_RETRY_PAUSE.toMillis());
+        return pauses;
     }
 
     private void follow(Object event, Source source) {

@@ -12,6 +12,8 @@ public final class ProcessExit {
 
     /** Runs an application until a signal or a {@link #request} ends it. */
     public static void run(Class<?> application, String[] args) {
+        // Spring would warm up, on another thread, a validator and converters that nothing here uses.
+        System.setProperty("spring.backgroundpreinitializer.ignore", "true");
         SpringApplication spring = new SpringApplication(application);
         // The working directory may be some other Spring project, whose application.properties is not meant for us.
         spring.setDefaultProperties(Map.of("spring.config.location", "classpath:/"));

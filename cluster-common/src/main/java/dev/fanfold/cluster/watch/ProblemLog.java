@@ -20,6 +20,9 @@ public final class ProblemLog {
     }
 
     public synchronized void warn(String what, Throwable cause) {
+        if (cause instanceof StillStartingException) {
+            return;
+        }
         Instant now = Instant.now();
         lastLogged.values().removeIf(at -> at.plus(QUIET).isBefore(now));
         if (lastLogged.size() < MAX_REMEMBERED && lastLogged.putIfAbsent(what, now) == null) {
