@@ -25,7 +25,7 @@ import org.springframework.validation.annotation.Validated;
  * @param directory Private directory for the token, the H2 database and uploads in progress. Defaults to ~/.fanfold.
  * @param storage Directory or s3:// prefix for uploads, shuffle files and results. Every worker must see it under the
  *     same name. Defaults to storage/ in the private directory.
- * @param kept Directory for the finished work that jobs resume from, which only its owner may enter. Defaults to kept/
+ * @param keptWork Directory for the finished work that jobs resume from, which only its owner may enter. Defaults to kept/
  *     in the storage.
  * @param token Secret that clients must send. Takes the place of the token file.
  * @param tokenFile File that holds the token, created if it is missing. Defaults to token in the private directory.
@@ -36,7 +36,7 @@ import org.springframework.validation.annotation.Validated;
 @ConfigurationProperties("fanfold")
 public record CoordinatorProperties(
         @NotNull Path directory,
-        @NotBlank String storage, @Nullable Path kept,
+        @NotBlank String storage, @Nullable Path keptWork,
         @Nullable String token,
         @NotNull Path tokenFile,
 
@@ -82,16 +82,8 @@ public record CoordinatorProperties(
                 TypedLocations.resolve(Path.of("").toAbsolutePath().toUri(), storage));
     }
 
-    /** Returns the directory that replaces the storage's own for kept work, if there is one. */
-    public @Nullable URI keptRoot() {
-        if (kept == null) {
-            return null;
-        }
-        // To local runs this variable names the directory above, which may hold anything.
-        String variable = System.getenv("FANFOLD_KEPT");
-        boolean above = variable != null && kept.toAbsolutePath().equals(Path.of(variable).toAbsolutePath());
-        return Locations.asDirectory((above ? kept.resolve(LocalSettings.KEPT_FOLDER) : kept).toUri());
-    }
+/** Returns the directory that replaces the storage's own for kept work, if there is one. */
+public @Nullable URI keptRoot() { return keptWork == null ? null : Locations.asDirectory(keptWork.toUri()); }
 
     public CoordinatorSettings settings() {
         return new CoordinatorSettings(lease, limits.activeJobs(), history.scratch(), history.age(), history.jobs());

@@ -1,5 +1,9 @@
 package dev.fanfold.cli.cluster;
 
+import dev.fanfold.runtime.kept.KeptWork;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Privacy;
+import java.time.Instant;
 import dev.fanfold.cli.client.CoordinatorClient;
 import dev.fanfold.cli.client.Endpoint;
 import dev.fanfold.cli.command.Shell;
@@ -35,12 +39,12 @@ public final class BriefCluster implements AutoCloseable {
     private final Signals.Registration onForcedExit;
     private boolean closed;
 
-    /** Begins to start it. */
+    /** Begins to start it. Its coordinator knows no limit for the user's kept work, so that is applied here. */
     public BriefCluster(Shell shell, Hosts hosts, Path scratch, long maxKeptBytes) throws IOException {
         Map<String, String> environment = new HashMap<>(shell.environment());
         environment.keySet().removeIf(FOREIGN.asMatchPredicate());
-        environment.put("FANFOLD_KEPT", shell.keptDirectory().toString());
-        environment.put("FANFOLD_KEPT_SIZE", Long.toString(maxKeptBytes));
+        environment.put("FANFOLD_KEPT_WORK", shell.keptDirectory().toString());
+        new KeptWork(Storages.standard(), Locations.asDirectory(shell.keptDirectory().toUri()), Privacy.OWNER).all().sweepIfDue(Instant.now(), maxKeptBytes);
         directory = RunDirectory.create(scratch, Storages.standard());
         cluster = new Cluster(shell.with(environment), directory.path().resolve("cluster"));
         supervisor = new DaemonThreads("cluster").newThread(() -> supervise(hosts));

@@ -63,7 +63,7 @@ final class Cluster implements AutoCloseable {
             hosts = others;
             Map<String, String> secrets = new HashMap<>(environment);
             secrets.keySet().retainAll(List.of(STORAGE_TOKEN, "SPRING_RABBITMQ_USERNAME", "SPRING_RABBITMQ_PASSWORD"));
-            others.start(new Services(brokerPort, httpPort, secrets), Server.home(), List.of(Server.jarOf("cli"), Server.jarOf("worker-app")), directory.packageFile(), directory::log);
+            others.start(new Services(brokerPort, httpPort, secrets), Server.home(), workerJars(), directory.packageFile(), directory::log);
         }
     }
 
@@ -121,7 +121,14 @@ final class Cluster implements AutoCloseable {
         }
     }
 
-    private boolean hasWorkersToCome() {
+    private static Map<String, Path> workerJars() throws IOException {
+ Map<String, Path> jars = new HashMap<>();
+ for (Path program : List.of(Server.jarOf("cli"), Server.jarOf("worker-app"))) {
+  jars.put(program.getFileName().toString(), program);
+  Server.librariesOf(program).forEach(library -> jars.put("lib/" + library.getFileName(), library)); }
+ return jars; }
+
+private boolean hasWorkersToCome() {
         if (hosts != null && workers == 0 && hosts.haveAllFailed()) {
             throw new CommandException(ExitStatus.UNREACHABLE, "No host of --ssh can be used.");
         }

@@ -1,5 +1,6 @@
 package dev.fanfold.cli.ssh;
 
+import java.util.Map;
 import dev.fanfold.storage.DaemonThreads;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,11 +39,11 @@ public final class Hosts implements AutoCloseable {
     /**
      * Starts to connect.
      *
-     * @param jars the command's and the worker's
+     * @param jars the command's, the worker's and their libraries, by their paths below libexec
      * @param tar where the package may be put together
      * @param logs gives the log of a worker's name
      */
-    public void start(Services services, Path home, List<Path> jars, Path tar, Function<String, Path> logs) throws IOException {
+    public void start(Services services, Path home, Map<String, Path> jars, Path tar, Function<String, Path> logs) throws IOException {
         WorkerPackage workerPackage = new WorkerPackage(home, jars, tar);
         ThreadFactory threads = new DaemonThreads("host");
         for (Host host : hosts) {

@@ -26,19 +26,12 @@ final class WorkerPackage {
     private final Map<String, Path> files = new TreeMap<>();
     private boolean packed;
 
-    /** {@code jars} are the programs, whose manifests name their libraries. */
-    WorkerPackage(Path home, List<Path> jars, Path tar) throws IOException {
+    /** {@code jars} are named by their paths below libexec. */
+    WorkerPackage(Path home, Map<String, Path> jars, Path tar) throws IOException {
         this.home = home;
         this.tar = tar;
         files.put(LAUNCHER, home.resolve(LAUNCHER));
-        for (Path jar : jars) {
-            files.put("libexec/" + jar.getFileName(), jar);
-            try (JarFile program = new JarFile(jar.toFile())) {
-                for (String library : program.getManifest().getMainAttributes().getValue("Class-Path").split(" ", -1)) {
-                    files.put("libexec/" + library, jar.resolveSibling(library));
-                }
-            }
-        }
+        jars.forEach((name, jar) -> files.put("libexec/" + name, jar));
         StringBuilder contents = new StringBuilder();
         for (Map.Entry<String, Path> file : files.entrySet()) {
             try (InputStream in = Files.newInputStream(file.getValue())) {

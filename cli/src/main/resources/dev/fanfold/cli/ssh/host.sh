@@ -28,7 +28,8 @@ install() {
   sums "$copy/$digest" > "$copy/$digest/sums"
   mv "$copy/$digest" "$packages/" 2> /dev/null || is_intact || exit 1
   rm -rf "$copy"
-  find "$packages" -mindepth 1 -maxdepth 1 -mtime +30 -exec rm -rf {} +
+  # The launcher keeps each package's class archives in the second place.
+  find "$packages" "${packages%/packages}$packages" -mindepth 1 -maxdepth 1 -mtime +30 -exec rm -rf {} + 2> /dev/null
 }
 
 copy= work=
