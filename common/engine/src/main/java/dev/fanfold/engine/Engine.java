@@ -1,5 +1,6 @@
 package dev.fanfold.engine;
 
+import dev.fanfold.engine.plan.PlanTails;
 import dev.fanfold.api.Job;
 import dev.fanfold.engine.code.CodeCache;
 import dev.fanfold.engine.code.JobClassLoader;
@@ -30,6 +31,7 @@ public final class Engine implements TaskEngine, Closeable {
     private final EngineSettings settings;
     private final @Nullable Supplier<Job> givenJob;
     private final CodeCache code;
+    private final PlanTails plans = new PlanTails();
 
     /** Buffers between tasks. The collector may take them, so an idle worker need not hold on to its budget. */
     private final Deque<SoftReference<Memory>> idleMemory = new ConcurrentLinkedDeque<>();
@@ -51,7 +53,7 @@ public final class Engine implements TaskEngine, Closeable {
     public TaskResult run(Assignment assignment, TaskControl control) {
         Memory memory = takeMemory();
         TaskResources resources = new TaskResources(storage, memory, control, settings.scratch(), settings.onlooker());
-        Execution execution = new Execution(assignment, resources, settings);
+        Execution execution = new Execution(assignment, resources, settings, plans);
         Thread thread = Thread.currentThread();
         ClassLoader ownLoader = thread.getContextClassLoader();
         try (resources;

@@ -1,5 +1,6 @@
 package dev.fanfold.engine;
 
+import dev.fanfold.engine.plan.PlanTails;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Job;
@@ -39,6 +40,7 @@ final class Execution {
     private final Assignment assignment;
     private final TaskResources resources;
     private final EngineSettings settings;
+    private final PlanTails plans;
     private final URI data;
     private final TaskResultFiles result;
     private final TaskLog log = new TaskLog();
@@ -51,7 +53,8 @@ final class Execution {
         Job newJob() throws Throwable;
     }
 
-    Execution(Assignment assignment, TaskResources resources, EngineSettings settings) {
+    Execution(Assignment assignment, TaskResources resources, EngineSettings settings, PlanTails plans) {
+        this.plans = plans;
         this.settings = settings;
         this.assignment = assignment;
         this.resources = resources;
@@ -61,7 +64,7 @@ final class Execution {
 
     /** Runs the task. The plan task reads no input from the {@code excluded} directories. */
     TaskResult run(JobSource source, Map<String, Path> sideFiles, List<URI> excluded) throws Throwable {
-        StoredPlan plan = assignment.plan() == null ? null : new StoredPlan(resources, assignment.plan());
+        StoredPlan plan = assignment.plan() == null ? null : new StoredPlan(resources, assignment.plan(), plans);
         RunningTask running = new RunningTask(assignment, resources, log, plan);
         task = running;
         EarlierPlans earlier = plan == null ? EarlierPlans.of(assignment, resources) : null;

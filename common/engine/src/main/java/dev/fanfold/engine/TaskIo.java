@@ -1,5 +1,9 @@
 package dev.fanfold.engine;
 
+import dev.fanfold.engine.input.ReadAhead;
+import dev.fanfold.engine.input.Slice;
+import dev.fanfold.engine.shuffle.RemoteRun;
+import java.net.URI;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Emitter;
@@ -68,15 +72,23 @@ final class TaskIo implements StageIo {
     public <T> void readInput(Reading<T> reading, Emitter<T> out) {
         double total = (double) plan.weight(stage.number(), assignment.task());
         LongConsumer progress = bytes -> resources.control().reportProgress((doneWeight + bytes) / total);
-        plan.forEachSlice(stage.number(), assignment.task(), slice -> {
-            try {
-                reader.read(slice, reading, out, progress);
-            } catch (Exception e) {
-                throw Failures.<RuntimeException>unchecked(e);
-            }
-            doneWeight += slice.bytes() + StoredPlan.FILE_WEIGHT;
-            resources.counters().add(Counters.INPUT_BYTES, reading.reports() ? slice.bytes() : 0);
-        });
+        try (ReadAhead ahead = new ReadAhead(resources, false)) {
+            plan.forEachSlice(
+                    stage.number(),
+                    assignment.task(),
+                    slice -> ahead.add(slice, () -> readSlice(slice, reading, out, progress)));
+            ahead.finish();
+        }
+    }
+
+    private <T> void readSlice(Slice slice, Reading<T> reading, Emitter<T> out, LongConsumer progress) {
+        try {
+            reader.read(slice, reading, out, progress);
+        } catch (Exception e) {
+            throw Failures.<RuntimeException>unchecked(e);
+        }
+        doneWeight += slice.bytes() + StoredPlan.FILE_WEIGHT;
+        resources.counters().add(Counters.INPUT_BYTES, reading.reports() ? slice.bytes() : 0);
     }
 
     @Override
@@ -137,7 +149,10 @@ final class TaskIo implements StageIo {
             RunFileReader.Observer observer = progressFiles > 0
                     ? new WinnerObserver(upstream, task, winner.version(), progressFiles)
                     : message -> lost(upstream, from, winner.version(), message);
-            files.add(() -> new RunFileReader(resources, winner.location(), partition, partitions, observer));
+            URI file = winner.location();
+            files.add(resources.storage().isRemote(file)
+                    ? new RemoteRun(resources, file, winner.bytes(), partition, partitions, observer)
+                    : () -> new RunFileReader(resources, file, partition, partitions, observer));
         }
         return files;
     }
@@ -185,8 +200,10 @@ final class TaskIo implements StageIo {
 
         @Override
         public void opened(long bytes) {
-            openedWeight += bytes;
-            openedFiles++;
+            synchronized (TaskIo.this) {
+                openedWeight += bytes;
+                openedFiles++;
+            }
         }
 
         @Override

@@ -32,11 +32,12 @@ public record Assignment(
      * The execution whose output stands for a task.
      *
      * @param checksum that of its {@link TaskOutput}; null for a plan, and in what release 0.1.0 stored
+     * @param bytes the object's size, which spares its readers a request; null where the checksum is
      */
     public record Winner(
-            int version, URI location, @Nullable Long checksum) {
+            int version, URI location, @Nullable Long checksum, @Nullable Long bytes) {
         public Winner(int version, URI location) {
-            this(version, location, null);
+            this(version, location, null, null);
         }
     }
 }

@@ -74,7 +74,7 @@ final class Barrier {
         List<Assignment.Winner> winners = new ArrayList<>(stage.tasks.length);
         for (Task task : stage.tasks) {
             TaskOutput output = task.requireOutput();
-            winners.add(new Assignment.Winner(task.winner, output.location(), output.checksum()));
+            winners.add(new Assignment.Winner(task.winner, output.location(), output.checksum(), output.bytes()));
         }
         return winners;
     }

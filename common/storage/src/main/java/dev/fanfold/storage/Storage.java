@@ -21,6 +21,14 @@ public interface Storage {
     ObjectReader open(URI object) throws IOException;
 
     /**
+     * Opens an object that {@link #create} wrote and nothing replaces, which need take no request since its size is
+     * known. A missing object, or one of another size, may then fail only when it is read. The reader may lack an identity.
+     */
+    default ObjectReader openWritten(URI object, long size) throws IOException {
+        return open(object);
+    }
+
+    /**
      * Starts an object, and the directories above it.
      *
      * @param durable whether the committed object must survive a power cut

@@ -40,7 +40,7 @@ public final class OpenSource implements Source, Closeable {
             ByteOrderMark.UTF_16BE);
 
     /** Tells the compression and the encoding, and usually holds the end of the first line. */
-    private static final int HEAD_BYTES = 1 << 10;
+    static final int HEAD_BYTES = 1 << 10;
 
     private final TaskResources resources;
     private final StoredFile file;

@@ -35,7 +35,7 @@ final class PlannedReader implements ObjectReader {
     }
 
     static ObjectReader open(TaskResources resources, PlannedFile file) throws IOException {
-        ObjectReader object = resources.storage().open(file.listed().location());
+        ObjectReader object = resources.openInput(file.listed().location());
         PlannedReader reader = new PlannedReader(resources, file, object);
         try {
             reader.checkBeforeReading();

@@ -1,5 +1,7 @@
 package dev.fanfold.engine.plan;
 
+import dev.fanfold.engine.input.ReadAhead;
+import org.jspecify.annotations.Nullable;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.Hooks;
@@ -98,39 +100,70 @@ final class KeySampler implements StageIo {
     public <T> void readInput(Reading<T> reading, Emitter<T> out) {
         int windows = Math.max(MIN_WINDOWS, Math.min(MAX_WINDOWS, WINDOWS_PER_REDUCER * reducers));
         long stride = Math.max(WINDOW_BYTES, listing.bytes() / windows);
+        int groupShare = (int)
+                Math.max(1, Math.min(windows, listing.bytes() / stride) / ((long) GROUPS_PER_REDUCER * reducers));
         SliceCodec codec = new SliceCodec();
-        FileProbe probe = new FileProbe(resources, options, reading);
         long[] before = {0};
-        listing.replay((key, value) -> {
-            long size = SliceCodec.bytes(key);
-            long first = Math.floorMod(-before[0], stride);
-            before[0] += size;
-            if (first >= size) {
-                return;
-            }
-            Slice file = codec.read(key, value);
-            FileProbe.Cuts cuts = probe.cuts(file);
-            if (cuts != FileProbe.Cuts.NOWHERE) {
-                int share = cuts == FileProbe.Cuts.AT_RECORDS
-                        ? 1
-                        : (int) Math.max(
-                                1,
-                                Math.min(windows, listing.bytes() / stride) / ((long) GROUPS_PER_REDUCER * reducers));
-                for (long from = first; from < size; from += stride) {
-                    if ((before[0] - size + from) / stride % share == share / 2) {
-                        readWindow(
-                                file.part(from, Math.min(size, from + WINDOW_BYTES)),
-                                share,
-                                MAX_RECORD_BYTES,
-                                reading,
-                                out);
-                    }
+        try (ReadAhead ahead = new ReadAhead(resources, true)) {
+            listing.replay((key, value) -> {
+                long size = SliceCodec.bytes(key);
+                long start = before[0];
+                before[0] += size;
+                if (Math.floorMod(-start, stride) < size) {
+                    new FileWindows<>(codec.read(key, value), start, stride, groupShare, reading, out).addTo(ahead);
                 }
-            } else {
-                readWindow(file, 1 + (size - first - 1) / stride, options.maxRecordBytes(), reading, out);
-            }
-        });
+            });
+            ahead.finish();
+        }
         keysWanted = KEYS_PER_WINDOW;
+    }
+
+    /** The windows that fall into one file. */
+    private final class FileWindows<T> {
+        private final Slice file;
+        private final long start;
+        private final long stride;
+        private final long first;
+        private final int groupShare;
+        private final Reading<T> reading;
+        private final Emitter<T> out;
+        private FileProbe.@Nullable Cuts cuts;
+
+        /** The file is at {@code start} of all input. Of Parquet, one window stands for {@code groupShare}. */
+        FileWindows(Slice file, long start, long stride, int groupShare, Reading<T> reading, Emitter<T> out) {
+            this.file = file;
+            this.start = start;
+            this.stride = stride;
+            this.first = Math.floorMod(-start, stride);
+            this.groupShare = groupShare;
+            this.reading = reading;
+            this.out = out;
+        }
+
+        /** Windows that lie near each other are fetched as one, before it is known whether the file can be cut. */
+        void addTo(ReadAhead ahead) {
+            long together = stride > ReadAhead.NEAR_BYTES ? 1 : Math.max(1, ahead.pieceBytes() / stride);
+            for (long from = first; from < file.to(); from += together * stride) {
+                Slice span = file.part(from, Math.min(file.to(), from + (together - 1) * stride + WINDOW_BYTES));
+                ahead.add(span, () -> read(span));
+            }
+        }
+
+        private void read(Slice span) {
+            if (cuts == null) {
+                cuts = new FileProbe(resources, options, reading).cuts(file);
+                if (cuts == FileProbe.Cuts.NOWHERE) {
+                    readWindow(file, 1 + (file.to() - first - 1) / stride, options.maxRecordBytes(), reading, out);
+                }
+            }
+            int share = cuts == FileProbe.Cuts.AT_RECORDS ? 1 : groupShare;
+            for (long from = span.from(); from < span.to() && cuts != FileProbe.Cuts.NOWHERE; from += stride) {
+                if ((start + from) / stride % share == share / 2) {
+                    Slice window = file.part(from, Math.min(file.to(), from + WINDOW_BYTES));
+                    readWindow(window, share, MAX_RECORD_BYTES, reading, out);
+                }
+            }
+        }
     }
 
     private <T> void readWindow(Slice window, long share, int maxRecordBytes, Reading<T> reading, Emitter<T> out) {

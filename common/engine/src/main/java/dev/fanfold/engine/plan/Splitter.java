@@ -1,5 +1,6 @@
 package dev.fanfold.engine.plan;
 
+import dev.fanfold.engine.input.ReadAhead;
 import dev.fanfold.api.Text;
 import dev.fanfold.engine.input.Slice;
 import dev.fanfold.engine.shuffle.RunFileWriter;
@@ -34,7 +35,23 @@ final class Splitter {
 
     /** Makes tasks of about {@code splitBytes}, and returns how many. */
     int bySize(Listing listing) {
-        listing.replay(this::add);
+        try (ReadAhead ahead = new ReadAhead(probe.resources(), false)) {
+            listing.replay((key, value) -> {
+                if (ahead.isIdle() && !mayCut(SliceCodec.bytes(key))) {
+                    add(key, value);
+                    return;
+                }
+                Text ownKey = key.copy();
+                Text ownValue = value.copy();
+                Runnable adding = () -> add(ownKey, ownValue);
+                if (mayCut(SliceCodec.bytes(key))) {
+                    ahead.add(codec.read(key, value).part(0, 0), adding);
+                } else {
+                    ahead.add(adding);
+                }
+            });
+            ahead.finish();
+        }
         return finish();
     }
 
@@ -72,7 +89,7 @@ final class Splitter {
 
     private void add(Text key, Text value) {
         long size = SliceCodec.bytes(key);
-        if (size > Math.max(wholeFileBytes, splitBytes / 8) && filled + size > splitBytes + slack) {
+        if (mayCut(size) && filled + size > splitBytes + slack) {
             Slice file = codec.read(key, value);
             if (probe.canShare(file)) {
                 cut(file);
@@ -84,6 +101,10 @@ final class Splitter {
         }
         plan.put(key, value);
         fill(size + fileWeight);
+    }
+
+    private boolean mayCut(long size) {
+        return size > Math.max(wholeFileBytes, splitBytes / 8);
     }
 
     private void repeat(EarlierCuts.Piece piece) {

@@ -1,5 +1,7 @@
 package dev.fanfold.engine.plan;
 
+import dev.fanfold.storage.FetchedObject;
+import dev.fanfold.storage.Storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.OrderedLongs;
@@ -43,6 +45,7 @@ public final class StoredPlan {
 
     private final Workspace workspace;
     private final URI location;
+    private final FetchedObject.Opener opener;
     private final RunFileReader.Observer observer;
     /** For each stage, its tasks and its first partition. */
     private final List<long[]> shapes = new ArrayList<>();
@@ -53,6 +56,12 @@ public final class StoredPlan {
     private boolean guesses;
 
     public StoredPlan(Workspace workspace, URI location) {
+        this(workspace, location, new PlanTails());
+    }
+
+    public StoredPlan(Workspace workspace, URI location, PlanTails tails) {
+        Storage storage = workspace.storage();
+        this.opener = () -> storage.isRemote(location) ? tails.open(storage, location) : storage.open(location);
         this.workspace = workspace;
         this.location = location;
         this.observer = message -> new LostInputException(new TaskResult.LostInput(0, 0, 0, message));
@@ -218,7 +227,7 @@ public final class StoredPlan {
     }
 
     private Run open(int partition) {
-        return new RunFileReader(workspace, location, partition, partitions, observer);
+        return new RunFileReader(workspace, location, opener, partition, partitions, observer);
     }
 
     private void read(int partition, Consumer<Slice> action) {
@@ -234,7 +243,7 @@ public final class StoredPlan {
 
     /** Returns the head at its first pair. */
     private Run openHead() {
-        Run head = new RunFileReader(workspace, location, 0, 1, observer);
+        Run head = new RunFileReader(workspace, location, opener, 0, 1, observer);
         try {
             head.next();
             return head;

@@ -29,11 +29,11 @@ public final class Merger {
                 int left = remaining.size() - from;
                 size = Math.max(1, Math.min(Math.min(fanIn, left), fewer.size() + left - fanIn + 1));
                 List<Supplier<Run>> group = remaining.subList(from, from + size);
-                fewer.add(size == 1 ? group.get(0) : spill(workspace, shrink.apply(open(group))));
+                fewer.add(size == 1 ? group.get(0) : spill(workspace, shrink.apply(open(workspace, group))));
             }
             remaining = fewer;
         }
-        return shrink.apply(open(remaining));
+        return shrink.apply(open(workspace, remaining));
     }
 
     private static Supplier<Run> spill(Workspace workspace, Run merged) {
@@ -47,16 +47,8 @@ public final class Merger {
         }
     }
 
-    private static Run open(List<Supplier<Run>> runs) {
-        List<Run> opened = new ArrayList<>();
-        try {
-            for (Supplier<Run> run : runs) {
-                opened.add(run.get());
-            }
-        } catch (RuntimeException | Error e) {
-            opened.forEach(Run::close);
-            throw e;
-        }
+    private static Run open(Workspace workspace, List<Supplier<Run>> runs) {
+        List<Run> opened = RunOpener.openAll(workspace, runs);
         return opened.size() == 1 ? opened.get(0) : new MergedRun(opened);
     }
 }

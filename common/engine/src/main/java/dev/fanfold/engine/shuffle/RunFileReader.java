@@ -1,5 +1,6 @@
 package dev.fanfold.engine.shuffle;
 
+import dev.fanfold.storage.FetchedObject;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.protocol.FailureKind;
@@ -45,11 +46,17 @@ public final class RunFileReader extends Run {
 
     /** Opens a partition, given how many the file has. The last one is also partition 0 of 1. */
     public RunFileReader(Workspace workspace, URI location, int partition, int partitions, Observer observer) {
+        this(workspace, location, () -> workspace.storage().open(location), partition, partitions, observer);
+    }
+
+    /** Takes the way to open the file. */
+    public RunFileReader(
+            Workspace workspace, URI location, FetchedObject.Opener opener, int partition, int partitions, Observer observer) {
         this.workspace = workspace;
         this.location = location;
         this.observer = observer;
         try {
-            file = openPatiently();
+            file = openPatiently(opener);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -80,12 +87,12 @@ public final class RunFileReader extends Run {
     }
 
     /** A network file system may show a new file late. */
-    private ObjectReader openPatiently() throws IOException {
+    private static ObjectReader openPatiently(FetchedObject.Opener opener) throws IOException {
         try {
-            return workspace.storage().open(location);
+            return opener.open();
         } catch (NoSuchFileException e) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MISSING_RETRY_MILLIS));
-            return workspace.storage().open(location);
+            return opener.open();
         }
     }
 

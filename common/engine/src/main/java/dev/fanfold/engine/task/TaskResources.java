@@ -1,5 +1,9 @@
 package dev.fanfold.engine.task;
 
+import dev.fanfold.storage.Entry;
+import dev.fanfold.storage.FetchedObject;
+import dev.fanfold.storage.ObjectReader;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.unstable.Onlooker;
@@ -30,6 +34,7 @@ public final class TaskResources implements Workspace, Closeable {
     private @Nullable Path directory;
     private Residents.@Nullable Lease residents;
     private int spills;
+    private volatile Map.@Nullable Entry<URI, FetchedObject> lentInput;
     private volatile @Nullable RuntimeException fatal;
 
     public TaskResources(Storage storage, Memory memory, TaskControl control, Path scratch) {
@@ -62,6 +67,17 @@ public final class TaskResources implements Workspace, Closeable {
     @Override
     public Memory memory() {
         return memory;
+    }
+
+    /** Opens an input file, through what has been fetched of it. */
+    public ObjectReader openInput(URI location) throws IOException {
+        Map.Entry<URI, FetchedObject> lent = lentInput;
+        return lent != null && lent.getKey().equals(location) ? lent.getValue().reader() : storage.open(location);
+    }
+
+    /** Says what has been fetched of the input file that is read next, if anything. */
+    public void lendInput(@Nullable URI location, @Nullable FetchedObject fetched) {
+        lentInput = location == null || fetched == null ? null : Map.entry(location, fetched);
     }
 
     public TaskControl control() {

@@ -26,10 +26,14 @@ import software.amazon.awssdk.services.s3.S3ClientBuilder;
 final class Clients {
     static final int ATTEMPTS = 6;
 
+    /** The JDK keeps five idle connections to a store, which is fewer than one task uses side by side. */
+    private static final String IDLE_CONNECTIONS = "16";
+
     private Clients() {}
 
     /** A store may be silent for all the time that it takes to copy an object. */
     static SdkHttpClient http() {
+        System.getProperties().putIfAbsent("http.maxConnections", IDLE_CONNECTIONS);
         SdkHttpClient prompt = http(Duration.ofSeconds(60));
         SdkHttpClient patient = http(Duration.ofMinutes(10));
         return new SdkHttpClient() {

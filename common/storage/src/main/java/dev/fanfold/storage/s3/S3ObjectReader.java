@@ -23,14 +23,14 @@ final class S3ObjectReader implements ObjectReader {
     private final S3Client client;
     private final ObjectKey place;
     private final long size;
-    private final String entityTag;
+    private final @Nullable String entityTag;
     private final AwsRequestOverrideConfiguration signing;
 
     /** The streams that hold a connection, which closing the reader must give up too. */
     private final Set<Range> connected = ConcurrentHashMap.newKeySet();
 
     S3ObjectReader(
-            S3Client client, ObjectKey place, long size, String entityTag, AwsRequestOverrideConfiguration signing) {
+            S3Client client, ObjectKey place, long size, @Nullable String entityTag, AwsRequestOverrideConfiguration signing) {
         this.client = client;
         this.place = place;
         this.size = size;
@@ -50,7 +50,7 @@ final class S3ObjectReader implements ObjectReader {
 
     @Override
     public String identity() {
-        return identity(entityTag);
+        return entityTag == null ? "" : identity(entityTag);
     }
 
     @Override
@@ -119,7 +119,7 @@ final class S3ObjectReader implements ObjectReader {
 
         /** A store, or a cache before it, may ignore either header of the request. */
         private void requireRange(GetObjectResponse answer, long position) throws IOException {
-            if (answer.eTag() != null && !identity(answer.eTag()).equals(identity())) {
+            if (entityTag != null && answer.eTag() != null && !identity(answer.eTag()).equals(identity())) {
                 throw place.replaced();
             }
             int status = answer.sdkHttpResponse().statusCode();

@@ -71,6 +71,11 @@ public final class S3Storage implements Storage {
     }
 
     @Override
+    public ObjectReader openWritten(URI object, long size) throws IOException {
+        return new S3ObjectReader(client, ObjectKey.of(object), size, null, Signing.PLAIN);
+    }
+
+    @Override
     public ObjectWriter create(URI object, boolean durable) throws IOException {
         PartSizes sizes = endpoint.isEmpty() ? PartSizes.GROWING : PartSizes.EQUAL;
         return new S3ObjectWriter(client, ObjectKey.of(object), sizes, Signing.PLAIN);

@@ -1,5 +1,8 @@
 package dev.fanfold.storage.s3;
 
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -11,15 +14,15 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
-/** A multipart upload, given its parts one at a time. Closing it before it is complete aborts it. */
+/** A multipart upload, whose parts may be sent side by side. Closing it before it is complete aborts it. */
 final class Upload implements Closeable {
     static final int MAX_PARTS = 10_000;
 
     private final S3Client client;
     private final ObjectKey place;
     private final String id;
-    private final List<CompletedPart> parts = new ArrayList<>();
-    private long bytes;
+    private final Map<Integer, CompletedPart> parts = new ConcurrentSkipListMap<>();
+    private final AtomicLong bytes = new AtomicLong();
     private boolean ended;
 
     private Upload(S3Client client, ObjectKey place, String id) {
@@ -44,8 +47,12 @@ final class Upload implements Closeable {
         }
     }
 
-    void addPart(RequestBody body, long length) throws IOException {
-        int number = nextNumber();
+    /** Parts are numbered from 1. */
+    void addPart(int number, RequestBody body, long length) throws IOException {
+        if (number > MAX_PARTS) {
+            throw new IOException(
+                    place + " is too large for one object, at " + (bytes.get() >> 30) + " GiB. Raise --reducers.");
+        }
         String entityTag = place.request(() -> client.uploadPart(
                         part -> part.bucket(place.bucket())
                                 .key(place.key())
@@ -53,8 +60,8 @@ final class Upload implements Closeable {
                                 .partNumber(number),
                         body))
                 .eTag();
-        parts.add(CompletedPart.builder().partNumber(number).eTag(entityTag).build());
-        bytes += length;
+        parts.put(number, CompletedPart.builder().partNumber(number).eTag(entityTag).build());
+        bytes.addAndGet(length);
     }
 
     void complete(AwsRequestOverrideConfiguration signing) throws IOException {
@@ -63,12 +70,12 @@ final class Upload implements Closeable {
                     .key(place.key())
                     .uploadId(id)
                     .overrideConfiguration(signing)
-                    .multipartUpload(upload -> upload.parts(parts))));
+                    .multipartUpload(upload -> upload.parts(parts.values()))));
         } catch (NoSuchFileException unknownUpload) {
             // If the answer to a first try was lost, the second finds the upload gone and the object there.
             HeadObjectResponse head = place.request(() ->
                     client.headObject(request -> request.bucket(place.bucket()).key(place.key())));
-            if (head.contentLength() != bytes) {
+            if (head.contentLength() != bytes.get()) {
                 throw unknownUpload;
             }
         }
@@ -81,13 +88,5 @@ final class Upload implements Closeable {
             ended = true;
             abort(client, place, id);
         }
-    }
-
-    private int nextNumber() throws IOException {
-        if (parts.size() == MAX_PARTS) {
-            throw new IOException(
-                    place + " is too large for one object, at " + (bytes >> 30) + " GiB. Raise --reducers.");
-        }
-        return parts.size() + 1;
     }
 }
