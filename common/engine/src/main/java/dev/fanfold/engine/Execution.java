@@ -194,7 +194,7 @@ final class Execution {
             resources.throwIfFailed();
             file.commit();
             resources.counters().add(Counters.SHUFFLE_RECORDS, file.records());
-            resources.counters().add(Counters.SHUFFLE_BYTES, file.bytes());
+            resources.counters().add(Counters.SHUFFLE_BYTES, file.plainBytes());
             if (kept != null) {
                 kept.keepShuffle(stored(file));
             }

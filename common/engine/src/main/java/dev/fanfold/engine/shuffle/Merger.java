@@ -19,7 +19,9 @@ public final class Merger {
      * @param shrink combines or cuts a sorted run, and is applied to every merge
      */
     public static Run merge(Workspace workspace, List<Supplier<Run>> runs, Function<Run, Run> shrink) {
-        long affordable = workspace.memory().budgetBytes() / 4 / RunFileWriter.BLOCK_BYTES;
+        // A remote run has a second block, to decompress into.
+        int runBytes = (RunOpener.anyRemote(runs) ? 2 : 1) * RunFileWriter.BLOCK_BYTES;
+        long affordable = workspace.memory().budgetBytes() / 4 / runBytes;
         int fanIn = workspace.mergeWidth((int) Math.min(runs.size(), Math.max(4, Math.min(MAX_FAN_IN, affordable))));
         List<Supplier<Run>> remaining = runs;
         while (remaining.size() > fanIn) {

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.shuffle;
 
+import dev.fanfold.storage.compression.Compressions;
 import dev.fanfold.storage.FetchedObject;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
@@ -26,6 +27,10 @@ public final class RunFileReader extends Run {
     private final CRC32C crc = new CRC32C();
     private InputStream in = InputStream.nullInputStream();
     private byte[] block = new byte[ENTRY_BYTES];
+
+    /** Changes places with the block when that is decompressed. */
+    private byte[] spare = {};
+
     private int position;
     private int limit;
     private long nextBlockOffset;
@@ -121,7 +126,7 @@ public final class RunFileReader extends Run {
         }
         workspace.pulse();
         long header = Bytes.getLong(block, limit);
-        int length = (int) header;
+        int length = (int) header & ~RunFileWriter.PACKED;
         long after = nextBlockOffset + HEADER_BYTES + length;
         require(length > 0 && length < Integer.MAX_VALUE - 64 && after <= endOffset, "has a damaged block");
         if (block.length < length + 2 * HEADER_BYTES) {
@@ -138,7 +143,29 @@ public final class RunFileReader extends Run {
         nextBlockOffset = after;
         position = 0;
         limit = length;
+        if (((int) header & RunFileWriter.PACKED) != 0) {
+            unpack();
+        }
         return true;
+    }
+
+    private void unpack() {
+        byte[] packed = block;
+        int length = Compressions.unpackedBytes(packed, limit);
+        require(length > 0 && length <= BlockPacker.MAX_BYTES, "has a damaged block");
+        if (spare.length < length + 2 * HEADER_BYTES) {
+            int usual = nextBlockOffset == endOffset ? 0 : RunFileWriter.BLOCK_BYTES;
+            spare = new byte[Math.max(length, usual) + 2 * HEADER_BYTES];
+        }
+        try {
+            Compressions.unpackBlock(packed, limit, spare);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        System.arraycopy(packed, limit, spare, length, HEADER_BYTES);
+        block = spare;
+        spare = packed;
+        limit = length;
     }
 
     private void fill(InputStream source, int count) throws IOException {

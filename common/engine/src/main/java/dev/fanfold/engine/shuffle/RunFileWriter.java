@@ -1,5 +1,6 @@
 package dev.fanfold.engine.shuffle;
 
+import org.jspecify.annotations.Nullable;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
@@ -18,30 +19,39 @@ import java.util.zip.CRC32C;
  * entry:  start (8) | end (8) | format (4) | CRC32C of those, xor the entry's distance from the file's end (4)
  * </pre>
  *
- * A reader so needs one entry and one range of bytes, however many partitions there are.
+ * A reader so needs one entry and one range of bytes, however many partitions there are. In remote storage a block's
+ * pairs may be one zstd frame. Its length then has the top bit set, and its length and CRC are those of the frame.
  */
 public final class RunFileWriter implements PairSink, AutoCloseable {
     static final int FORMAT = 0x46460001;
     static final int BLOCK_BYTES = 64 << 10;
     static final int HEADER_BYTES = 8;
     static final int ENTRY_BYTES = 24;
+    static final int PACKED = 1 << 31;
 
     private static final int FLUSH_BYTES = 3 * BLOCK_BYTES;
 
     private final Workspace workspace;
     private final ObjectWriter out;
+    private final @Nullable BlockPacker packer;
     private final CRC32C crc = new CRC32C();
     private byte[] buffer = new byte[4096];
     private int blockStart;
     private int position = HEADER_BYTES;
     private long flushedBytes;
     private long[] partitionEnds = new long[16];
+
+    /** Where the partitions would end if no block were compressed. */
+    private long[] plainEnds = new long[16];
+
+    private long savedBytes;
     private int partitions;
     private long records;
     private long checksum;
 
     public RunFileWriter(Workspace workspace, URI location) {
         this.workspace = workspace;
+        this.packer = workspace.storage().isRemote(location) ? new BlockPacker() : null;
         try {
             this.out = workspace.storage().create(location, false);
         } catch (IOException e) {
@@ -64,7 +74,9 @@ public final class RunFileWriter implements PairSink, AutoCloseable {
         endBlock();
         if (partitions == partitionEnds.length) {
             partitionEnds = Arrays.copyOf(partitionEnds, 2 * partitions);
+            plainEnds = Arrays.copyOf(plainEnds, 2 * partitions);
         }
+        plainEnds[partitions] = flushedBytes + blockStart + savedBytes;
         partitionEnds[partitions++] = flushedBytes + blockStart;
     }
 
@@ -72,10 +84,8 @@ public final class RunFileWriter implements PairSink, AutoCloseable {
     public void commit() {
         reserve(ENTRY_BYTES * partitions);
         for (int i = 0; i < partitions; i++, blockStart += ENTRY_BYTES) {
-            Bytes.setLong(buffer, blockStart, i == 0 ? 0 : partitionEnds[i - 1]);
-            Bytes.setLong(buffer, blockStart + 8, partitionEnds[i]);
-            Bytes.setLong(buffer, blockStart + 16, FORMAT);
-            long check = checkOf(blockStart, ENTRY_BYTES - Integer.BYTES) ^ (partitions - i);
+            addToChecksum(fillEntry(plainEnds, i));
+            long check = fillEntry(partitionEnds, i) ^ (partitions - i);
             Bytes.setLong(buffer, blockStart + 16, FORMAT | check << 32);
         }
         flush();
@@ -84,6 +94,14 @@ public final class RunFileWriter implements PairSink, AutoCloseable {
         } catch (IOException e) {
             throw TaskFailure.storage(e);
         }
+    }
+
+    /** Returns the CRC of the entry. */
+    private long fillEntry(long[] ends, int partition) {
+        Bytes.setLong(buffer, blockStart, partition == 0 ? 0 : ends[partition - 1]);
+        Bytes.setLong(buffer, blockStart + 8, ends[partition]);
+        Bytes.setLong(buffer, blockStart + 16, FORMAT);
+        return checkOf(blockStart, ENTRY_BYTES - Integer.BYTES);
     }
 
     /** Returns how many partitions have been ended. */
@@ -95,11 +113,16 @@ public final class RunFileWriter implements PairSink, AutoCloseable {
         return flushedBytes;
     }
 
+    /** Returns the size that the file would have if no block were compressed. */
+    public long plainBytes() {
+        return flushedBytes + savedBytes;
+    }
+
     public long records() {
         return records;
     }
 
-    /** Returns a digest of all that was written. */
+    /** Returns a digest of all that was written, which is the same whether or not blocks were compressed. */
     public long checksum() {
         return checksum;
     }
@@ -118,8 +141,17 @@ public final class RunFileWriter implements PairSink, AutoCloseable {
         if (length == 0) {
             return;
         }
-        long check = checkOf(blockStart + HEADER_BYTES, length) ^ (flushedBytes + blockStart);
-        Bytes.setLong(buffer, blockStart, length | check << 32);
+        int pairs = blockStart + HEADER_BYTES;
+        long check = checkOf(pairs, length);
+        addToChecksum(check);
+        int stored = packer == null ? length : packer.pack(buffer, pairs, length);
+        if (stored < length) {
+            check = checkOf(pairs, stored);
+            savedBytes += length - stored;
+            position = pairs + stored;
+        }
+        long lengthField = Integer.toUnsignedLong(stored < length ? stored | PACKED : length);
+        Bytes.setLong(buffer, blockStart, lengthField | (check ^ (flushedBytes + blockStart)) << 32);
         blockStart = position;
         if (blockStart >= FLUSH_BYTES) {
             flush();
@@ -130,8 +162,11 @@ public final class RunFileWriter implements PairSink, AutoCloseable {
     private long checkOf(int from, int length) {
         crc.reset();
         crc.update(buffer, from, length);
-        checksum = checksum * 0x100000001B3L + crc.getValue();
         return crc.getValue();
+    }
+
+    private void addToChecksum(long check) {
+        checksum = checksum * 0x100000001B3L + check;
     }
 
     private void flush() {

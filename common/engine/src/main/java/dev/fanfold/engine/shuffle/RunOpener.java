@@ -36,7 +36,7 @@ final class RunOpener {
         }
     }
 
-    private static boolean anyRemote(List<Supplier<Run>> runs) {
+    static boolean anyRemote(List<Supplier<Run>> runs) {
         for (Supplier<Run> run : runs) {
             if (run instanceof RemoteRun) {
                 return true;

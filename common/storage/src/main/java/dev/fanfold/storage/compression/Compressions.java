@@ -42,6 +42,25 @@ public final class Compressions {
         };
     }
 
+    /** Returns how much room {@link #packBlock} needs for so many bytes. */
+    public static int maxPackedBytes(int length) {
+        return Libraries.maxPackedBytes(length);
+    }
+
+    /** Compresses some bytes into one zstd frame, for speed rather than size, and returns its length. */
+    public static int packBlock(byte[] bytes, int from, int length, byte[] into) {
+        return Libraries.packBlock(bytes, from, length, into);
+    }
+
+    /** Returns how many bytes {@link #packBlock} made a frame of. */
+    public static int unpackedBytes(byte[] packed, int length) {
+        return Libraries.unpackedBytes(packed, length);
+    }
+
+    public static void unpackBlock(byte[] packed, int length, byte[] into) throws IOException {
+        Libraries.unpackBlock(packed, length, into);
+    }
+
     private static final class KeptOpen extends OutputStream {
         private final OutputStream out;
 

@@ -1,5 +1,7 @@
 package dev.fanfold.storage.compression;
 
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import java.io.BufferedInputStream;
@@ -15,6 +17,8 @@ import org.tukaani.xz.XZInputStream;
 /** Every use of a compression library, in one class that only compressed files load. */
 final class Libraries {
     private static final int BUFFER_BYTES = 128 << 10;
+
+    private static final int FASTEST_ZSTD_LEVEL = 1;
 
     private Libraries() {}
 
@@ -36,6 +40,26 @@ final class Libraries {
                 };
             case ZSTD -> new ZstdInputStreamNoFinalizer(buffered);
         };
+    }
+
+    static int maxPackedBytes(int length) {
+        return (int) Zstd.compressBound(length);
+    }
+
+    static int packBlock(byte[] bytes, int from, int length, byte[] into) {
+        return (int) Zstd.compressByteArray(into, 0, into.length, bytes, from, length, FASTEST_ZSTD_LEVEL);
+    }
+
+    static int unpackedBytes(byte[] packed, int length) {
+        return (int) Zstd.getFrameContentSize(packed, 0, length);
+    }
+
+    static void unpackBlock(byte[] packed, int length, byte[] into) throws IOException {
+        try {
+            Zstd.decompressByteArray(into, 0, into.length, packed, 0, length);
+        } catch (ZstdException e) {
+            throw new IOException("A block cannot be decompressed: " + e.getMessage(), e);
+        }
     }
 
     static OutputStream gzip(OutputStream out) throws IOException {
