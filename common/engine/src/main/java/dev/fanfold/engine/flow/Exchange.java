@@ -11,6 +11,7 @@ import dev.fanfold.api.Text;
 import dev.fanfold.engine.shuffle.CombinedRun;
 import dev.fanfold.engine.shuffle.LimitedRun;
 import dev.fanfold.engine.shuffle.Merger;
+import dev.fanfold.engine.shuffle.OwningRun;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.Partitioning;
 import dev.fanfold.engine.shuffle.Run;
@@ -65,6 +66,18 @@ public record Exchange<K, V>(
         mapSide.run(io, 0, (key, value) -> out.accept(prefix.set(key, 0, prefixLength.applyAsInt(key))));
     }
 
+    /** Runs the map side into a sorter, and returns all its pairs as one reducer would get them. */
+    public Run sampleAll(StageIo io, long budgetBytes) throws Exception {
+        Sorter sorter = new Sorter(io.resources(), budgetBytes, Partitioning.single(), this::shrink);
+        try {
+            fill(sorter, io, budgetBytes);
+            return new OwningRun(unpacking(sorter.open(0)), sorter);
+        } catch (Throwable thrown) {
+            sorter.close();
+            throw thrown;
+        }
+    }
+
     /** Returns how the keys are shared among {@code count} reducers, given the boundaries if they are ranged. */
     public Partitioning partitioning(int count, List<Text> boundaries) {
         Partitioner<K> custom = partitioner;
@@ -84,12 +97,16 @@ public record Exchange<K, V>(
         long share = budgetBytes / users;
         try (Sorter sorter = new Sorter(
                 io.resources(), share, sortsValues ? ValueOrder.packed(partitioning) : partitioning, this::shrink)) {
-            if (sortedCombiner != null) {
-                produceCombined(io, share, sortedCombiner, packing(sorter));
-            } else if (mapSide.run(io, share, packing(sorter)) && !isLimited()) {
-                sorter.skipShrinking();
-            }
+            fill(sorter, io, share);
             sorter.writeTo(file);
+        }
+    }
+
+    private void fill(Sorter sorter, StageIo io, long share) throws Exception {
+        if (sortedCombiner != null) {
+            produceCombined(io, share, sortedCombiner, packing(sorter));
+        } else if (mapSide.run(io, share, packing(sorter)) && !isLimited()) {
+            sorter.skipShrinking();
         }
     }
 

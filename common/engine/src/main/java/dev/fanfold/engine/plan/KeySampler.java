@@ -1,16 +1,18 @@
 package dev.fanfold.engine.plan;
 
-import dev.fanfold.engine.input.ReadAhead;
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.engine.failure.Failures;
 import dev.fanfold.engine.flow.Exchange;
+import dev.fanfold.engine.flow.Origin;
 import dev.fanfold.engine.flow.StageIo;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.input.ListedInput;
+import dev.fanfold.engine.input.ReadAhead;
 import dev.fanfold.engine.input.Reading;
 import dev.fanfold.engine.input.Slice;
+import dev.fanfold.engine.shuffle.Merger;
 import dev.fanfold.engine.shuffle.PairSink;
 import dev.fanfold.engine.shuffle.Run;
 import dev.fanfold.engine.task.TaskResources;
@@ -18,10 +20,15 @@ import dev.fanfold.protocol.ReadOptions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds range boundaries by running a shuffle's map side on small windows of its input. The windows depend on the input
+ * Finds range boundaries by running a shuffle's map side on small windows of its input. If that input is other
+ * shuffles, their stages run on the windows first, each as one task. The windows depend on the input
  * and the number of reducers alone. Any boundaries give the right result, so whatever goes wrong here is left for the
  * real tasks to report.
  */
@@ -44,10 +51,13 @@ final class KeySampler implements StageIo {
     /** Bounds the search for a record's start in a file that can be cut. */
     private static final int MAX_RECORD_BYTES = 256 << 10;
 
+    /** Both sides of a join, and the shuffle after it, hold their samples at once. */
+    private static final int SHARE_OF_BUDGET = 8;
+
     private final TaskResources resources;
     private final ReadOptions options;
     private final Consumer<InputReader> onReader;
-    private final Listing listing;
+    private final Origin origin;
     private final InputSurvey inputs;
     private final int reducers;
     private final List<Text> keys = new ArrayList<>();
@@ -66,25 +76,55 @@ final class KeySampler implements StageIo {
             TaskResources resources,
             ReadOptions options,
             Consumer<InputReader> onReader,
-            Listing listing,
             InputSurvey inputs,
+            Origin origin,
             int reducers) {
         this.resources = resources;
         this.options = options;
         this.onReader = onReader;
-        this.listing = listing;
+        this.origin = origin;
         this.inputs = inputs;
         this.reducers = reducers;
     }
 
     void sample(Exchange<?, ?> shuffle) throws Exception {
+        if (origin instanceof Origin.FromShuffles) {
+            sampleAfterShuffles(shuffle);
+            return;
+        }
         shuffle.sample(this, key -> {
             if (keysWanted-- > 0) {
-                keys.add(new Text()
-                        .set(key, 0, Math.min(key.length(), MAX_KEY_BYTES))
-                        .copy());
+                keys.add(startOf(key));
             }
         });
+    }
+
+    /** Keys come in the order of an earlier shuffle here, so they are drawn from all, with a fixed seed. */
+    private void sampleAfterShuffles(Exchange<?, ?> shuffle) {
+        int most = windows() * KEYS_PER_WINDOW;
+        SplittableRandom random = new SplittableRandom(0);
+        long[] seen = {0};
+        try {
+            shuffle.sample(this, key -> {
+                long place = random.nextLong(++seen[0]);
+                if (keys.size() < most) {
+                    keys.add(startOf(key));
+                } else if (place < most) {
+                    keys.set((int) place, startOf(key));
+                }
+            });
+        } catch (Exception | StackOverflowError | AssertionError samplingEnded) {
+            // A reducer may well refuse a key's values when it sees only some of them.
+            resources.pulse();
+        }
+    }
+
+    private static Text startOf(Text key) {
+        return new Text().set(key, 0, Math.min(key.length(), MAX_KEY_BYTES)).copy();
+    }
+
+    private int windows() {
+        return Math.max(MIN_WINDOWS, Math.min(MAX_WINDOWS, WINDOWS_PER_REDUCER * reducers));
     }
 
     List<Text> boundaries() {
@@ -98,10 +138,11 @@ final class KeySampler implements StageIo {
 
     @Override
     public <T> void readInput(Reading<T> reading, Emitter<T> out) {
-        int windows = Math.max(MIN_WINDOWS, Math.min(MAX_WINDOWS, WINDOWS_PER_REDUCER * reducers));
+        Listing listing = inputs.listing(((Origin.FromFiles) origin).input());
+        int windows = windows();
         long stride = Math.max(WINDOW_BYTES, listing.bytes() / windows);
-        int groupShare = (int)
-                Math.max(1, Math.min(windows, listing.bytes() / stride) / ((long) GROUPS_PER_REDUCER * reducers));
+        int groupShare =
+                (int) Math.max(1, Math.min(windows, listing.bytes() / stride) / ((long) GROUPS_PER_REDUCER * reducers));
         SliceCodec codec = new SliceCodec();
         long[] before = {0};
         try (ReadAhead ahead = new ReadAhead(resources, true)) {
@@ -195,12 +236,24 @@ final class KeySampler implements StageIo {
 
     @Override
     public Run readShuffle(int side) {
-        throw new IllegalStateException("Only stages that read files are sampled.");
+        Exchange<?, ?> upstream = ((Origin.FromShuffles) origin).shuffles().get(side);
+        KeySampler earlier = new KeySampler(resources, options, onReader, inputs, upstream.origin(), reducers);
+        try {
+            return upstream.sampleAll(earlier, resources.memory().budgetBytes() / SHARE_OF_BUDGET);
+        } catch (Exception e) {
+            throw Failures.<RuntimeException>unchecked(e);
+        }
     }
 
     @Override
     public Run readShuffles() {
-        return readShuffle(0);
+        List<Exchange<?, ?>> shuffles = ((Origin.FromShuffles) origin).shuffles();
+        List<Supplier<Run>> runs = new ArrayList<>();
+        for (int i = 0; i < shuffles.size(); i++) {
+            int side = i;
+            runs.add(() -> readShuffle(side));
+        }
+        return Merger.merge(resources, runs, Function.identity());
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
+
 /**
  * The ends of the remote plans that a worker has last used, so that its tasks need not each fetch them. A plan never
  * changes. Its end has the head and the index, and is all of most plans. Thread-safe.

@@ -1,5 +1,6 @@
 package dev.fanfold.engine.plan;
 
+import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription.Skips;
 import dev.fanfold.engine.flow.Exchange;
@@ -177,11 +178,15 @@ public final class Planner implements AutoCloseable {
             return new StageLayout(reducers, 0, List.of());
         }
 
-        Listing listing = input.listing(((Origin.FromFiles) leader.origin()).input());
-        KeySampler sampler = new KeySampler(resources, spec.read(), onReader, listing, input, reducers);
+        KeySampler sampler = new KeySampler(resources, spec.read(), onReader, input, leader.origin(), reducers);
         job.around(sampler, () -> sampler.sample(leader));
         resources.forgetFailure();
-        return new StageLayout(reducers, 0, sampler.boundaries());
+        List<Text> boundaries = sampler.boundaries();
+        if (boundaries.isEmpty() && leader.origin() instanceof Origin.FromShuffles) {
+            job.note("No key reached a sorted() from the samples of the input, so its stage has one reducer.");
+            return new StageLayout(1, 0, boundaries);
+        }
+        return new StageLayout(reducers, 0, boundaries);
     }
 
     private String nameOf(Stage stage) {

@@ -1,7 +1,7 @@
 package dev.fanfold.engine.plan;
 
-import dev.fanfold.engine.input.ReadAhead;
 import dev.fanfold.api.Text;
+import dev.fanfold.engine.input.ReadAhead;
 import dev.fanfold.engine.input.Slice;
 import dev.fanfold.engine.shuffle.RunFileWriter;
 import dev.fanfold.protocol.RefusedException;

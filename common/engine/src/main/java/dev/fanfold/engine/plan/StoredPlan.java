@@ -1,7 +1,5 @@
 package dev.fanfold.engine.plan;
 
-import dev.fanfold.storage.FetchedObject;
-import dev.fanfold.storage.Storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.OrderedLongs;
@@ -18,6 +16,8 @@ import dev.fanfold.engine.shuffle.Workspace;
 import dev.fanfold.engine.task.Dependencies;
 import dev.fanfold.engine.task.Digest;
 import dev.fanfold.protocol.TaskResult;
+import dev.fanfold.storage.FetchedObject;
+import dev.fanfold.storage.Storage;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -93,8 +93,8 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
         boolean last = stage.shuffle() == null;
         boolean limited = leader.isLimited()
                 || stage.upstream().get(stage.upstream().size() - 1).isLimited();
-        // Without -o, only ranges can be strung together into one ordered stream.
-        if (limited || (leader.isRanged() ? !canSample(leader) : last && spec.output() == null)) {
+        // Without -o, only ranges can be strung together into one ordered stream. Finding them runs the job's steps.
+        if (limited || (leader.isRanged() ? settings.hasSideEffects() : last && spec.output() == null)) {
             return 1;
         }
         Integer chosen = spec.parallelism().reducers();
@@ -113,11 +113,6 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
                         inputBytes / MIN_REDUCER_BYTES, ceilDiv(ceilDiv(inputBytes, MAX_REDUCER_BYTES), slots) * slots)
                 : inputBytes / MIDDLE_REDUCER_BYTES;
         return (int) Math.max(1, Math.min(count, MAX_DEFAULT_REDUCERS));
-    }
-
-    /** Sampling runs the mapper on the input, so there must be input, and no harm in running it. */
-    private boolean canSample(Exchange<?, ?> shuffle) {
-        return shuffle.origin() instanceof Origin.FromFiles && !settings.hasSideEffects();
     }
 
     /** Returns whether a few bytes of a file may be any amount of work. */
