@@ -1,11 +1,11 @@
 package dev.fanfold.engine;
 
-import dev.fanfold.engine.plan.PlanTails;
 import dev.fanfold.api.Job;
 import dev.fanfold.engine.code.CodeCache;
 import dev.fanfold.engine.code.JobClassLoader;
 import dev.fanfold.engine.code.JobCode;
 import dev.fanfold.engine.code.Loan;
+import dev.fanfold.engine.plan.PlanTails;
 import dev.fanfold.engine.shuffle.Memory;
 import dev.fanfold.engine.task.Residents;
 import dev.fanfold.engine.task.TaskControl;

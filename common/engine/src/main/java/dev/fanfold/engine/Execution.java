@@ -1,6 +1,5 @@
 package dev.fanfold.engine;
 
-import dev.fanfold.engine.plan.PlanTails;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Job;
@@ -13,6 +12,7 @@ import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.kept.KeptTask;
 import dev.fanfold.engine.output.TaskResultFiles;
 import dev.fanfold.engine.plan.EarlierPlans;
+import dev.fanfold.engine.plan.PlanTails;
 import dev.fanfold.engine.plan.Planner;
 import dev.fanfold.engine.plan.StageLayout;
 import dev.fanfold.engine.plan.StoredPlan;

@@ -1,9 +1,5 @@
 package dev.fanfold.engine;
 
-import dev.fanfold.engine.input.ReadAhead;
-import dev.fanfold.engine.input.Slice;
-import dev.fanfold.engine.shuffle.RemoteRun;
-import java.net.URI;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.Emitter;
@@ -17,11 +13,14 @@ import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.flow.StageIo;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.input.ListedInput;
+import dev.fanfold.engine.input.ReadAhead;
 import dev.fanfold.engine.input.Reading;
+import dev.fanfold.engine.input.Slice;
 import dev.fanfold.engine.kept.KeptUnits;
 import dev.fanfold.engine.output.PartPreviews;
 import dev.fanfold.engine.plan.StoredPlan;
 import dev.fanfold.engine.shuffle.PairSink;
+import dev.fanfold.engine.shuffle.RemoteRun;
 import dev.fanfold.engine.shuffle.Run;
 import dev.fanfold.engine.shuffle.RunFileReader;
 import dev.fanfold.engine.task.Dependencies;
@@ -29,6 +28,7 @@ import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.TaskResult;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -150,9 +150,10 @@ final class TaskIo implements StageIo {
                     ? new WinnerObserver(upstream, task, winner.version(), progressFiles)
                     : message -> lost(upstream, from, winner.version(), message);
             URI file = winner.location();
-            files.add(resources.storage().isRemote(file)
-                    ? new RemoteRun(resources, file, winner.bytes(), partition, partitions, observer)
-                    : () -> new RunFileReader(resources, file, partition, partitions, observer));
+            files.add(
+                    resources.storage().isRemote(file)
+                            ? new RemoteRun(resources, file, winner.bytes(), partition, partitions, observer)
+                            : () -> new RunFileReader(resources, file, partition, partitions, observer));
         }
         return files;
     }

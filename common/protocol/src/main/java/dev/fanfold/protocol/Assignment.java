@@ -35,7 +35,10 @@ public record Assignment(
      * @param bytes the object's size, which spares its readers a request; null where the checksum is
      */
     public record Winner(
-            int version, URI location, @Nullable Long checksum, @Nullable Long bytes) {
+            int version,
+            URI location,
+            @Nullable Long checksum,
+            @Nullable Long bytes) {
         public Winner(int version, URI location) {
             this(version, location, null, null);
         }

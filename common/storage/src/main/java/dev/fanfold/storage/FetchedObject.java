@@ -1,5 +1,7 @@
 package dev.fanfold.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -9,16 +11,15 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A remote object that is opened at most once, and of which some pieces are in memory. Its readers ask the storage only
@@ -177,7 +178,7 @@ public final class FetchedObject implements Closeable {
         /** The request for the rest is on its way while the piece is used up. */
         private void askAhead(long from) {
             restPosition = from;
-            rest = CompletableFuture.supplyAsync(() -> connect(from), work -> new DaemonThreads("fetch").newThread(work).start());
+            rest = Background.supply("fetch", () -> connect(from));
         }
 
         private InputStream connect(long from) {

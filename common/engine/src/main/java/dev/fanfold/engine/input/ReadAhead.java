@@ -1,5 +1,7 @@
 package dev.fanfold.engine.input;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.storage.Background;
 import dev.fanfold.storage.DaemonThreads;
@@ -8,14 +10,13 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.Deque;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs steps that each read a file, in order and on the caller's thread, while it fetches side by side what the next ones
@@ -48,7 +49,11 @@ public final class ReadAhead implements AutoCloseable {
     private record Range(long from, long to) {}
 
     private record Step(
-            @Nullable URI location, @Nullable FetchedObject object, List<Range> ranges, List<Future<?>> fetches, Runnable work) {}
+            @Nullable URI location,
+            @Nullable FetchedObject object,
+            List<Range> ranges,
+            List<Future<?>> fetches,
+            Runnable work) {}
 
     /** With {@code rereads}, what one step reads besides, such as a header or a footer, is kept for the file's next. */
     public ReadAhead(TaskResources resources, boolean rereads) {
@@ -193,7 +198,11 @@ public final class ReadAhead implements AutoCloseable {
     private static void append(List<Range> ranges, long from, long to) {
         int last = ranges.size() - 1;
         if (last >= 0 && from - ranges.get(last).to() <= NEAR_BYTES) {
-            ranges.set(last, new Range(ranges.get(last).from(), Math.max(to, ranges.get(last).to())));
+            ranges.set(
+                    last,
+                    new Range(
+                            ranges.get(last).from(),
+                            Math.max(to, ranges.get(last).to())));
         } else {
             ranges.add(new Range(from, to));
         }

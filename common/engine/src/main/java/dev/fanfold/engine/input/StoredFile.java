@@ -64,8 +64,7 @@ public final class StoredFile implements InputFile {
 
     /** Returns a file that is read as it is found, as by the planner, whose looks decide nothing about the result. */
     public static StoredFile unchecked(TaskResources resources, ListedFile listed, int ordinal) {
-        return new StoredFile(
-                resources, listed, ordinal, () -> resources.openInput(listed.location()), false);
+        return new StoredFile(resources, listed, ordinal, () -> resources.openInput(listed.location()), false);
     }
 
     /** Returns a file that is none of the job's input. */

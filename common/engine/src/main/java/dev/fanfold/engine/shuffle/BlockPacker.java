@@ -1,6 +1,7 @@
 package dev.fanfold.engine.shuffle;
 
 import dev.fanfold.storage.compression.Compressions;
+
 /** Compresses a run file's blocks in place, and tries ever more rarely while that gains too little. */
 final class BlockPacker {
     private static final int MIN_BYTES = 256;

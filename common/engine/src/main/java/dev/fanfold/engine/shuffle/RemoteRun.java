@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One partition of a shuffle file in remote storage. A merge opens such runs side by side, so the observer must take
  * {@link RunFileReader.Observer#opened} from any thread.
@@ -40,8 +41,8 @@ public record RemoteRun(
 
     private ObjectReader openFile() throws IOException {
         Storage storage = workspace.storage();
-        try (FetchedObject file =
-                new FetchedObject(() -> size == null ? storage.open(location) : storage.openWritten(location, size), 0)) {
+        try (FetchedObject file = new FetchedObject(
+                () -> size == null ? storage.open(location) : storage.openWritten(location, size), 0)) {
             ObjectReader reader = file.reader();
             try {
                 if (reader.size() <= WHOLE_FILE_BYTES) {
@@ -58,7 +59,11 @@ public record RemoteRun(
     private boolean hasOtherSize() {
         try {
             return size != null
-                    && workspace.storage().stat(location).filter(found -> found.size() != size).isPresent();
+                    && workspace
+                            .storage()
+                            .stat(location)
+                            .filter(found -> found.size() != size)
+                            .isPresent();
         } catch (IOException cannotTell) {
             return false;
         }

@@ -1,11 +1,11 @@
 package dev.fanfold.engine.shuffle;
 
-import dev.fanfold.storage.compression.Compressions;
-import dev.fanfold.storage.FetchedObject;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.storage.FetchedObject;
 import dev.fanfold.storage.ObjectReader;
+import dev.fanfold.storage.compression.Compressions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -56,7 +56,12 @@ public final class RunFileReader extends Run {
 
     /** Takes the way to open the file. */
     public RunFileReader(
-            Workspace workspace, URI location, FetchedObject.Opener opener, int partition, int partitions, Observer observer) {
+            Workspace workspace,
+            URI location,
+            FetchedObject.Opener opener,
+            int partition,
+            int partitions,
+            Observer observer) {
         this.workspace = workspace;
         this.location = location;
         this.observer = observer;

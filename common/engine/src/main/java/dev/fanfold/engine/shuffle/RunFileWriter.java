@@ -1,6 +1,5 @@
 package dev.fanfold.engine.shuffle;
 
-import org.jspecify.annotations.Nullable;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the one format of shuffle files, spills and plans. Numbers are little-endian.

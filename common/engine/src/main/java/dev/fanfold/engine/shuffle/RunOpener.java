@@ -1,16 +1,17 @@
 package dev.fanfold.engine.shuffle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.storage.DaemonThreads;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 
 /** Opens the runs of one merge: {@linkplain RemoteRun remote} ones side by side, and the others in turn. */
 final class RunOpener {

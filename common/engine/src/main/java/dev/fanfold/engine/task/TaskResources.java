@@ -1,9 +1,5 @@
 package dev.fanfold.engine.task;
 
-import dev.fanfold.storage.Entry;
-import dev.fanfold.storage.FetchedObject;
-import dev.fanfold.storage.ObjectReader;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.unstable.Onlooker;
@@ -12,13 +8,16 @@ import dev.fanfold.engine.shuffle.Memory;
 import dev.fanfold.engine.shuffle.Workspace;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.storage.FetchedObject;
 import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one execution may use, and the first failure that it must not survive. Closing it frees its local disk. */

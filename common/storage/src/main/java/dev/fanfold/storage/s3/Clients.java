@@ -1,9 +1,11 @@
 package dev.fanfold.storage.s3;
 
+import dev.fanfold.storage.Background;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -34,21 +36,22 @@ final class Clients {
     /** A store may be silent for all the time that it takes to copy an object. */
     static SdkHttpClient http() {
         System.getProperties().putIfAbsent("http.maxConnections", IDLE_CONNECTIONS);
-        SdkHttpClient prompt = http(Duration.ofSeconds(60));
-        SdkHttpClient patient = http(Duration.ofMinutes(10));
+        // Setting up TLS takes a fifth of the SDK's start, so it goes on while the rest is loaded.
+        CompletableFuture<SdkHttpClient> prompt = Background.supply("s3-start", () -> http(Duration.ofSeconds(60)));
+        CompletableFuture<SdkHttpClient> patient = prompt.thenApply(first -> http(Duration.ofMinutes(10)));
         return new SdkHttpClient() {
             @Override
             public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
                 boolean copies = request.httpRequest()
                         .firstMatchingHeader("x-amz-copy-source")
                         .isPresent();
-                return (copies ? patient : prompt).prepareRequest(request);
+                return (copies ? patient : prompt).join().prepareRequest(request);
             }
 
             @Override
             public void close() {
-                prompt.close();
-                patient.close();
+                prompt.join().close();
+                patient.join().close();
             }
         };
     }

@@ -30,7 +30,11 @@ final class S3ObjectReader implements ObjectReader {
     private final Set<Range> connected = ConcurrentHashMap.newKeySet();
 
     S3ObjectReader(
-            S3Client client, ObjectKey place, long size, @Nullable String entityTag, AwsRequestOverrideConfiguration signing) {
+            S3Client client,
+            ObjectKey place,
+            long size,
+            @Nullable String entityTag,
+            AwsRequestOverrideConfiguration signing) {
         this.client = client;
         this.place = place;
         this.size = size;
@@ -119,7 +123,9 @@ final class S3ObjectReader implements ObjectReader {
 
         /** A store, or a cache before it, may ignore either header of the request. */
         private void requireRange(GetObjectResponse answer, long position) throws IOException {
-            if (entityTag != null && answer.eTag() != null && !identity(answer.eTag()).equals(identity())) {
+            if (entityTag != null
+                    && answer.eTag() != null
+                    && !identity(answer.eTag()).equals(identity())) {
                 throw place.replaced();
             }
             int status = answer.sdkHttpResponse().statusCode();

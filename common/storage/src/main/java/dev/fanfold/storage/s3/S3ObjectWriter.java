@@ -1,13 +1,13 @@
 package dev.fanfold.storage.s3;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
 import dev.fanfold.storage.Background;
 import dev.fanfold.storage.ObjectWriter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
@@ -48,7 +48,9 @@ final class S3ObjectWriter extends ObjectWriter {
             }
             int count = Math.min(length - done, sizes.bytes(partsSent) - filled);
             if (filled + count > buffer.length) {
-                buffer = Arrays.copyOf(buffer, partsSent > 0 ? sizes.bytes(partsSent) : Math.min(sizes.bytes(0), 2 * (filled + count)));
+                buffer = Arrays.copyOf(
+                        buffer,
+                        partsSent > 0 ? sizes.bytes(partsSent) : Math.min(sizes.bytes(0), 2 * (filled + count)));
             }
             System.arraycopy(bytes, offset + done, buffer, filled, count);
             filled += count;
@@ -57,7 +59,8 @@ final class S3ObjectWriter extends ObjectWriter {
     }
 
     private void sendPart() {
-        Future<Upload> started = upload != null ? upload : Background.start("upload", () -> Upload.start(client, place));
+        Future<Upload> started =
+                upload != null ? upload : Background.start("upload", () -> Upload.start(client, place));
         upload = started;
         byte[] full = buffer;
         int length = filled;

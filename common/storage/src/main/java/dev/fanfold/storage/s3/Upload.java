@@ -1,13 +1,11 @@
 package dev.fanfold.storage.s3;
 
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -60,7 +58,9 @@ final class Upload implements Closeable {
                                 .partNumber(number),
                         body))
                 .eTag();
-        parts.put(number, CompletedPart.builder().partNumber(number).eTag(entityTag).build());
+        parts.put(
+                number,
+                CompletedPart.builder().partNumber(number).eTag(entityTag).build());
         bytes.addAndGet(length);
     }
 

@@ -121,7 +121,7 @@ class S3StorageTest extends StorageContract {
 
     @Test
     void deletingADirectoryAbortsTheUploadsOfKilledWriters() throws IOException {
-        Upload.start(client, ObjectKey.of(at("job/large"))).addPart(RequestBody.fromString("abc"), 3);
+        Upload.start(client, ObjectKey.of(at("job/large"))).addPart(1, RequestBody.fromString("abc"), 3);
         assertThat(unfinishedUploads()).hasSize(1);
 
         storage.delete(at("job/"));

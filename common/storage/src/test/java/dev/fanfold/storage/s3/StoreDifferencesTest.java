@@ -121,9 +121,9 @@ class StoreDifferencesTest {
         assertThat(store.takeRequests())
                 .filteredOn(Request::changes)
                 .map(request -> request.verb().equals("PUT")
-                        ? "PUT " + request.body().length
+                        ? "PUT" + request.parameter("partNumber") + " " + request.body().length
                         : request.verb() + request.parameter("X-Amz-Expires"))
-                .containsExactly("POST", "PUT 8388608", "PUT 8388608", "PUT 1048577", "POST5");
+                .containsExactlyInAnyOrder("POST", "PUT1 8388608", "PUT2 8388608", "PUT3 1048577", "POST5");
         assertThat(Arrays.mismatch(storage.readAll(copy), content)).isEqualTo(-1);
     }
 
