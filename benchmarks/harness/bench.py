@@ -16,6 +16,7 @@ from pathlib import Path
 from . import CHECKOUT, FANFOLD, RUN_PEER, Failure, install
 from .cluster import Cluster
 from .data import Data, size_of
+from .delay import Delay, start_proxy
 from .measure import Result, Timing, median_wall, result_of, run_timed
 from .tables import result_of_table
 from .workloads import Workload
@@ -68,6 +69,8 @@ class Bench:
         self.stdout = scratch / "stdout"
         self.growing_input = scratch / "input"
         self.kept = scratch / "kept"
+        self.delay = Delay()
+        self.uploaded: set[Path] = set()
         # Every process that the harness starts inherits this, so none keeps work in the user's cache.
         os.environ["FANFOLD_KEPT"] = str(self.kept)
 
@@ -123,6 +126,7 @@ class Bench:
 
     def _time(self, workload: Workload, command: list[str]) -> Timing:
         folder, *others = (self.data.get(name) for name in (workload.data, workload.other) if name)
+        self.delay.milliseconds = workload.delay_ms
         if workload.repeated:
             run_timed(command, [folder, *others], self.stdout, self.scratch)
             shutil.rmtree(self.output)
@@ -144,12 +148,14 @@ class Bench:
 
     def _peer_command(self, workload: Workload, name: str) -> list[str]:
         install(name)
-        return [RUN_PEER, name, workload.peer_workload, str(self.data.get(workload.data)), str(self.output)]
+        folder = self.data.get(workload.data)
+        source = self._upload(folder) if workload.place == "s3" else str(folder)
+        return [RUN_PEER, name, workload.peer_workload, source, str(self.output)]
 
     def _fanfold_command(self, workload: Workload) -> list[str]:
         place, folder = workload.place, self.data.get(workload.data)
         values = {
-            "{input}": self._upload(folder) if place == "s3" else ".",
+            "{input}": self._upload(folder) if place.startswith("s3") else ".",
             "{other}": str(self.data.folder / workload.other),
         }
         if "{examples}" in workload.arguments:
@@ -157,7 +163,9 @@ class Bench:
         if "{python}" in workload.arguments:
             values["{python}"] = str(install("loop") / "bin" / "python")
         filled = [re.sub(r"\{\w+\}", lambda found: values[found[0]], argument) for argument in workload.arguments]
-        start = self.cluster.client() if place == "cluster" else ["env", "-u", "FANFOLD_COORDINATOR", FANFOLD, "run"]
+        start = ["env", "-u", "FANFOLD_COORDINATOR", FANFOLD, "run"]
+        if place.endswith("cluster"):
+            start = (self.cluster if place == "cluster" else self.s3_cluster).client()
         pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if workload.one_core else []
         return [*pinned, *start, *filled, *([] if place == "stdout" else ["-o", str(self.output)])]
 
@@ -174,9 +182,20 @@ class Bench:
 
     @cached_property
     def cluster(self) -> Cluster:
+        return self._start_cluster("cluster", {})
+
+    @cached_property
+    def s3_cluster(self) -> Cluster:
+        """A cluster whose storage is the private store, which it reaches through the delaying proxy."""
+        bucket, endpoint = private_store()
+        port = start_proxy(int(endpoint.rpartition(":")[2]), self.delay, self.stops)
+        settings = {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}", "FANFOLD_STORAGE": f"{bucket}storage/"}
+        return self._start_cluster("s3-cluster", settings)
+
+    def _start_cluster(self, name: str, settings: dict[str, str]) -> Cluster:
         text = self.data.get("text-small")
         print(f"starting and warming a cluster on {self.broker}", file=sys.stderr)
-        cluster = Cluster(self.scratch / "cluster", self.broker, self.stops)
+        cluster = Cluster(self.scratch / name, self.broker, self.stops, settings)
         cluster.warm_up(text)
         return cluster
 
@@ -191,16 +210,25 @@ class Bench:
 
     def _upload(self, folder: Path) -> str:
         """Copies a set into the private store of .ci/object-store, and returns its URI."""
-        bucket, endpoint = os.environ.get("FANFOLD_TEST_S3"), os.environ.get("AWS_ENDPOINT_URL", "")
-        if not bucket or not endpoint.startswith("http://127.0.0.1:"):
-            raise Failure("The s3 workloads need a store: run `.ci/object-store benchmarks/run s3`.")
+        bucket, endpoint = private_store()
+        if folder in self.uploaded:
+            return bucket + folder.name
         keys = f'user = "{os.environ["AWS_ACCESS_KEY_ID"]}:{os.environ["AWS_SECRET_ACCESS_KEY"]}"'
         curl = ["curl", "--silent", "--show-error", "--fail", "--noproxy", "*", "--config", "-"]
         signing = ["--aws-sigv4", "aws:amz:us-east-1:s3", "--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD"]
         for file in folder.iterdir():
             url = f"{endpoint}/{bucket.removeprefix('s3://')}{folder.name}/{file.name}"
             subprocess.run([*curl, *signing, "--upload-file", file, url], input=keys.encode(), check=True)
+        self.uploaded.add(folder)
         return bucket + folder.name
+
+
+def private_store() -> tuple[str, str]:
+    """Returns the bucket and the endpoint of .ci/object-store."""
+    bucket, endpoint = os.environ.get("FANFOLD_TEST_S3"), os.environ.get("AWS_ENDPOINT_URL", "")
+    if not bucket or not endpoint.startswith("http://127.0.0.1:"):
+        raise Failure("These workloads need a store: run `.ci/object-store benchmarks/run s3 delay`.")
+    return bucket, endpoint
 
 
 def seconds_of(instant: str) -> float:

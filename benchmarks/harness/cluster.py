@@ -22,13 +22,14 @@ START_SECONDS = 300
 
 
 class Cluster:
-    def __init__(self, folder: Path, broker: str, stops: ExitStack) -> None:
-        """Starts the cluster, which runs until `stops` is closed."""
+    def __init__(self, folder: Path, broker: str, stops: ExitStack, settings: dict[str, str]) -> None:
+        """Starts the cluster with these variables besides, and it runs until `stops` is closed."""
         self.folder = folder
         self.stops = stops
         folder.mkdir()
         # Nothing of the caller's may point the cluster at other servers.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("SPRING_")}
+        environment.update(settings)
         if broker == "rabbitmq":
             self._start_rabbitmq(environment)
         command = [FANFOLD, "cluster", "--port", "0", "--dir", str(folder / "fanfold"), "--json"]

@@ -70,7 +70,7 @@ def parse() -> argparse.Namespace:
 def chosen(names: list[str]) -> list[Workload]:
     """Returns each workload once, with the cluster's last, so that it is not running beside the others."""
     workloads = (each for name in names if name != CONTROL for each in GROUPS.get(name) or [BY_NAME[name]])
-    return sorted(dict.fromkeys(workloads), key=lambda workload: workload.place == "cluster")
+    return sorted(dict.fromkeys(workloads), key=lambda workload: workload.place.endswith("cluster"))
 
 
 def as_json(comparison: Comparison) -> dict[str, object]:

@@ -56,7 +56,9 @@ class Workload:
     header: bool = False
     """Whether each of Fanfold's parts starts with a header, which the peers leave out."""
     place: str = "local"
-    """Where Fanfold works: local, stdout, cluster or s3."""
+    """Where Fanfold works: local, stdout, cluster, s3 for a local run on input in S3, or s3-cluster."""
+    delay_ms: int = 0
+    """What a proxy adds to each request of an s3-cluster, whose input, plans and shuffles lie in the store."""
     other: str = ""
     """A second set, for a join."""
     table: Table | None = None
@@ -85,6 +87,7 @@ ENGINES = ("duckdb", "unix", "spark", "hadoop")
 SCRIPTS = BENCHMARKS / "peers" / "streaming"
 ONE_CORE = Variant("one-core", {"one_core": True})
 LOCAL = Variant("local", {"place": "local"})
+PROMPT = Variant("prompt", {"delay_ms": 0})
 
 WORDCOUNT = Workload(
     "wordcount", "text", ("wordcount", "{input}"), "wordcount", (*FASTEST, *ENGINES, "flink", ONE_CORE)
@@ -310,6 +313,12 @@ GROUPS: dict[str, list[Workload]] = {
     ],
     "files": [shape(WORDCOUNT, "million", "million", peers=())],
     "cluster": [shape(base, "cluster", base.data, peers=(LOCAL,), place="cluster") for base in (WORDCOUNT, SORT)],
-    "s3": [shape(WORDCOUNT, "s3", "text", peers=(LOCAL,), place="s3")],
+    "s3": [shape(WORDCOUNT, "s3", "text", peers=(LOCAL, "clickhouse"), place="s3", goals=(Goal("clickhouse", 1),))],
+    "delay": [
+        shape(
+            base, "delayed", base.data, peers=(PROMPT,), place="s3-cluster", delay_ms=20, goals=(Goal("prompt", 0.8),)
+        )
+        for base in (WORDCOUNT, SORT)
+    ],
 }
 BY_NAME = {workload.name: workload for group in GROUPS.values() for workload in group}

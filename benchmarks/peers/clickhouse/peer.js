@@ -5,11 +5,14 @@ const chdb = require("chdb");
 
 const [workload, input, output] = process.argv.slice(2);
 const quote = (text) => `'${text.replace(/['\\]/g, "\\$&")}'`;
-const names = fs.readdirSync(input).sort();
+const inStore = input.startsWith("s3://");
+const names = inStore ? [] : fs.readdirSync(input).sort();
 
 // A list of names is read in its order, and a * in the directory's.
 const files = quote(`${input}/{${names.join(",")}}`);
-const lines = `file(${files}, LineAsString)`;
+const { AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY } = process.env;
+const objects = () => [`${AWS_ENDPOINT_URL}/${input.slice("s3://".length)}/*`, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY];
+const lines = inStore ? `s3(${objects().map(quote).join(", ")}, 'LineAsString')` : `file(${files}, LineAsString)`;
 const csv = (path, columns) => `file(${path}, CSVWithNames, ${quote(columns)})`;
 const into = (name, format) => `INSERT INTO FUNCTION file(${quote(`${output}/${name}`)}, ${format})`;
 const intoLines = into("part-0", "LineAsString");
