@@ -12,6 +12,7 @@ import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.kept.KeptTask;
 import dev.fanfold.engine.output.TaskResultFiles;
 import dev.fanfold.engine.plan.EarlierPlans;
+import dev.fanfold.engine.plan.PlanTails;
 import dev.fanfold.engine.plan.Planner;
 import dev.fanfold.engine.plan.StageLayout;
 import dev.fanfold.engine.plan.StoredPlan;
@@ -39,6 +40,7 @@ final class Execution {
     private final Assignment assignment;
     private final TaskResources resources;
     private final EngineSettings settings;
+    private final PlanTails plans;
     private final URI data;
     private final TaskResultFiles result;
     private final TaskLog log = new TaskLog();
@@ -51,7 +53,8 @@ final class Execution {
         Job newJob() throws Throwable;
     }
 
-    Execution(Assignment assignment, TaskResources resources, EngineSettings settings) {
+    Execution(Assignment assignment, TaskResources resources, EngineSettings settings, PlanTails plans) {
+        this.plans = plans;
         this.settings = settings;
         this.assignment = assignment;
         this.resources = resources;
@@ -61,7 +64,7 @@ final class Execution {
 
     /** Runs the task. The plan task reads no input from the {@code excluded} directories. */
     TaskResult run(JobSource source, Map<String, Path> sideFiles, List<URI> excluded) throws Throwable {
-        StoredPlan plan = assignment.plan() == null ? null : new StoredPlan(resources, assignment.plan());
+        StoredPlan plan = assignment.plan() == null ? null : new StoredPlan(resources, assignment.plan(), plans);
         RunningTask running = new RunningTask(assignment, resources, log, plan);
         task = running;
         EarlierPlans earlier = plan == null ? EarlierPlans.of(assignment, resources) : null;
@@ -191,7 +194,7 @@ final class Execution {
             resources.throwIfFailed();
             file.commit();
             resources.counters().add(Counters.SHUFFLE_RECORDS, file.records());
-            resources.counters().add(Counters.SHUFFLE_BYTES, file.bytes());
+            resources.counters().add(Counters.SHUFFLE_BYTES, file.plainBytes());
             if (kept != null) {
                 kept.keepShuffle(stored(file));
             }

@@ -13,11 +13,14 @@ import dev.fanfold.engine.flow.Stage;
 import dev.fanfold.engine.flow.StageIo;
 import dev.fanfold.engine.input.InputReader;
 import dev.fanfold.engine.input.ListedInput;
+import dev.fanfold.engine.input.ReadAhead;
 import dev.fanfold.engine.input.Reading;
+import dev.fanfold.engine.input.Slice;
 import dev.fanfold.engine.kept.KeptUnits;
 import dev.fanfold.engine.output.PartPreviews;
 import dev.fanfold.engine.plan.StoredPlan;
 import dev.fanfold.engine.shuffle.PairSink;
+import dev.fanfold.engine.shuffle.RemoteRun;
 import dev.fanfold.engine.shuffle.Run;
 import dev.fanfold.engine.shuffle.RunFileReader;
 import dev.fanfold.engine.task.Dependencies;
@@ -25,6 +28,7 @@ import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.TaskResult;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -68,15 +72,23 @@ final class TaskIo implements StageIo {
     public <T> void readInput(Reading<T> reading, Emitter<T> out) {
         double total = (double) plan.weight(stage.number(), assignment.task());
         LongConsumer progress = bytes -> resources.control().reportProgress((doneWeight + bytes) / total);
-        plan.forEachSlice(stage.number(), assignment.task(), slice -> {
-            try {
-                reader.read(slice, reading, out, progress);
-            } catch (Exception e) {
-                throw Failures.<RuntimeException>unchecked(e);
-            }
-            doneWeight += slice.bytes() + StoredPlan.FILE_WEIGHT;
-            resources.counters().add(Counters.INPUT_BYTES, reading.reports() ? slice.bytes() : 0);
-        });
+        try (ReadAhead ahead = new ReadAhead(resources, false)) {
+            plan.forEachSlice(
+                    stage.number(),
+                    assignment.task(),
+                    slice -> ahead.add(slice, () -> readSlice(slice, reading, out, progress)));
+            ahead.finish();
+        }
+    }
+
+    private <T> void readSlice(Slice slice, Reading<T> reading, Emitter<T> out, LongConsumer progress) {
+        try {
+            reader.read(slice, reading, out, progress);
+        } catch (Exception e) {
+            throw Failures.<RuntimeException>unchecked(e);
+        }
+        doneWeight += slice.bytes() + StoredPlan.FILE_WEIGHT;
+        resources.counters().add(Counters.INPUT_BYTES, reading.reports() ? slice.bytes() : 0);
     }
 
     @Override
@@ -137,7 +149,11 @@ final class TaskIo implements StageIo {
             RunFileReader.Observer observer = progressFiles > 0
                     ? new WinnerObserver(upstream, task, winner.version(), progressFiles)
                     : message -> lost(upstream, from, winner.version(), message);
-            files.add(() -> new RunFileReader(resources, winner.location(), partition, partitions, observer));
+            URI file = winner.location();
+            files.add(
+                    resources.storage().isRemote(file)
+                            ? new RemoteRun(resources, file, winner.bytes(), partition, partitions, observer)
+                            : () -> new RunFileReader(resources, file, partition, partitions, observer));
         }
         return files;
     }
@@ -185,8 +201,10 @@ final class TaskIo implements StageIo {
 
         @Override
         public void opened(long bytes) {
-            openedWeight += bytes;
-            openedFiles++;
+            synchronized (TaskIo.this) {
+                openedWeight += bytes;
+                openedFiles++;
+            }
         }
 
         @Override

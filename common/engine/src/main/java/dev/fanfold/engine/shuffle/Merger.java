@@ -19,7 +19,9 @@ public final class Merger {
      * @param shrink combines or cuts a sorted run, and is applied to every merge
      */
     public static Run merge(Workspace workspace, List<Supplier<Run>> runs, Function<Run, Run> shrink) {
-        long affordable = workspace.memory().budgetBytes() / 4 / RunFileWriter.BLOCK_BYTES;
+        // A remote run has a second block, to decompress into.
+        int runBytes = (RunOpener.anyRemote(runs) ? 2 : 1) * RunFileWriter.BLOCK_BYTES;
+        long affordable = workspace.memory().budgetBytes() / 4 / runBytes;
         int fanIn = workspace.mergeWidth((int) Math.min(runs.size(), Math.max(4, Math.min(MAX_FAN_IN, affordable))));
         List<Supplier<Run>> remaining = runs;
         while (remaining.size() > fanIn) {
@@ -29,11 +31,11 @@ public final class Merger {
                 int left = remaining.size() - from;
                 size = Math.max(1, Math.min(Math.min(fanIn, left), fewer.size() + left - fanIn + 1));
                 List<Supplier<Run>> group = remaining.subList(from, from + size);
-                fewer.add(size == 1 ? group.get(0) : spill(workspace, shrink.apply(open(group))));
+                fewer.add(size == 1 ? group.get(0) : spill(workspace, shrink.apply(open(workspace, group))));
             }
             remaining = fewer;
         }
-        return shrink.apply(open(remaining));
+        return shrink.apply(open(workspace, remaining));
     }
 
     private static Supplier<Run> spill(Workspace workspace, Run merged) {
@@ -47,16 +49,8 @@ public final class Merger {
         }
     }
 
-    private static Run open(List<Supplier<Run>> runs) {
-        List<Run> opened = new ArrayList<>();
-        try {
-            for (Supplier<Run> run : runs) {
-                opened.add(run.get());
-            }
-        } catch (RuntimeException | Error e) {
-            opened.forEach(Run::close);
-            throw e;
-        }
+    private static Run open(Workspace workspace, List<Supplier<Run>> runs) {
+        List<Run> opened = RunOpener.openAll(workspace, runs);
         return opened.size() == 1 ? opened.get(0) : new MergedRun(opened);
     }
 }

@@ -3,7 +3,9 @@ package dev.fanfold.engine.shuffle;
 import dev.fanfold.api.unstable.bytes.Bytes;
 import dev.fanfold.engine.failure.TaskFailure;
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.storage.FetchedObject;
 import dev.fanfold.storage.ObjectReader;
+import dev.fanfold.storage.compression.Compressions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -25,6 +27,10 @@ public final class RunFileReader extends Run {
     private final CRC32C crc = new CRC32C();
     private InputStream in = InputStream.nullInputStream();
     private byte[] block = new byte[ENTRY_BYTES];
+
+    /** Changes places with the block when that is decompressed. */
+    private byte[] spare = {};
+
     private int position;
     private int limit;
     private long nextBlockOffset;
@@ -45,11 +51,22 @@ public final class RunFileReader extends Run {
 
     /** Opens a partition, given how many the file has. The last one is also partition 0 of 1. */
     public RunFileReader(Workspace workspace, URI location, int partition, int partitions, Observer observer) {
+        this(workspace, location, () -> workspace.storage().open(location), partition, partitions, observer);
+    }
+
+    /** Takes the way to open the file. */
+    public RunFileReader(
+            Workspace workspace,
+            URI location,
+            FetchedObject.Opener opener,
+            int partition,
+            int partitions,
+            Observer observer) {
         this.workspace = workspace;
         this.location = location;
         this.observer = observer;
         try {
-            file = openPatiently();
+            file = openPatiently(opener);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -80,12 +97,12 @@ public final class RunFileReader extends Run {
     }
 
     /** A network file system may show a new file late. */
-    private ObjectReader openPatiently() throws IOException {
+    private static ObjectReader openPatiently(FetchedObject.Opener opener) throws IOException {
         try {
-            return workspace.storage().open(location);
+            return opener.open();
         } catch (NoSuchFileException e) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MISSING_RETRY_MILLIS));
-            return workspace.storage().open(location);
+            return opener.open();
         }
     }
 
@@ -114,7 +131,7 @@ public final class RunFileReader extends Run {
         }
         workspace.pulse();
         long header = Bytes.getLong(block, limit);
-        int length = (int) header;
+        int length = (int) header & ~RunFileWriter.PACKED;
         long after = nextBlockOffset + HEADER_BYTES + length;
         require(length > 0 && length < Integer.MAX_VALUE - 64 && after <= endOffset, "has a damaged block");
         if (block.length < length + 2 * HEADER_BYTES) {
@@ -131,7 +148,29 @@ public final class RunFileReader extends Run {
         nextBlockOffset = after;
         position = 0;
         limit = length;
+        if (((int) header & RunFileWriter.PACKED) != 0) {
+            unpack();
+        }
         return true;
+    }
+
+    private void unpack() {
+        byte[] packed = block;
+        int length = Compressions.unpackedBytes(packed, limit);
+        require(length > 0 && length <= BlockPacker.MAX_BYTES, "has a damaged block");
+        if (spare.length < length + 2 * HEADER_BYTES) {
+            int usual = nextBlockOffset == endOffset ? 0 : RunFileWriter.BLOCK_BYTES;
+            spare = new byte[Math.max(length, usual) + 2 * HEADER_BYTES];
+        }
+        try {
+            Compressions.unpackBlock(packed, limit, spare);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        System.arraycopy(packed, limit, spare, length, HEADER_BYTES);
+        block = spare;
+        spare = packed;
+        limit = length;
     }
 
     private void fill(InputStream source, int count) throws IOException {

@@ -8,13 +8,16 @@ import dev.fanfold.engine.shuffle.Memory;
 import dev.fanfold.engine.shuffle.Workspace;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.storage.FetchedObject;
 import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one execution may use, and the first failure that it must not survive. Closing it frees its local disk. */
@@ -30,6 +33,7 @@ public final class TaskResources implements Workspace, Closeable {
     private @Nullable Path directory;
     private Residents.@Nullable Lease residents;
     private int spills;
+    private volatile Map.@Nullable Entry<URI, FetchedObject> lentInput;
     private volatile @Nullable RuntimeException fatal;
 
     public TaskResources(Storage storage, Memory memory, TaskControl control, Path scratch) {
@@ -62,6 +66,17 @@ public final class TaskResources implements Workspace, Closeable {
     @Override
     public Memory memory() {
         return memory;
+    }
+
+    /** Opens an input file, through what has been fetched of it. */
+    public ObjectReader openInput(URI location) throws IOException {
+        Map.Entry<URI, FetchedObject> lent = lentInput;
+        return lent != null && lent.getKey().equals(location) ? lent.getValue().reader() : storage.open(location);
+    }
+
+    /** Says what has been fetched of the input file that is read next, if anything. */
+    public void lendInput(@Nullable URI location, @Nullable FetchedObject fetched) {
+        lentInput = location == null || fetched == null ? null : Map.entry(location, fetched);
     }
 
     public TaskControl control() {
