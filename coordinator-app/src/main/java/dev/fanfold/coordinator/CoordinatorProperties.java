@@ -1,7 +1,7 @@
 package dev.fanfold.coordinator;
 
-import dev.fanfold.runtime.local.LocalSettings;
 import dev.fanfold.runtime.coordinator.CoordinatorSettings;
+import dev.fanfold.runtime.local.LocalSettings;
 import dev.fanfold.storage.Locations;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotBlank;
@@ -36,7 +36,8 @@ import org.springframework.validation.annotation.Validated;
 @ConfigurationProperties("fanfold")
 public record CoordinatorProperties(
         @NotNull Path directory,
-        @NotBlank String storage, @Nullable Path kept,
+        @NotBlank String storage,
+        @Nullable Path kept,
         @Nullable String token,
         @NotNull Path tokenFile,
 
@@ -89,7 +90,8 @@ public record CoordinatorProperties(
         }
         // To local runs this variable names the directory above, which may hold anything.
         String variable = System.getenv("FANFOLD_KEPT");
-        boolean above = variable != null && kept.toAbsolutePath().equals(Path.of(variable).toAbsolutePath());
+        boolean above = variable != null
+                && kept.toAbsolutePath().equals(Path.of(variable).toAbsolutePath());
         return Locations.asDirectory((above ? kept.resolve(LocalSettings.KEPT_FOLDER) : kept).toUri());
     }
 

@@ -1,5 +1,7 @@
 package dev.fanfold.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.system.harness.Corpus;
@@ -12,7 +14,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A worker that reaches all storage through the coordinator. */
 class ServedStorageIT extends OnOwnCluster {
@@ -41,7 +42,8 @@ class ServedStorageIT extends OnOwnCluster {
         terminal.fanfold(sort, "-o", "local", "--local").exitsWith(0);
         terminal.fanfold(sort, "-o", "served").exitsWith(0);
 
-        JobStatus resumed = terminal.fanfold(sort, "-o", "local", "--resume", "--json").summary();
+        JobStatus resumed =
+                terminal.fanfold(sort, "-o", "local", "--resume", "--json").summary();
 
         assertThat(Trees.output(terminal.path("served")))
                 .isEqualTo(Corpus.sorted(large.text()))
@@ -53,8 +55,8 @@ class ServedStorageIT extends OnOwnCluster {
     @Test
     void aCommandGetsACopyAndALocalRunResumesItsFiles() throws Exception {
         Path paths = terminal.path("paths");
-        List<Object> each =
-                List.of("run", "each", "--command", "cp {} {out}/{/}.copy; echo {} >> " + paths, "books", "-o", "copies");
+        List<Object> each = List.of(
+                "run", "each", "--command", "cp {} {out}/{/}.copy; echo {} >> " + paths, "books", "-o", "copies");
         terminal.fanfold(each).exitsWith(0);
         terminal.fanfold(each, "--resume", "--local").exitsWith(0);
 
@@ -72,7 +74,8 @@ class ServedStorageIT extends OnOwnCluster {
     }
 
     private int status(String path, String token) throws IOException {
-        HttpURLConnection post = (HttpURLConnection) URI.create(rest.url() + path).toURL().openConnection();
+        HttpURLConnection post =
+                (HttpURLConnection) URI.create(rest.url() + path).toURL().openConnection();
         post.setRequestMethod("POST");
         post.setRequestProperty("Authorization", "Bearer " + token);
         return post.getResponseCode();

@@ -1,10 +1,10 @@
 package dev.fanfold.worker;
 
-import dev.fanfold.storage.served.WorkerStorage;
 import dev.fanfold.cluster.amqp.StorageNotice;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
+import dev.fanfold.storage.served.WorkerStorage;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -18,7 +18,7 @@ final class StorageCheck {
     private static final Duration RECHECK = Duration.ofSeconds(2);
 
     private final Storage storage;
-private final @Nullable WorkerStorage routes;
+    private final @Nullable WorkerStorage routes;
     private final String workerId;
     private volatile @Nullable StorageNotice notice;
     private @Nullable StorageNotice checked;
@@ -27,13 +27,15 @@ private final @Nullable WorkerStorage routes;
 
     StorageCheck(Storage storage, String workerId) {
         this.routes = storage instanceof WorkerStorage routing ? routing : null;
-this.storage = routes == null ? storage : routes.served();
+        this.storage = routes == null ? storage : routes.served();
         this.workerId = workerId;
     }
 
     void hear(StorageNotice latest) {
-        if (routes != null) { routes.learn(latest.root(), latest.marker()); }
-notice = latest;
+        if (routes != null) {
+            routes.learn(latest.root(), latest.marker());
+        }
+        notice = latest;
     }
 
     /** Returns why the worker must take no tasks, if it must not. */
@@ -63,7 +65,10 @@ notice = latest;
             String reason = e instanceof IOException failure ? LocalFiles.reason(failure) : e.getMessage();
             return Optional.of(
                     "It cannot " + failing + " the coordinator's storage at " + Locations.display(place.root()) + " ("
-                            + reason + ")." + (routes != null ? "" : " Every worker needs that storage under the same name. Or set fanfold.worker.coordinator."));
+                            + reason + ")."
+                            + (routes != null
+                                    ? ""
+                                    : " Every worker needs that storage under the same name. Or set fanfold.worker.coordinator."));
         }
     }
 }

@@ -7,14 +7,14 @@ import dev.fanfold.storage.served.CoordinatorAddress;
 import dev.fanfold.storage.served.Trust;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import java.net.URISyntaxException;
-import javax.net.ssl.SSLSocketFactory;
 
 /**
  * The settings for reaching storage through the coordinator.
@@ -25,17 +25,23 @@ import javax.net.ssl.SSLSocketFactory;
  */
 @ConfigurationProperties("fanfold")
 record StorageProperties(
-        @Nullable String storageToken, @Nullable Path storageTokenFile, @Nullable Path caCert, @DefaultValue Route worker) {
+        @Nullable String storageToken,
+        @Nullable Path storageTokenFile,
+        @Nullable Path caCert,
+        @DefaultValue Route worker) {
     /**
      * The worker's way to the storage.
      *
      * @param coordinator URL of the coordinator that serves storage, with any standbys after commas.
      * @param directStorage Whether files and buckets that prove to be the coordinator's are used without it.
      */
-    record Route(@Nullable String coordinator, @DefaultValue("true") boolean directStorage) {}
+    record Route(
+            @Nullable String coordinator,
+            @DefaultValue("true") boolean directStorage) {}
 
     /** Returns null if the worker is to share the coordinator's storage. */
-    @Nullable CoordinatorAddress address() {
+    @Nullable
+    CoordinatorAddress address() {
         String urls = worker.coordinator();
         if (urls == null || urls.isEmpty()) {
             return null;
@@ -47,13 +53,21 @@ record StorageProperties(
                     "Set fanfold.storage-token or fanfold.storage-token-file as on the coordinator.");
         }
         return new CoordinatorAddress(
-                Stream.of(urls.split(",", -1)).map(String::strip).map(StorageProperties::parse).toList(), token.reveal(), tls());
+                Stream.of(urls.split(",", -1))
+                        .map(String::strip)
+                        .map(StorageProperties::parse)
+                        .toList(),
+                token.reveal(),
+                tls());
     }
 
     private static URI parse(String text) {
         try {
             URI url = new URI((text.contains("://") ? text : "http://" + text).replaceFirst("/+$", ""));
-            if (url.getHost() != null && url.getUserInfo() == null && url.getPort() <= 65_535 && url.getScheme().matches("https?")) {
+            if (url.getHost() != null
+                    && url.getUserInfo() == null
+                    && url.getPort() <= 65_535
+                    && url.getScheme().matches("https?")) {
                 return url;
             }
         } catch (URISyntaxException e) {

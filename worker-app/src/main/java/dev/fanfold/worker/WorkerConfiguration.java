@@ -1,9 +1,5 @@
 package dev.fanfold.worker;
 
-import dev.fanfold.storage.Traffic;
-import dev.fanfold.storage.served.CoordinatorAddress;
-import dev.fanfold.storage.served.ServedStorage;
-import dev.fanfold.storage.served.WorkerStorage;
 import dev.fanfold.cluster.ClusterConfiguration;
 import dev.fanfold.cluster.amqp.Broker;
 import dev.fanfold.cluster.amqp.BrokerReportQueue;
@@ -17,17 +13,21 @@ import dev.fanfold.runtime.local.RunDirectory;
 import dev.fanfold.runtime.worker.Worker;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Storage;
+import dev.fanfold.storage.Traffic;
+import dev.fanfold.storage.served.CoordinatorAddress;
+import dev.fanfold.storage.served.ServedStorage;
+import dev.fanfold.storage.served.WorkerStorage;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Primary;
-import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 
 @Configuration(proxyBeanMethods = false)
 @Import({ClusterConfiguration.class, TokenSecurity.class})
@@ -40,9 +40,18 @@ class WorkerConfiguration {
 
     @Bean
     @Primary
-    Storage workerStorage(StorageProperties properties, @Qualifier("sharedStorage") Storage shared, RunDirectory scratch, Traffic traffic) {
+    Storage workerStorage(
+            StorageProperties properties,
+            @Qualifier("sharedStorage") Storage shared,
+            RunDirectory scratch,
+            Traffic traffic) {
         CoordinatorAddress address = properties.address();
-        return address == null ? shared : new WorkerStorage(new ServedStorage(address, traffic), scratch.path(), properties.worker().directStorage());
+        return address == null
+                ? shared
+                : new WorkerStorage(
+                        new ServedStorage(address, traffic),
+                        scratch.path(),
+                        properties.worker().directStorage());
     }
 
     @Bean

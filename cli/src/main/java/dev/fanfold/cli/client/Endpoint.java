@@ -1,22 +1,16 @@
 package dev.fanfold.cli.client;
 
-import dev.fanfold.storage.served.Trust;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.served.Trust;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.List;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Where a coordinator and its standbys are, and what opens them. It is no record, which would print the token. */
@@ -82,7 +76,8 @@ public final class Endpoint {
     }
 
     private static SSLSocketFactory trusting(Path pem) {
-        try { return Trust.only(pem);
+        try {
+            return Trust.only(pem);
         } catch (IOException e) {
             throw CommandException.usage("Cannot read " + CA_CERT + ", " + pem + ": " + LocalFiles.reason(e) + ".");
         } catch (GeneralSecurityException e) {

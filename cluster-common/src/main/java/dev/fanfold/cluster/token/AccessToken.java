@@ -1,12 +1,10 @@
 package dev.fanfold.cluster.token;
 
-import jakarta.servlet.http.HttpServletRequest;
-import org.springframework.http.HttpHeaders;
-import org.springframework.util.StringUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.cluster.startup.StartupRefusedException;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -15,11 +13,13 @@ import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import org.springframework.http.HttpHeaders;
+import org.springframework.util.StringUtils;
 
 /** The secret that admits a client. It can be compared and sent, and never printed. */
 public final class AccessToken {
     private static final int RANDOM_BYTES = 32;
-private static final String SCHEME = "Bearer ";
+    private static final String SCHEME = "Bearer ";
 
     private final byte[] secret;
 
@@ -42,9 +42,10 @@ private static final String SCHEME = "Bearer ";
     }
 
     public static AccessToken read(Path file) {
- return read(file, "fanfold.token-file"); }
+        return read(file, "fanfold.token-file");
+    }
 
- static AccessToken read(Path file, String setting) {
+    static AccessToken read(Path file, String setting) {
         try {
             return new AccessToken(Files.readString(file).strip(), file.toString());
         } catch (IOException e) {

@@ -2,6 +2,7 @@ package dev.fanfold.cluster.token;
 
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+
 /** The secret that opens the storage which a coordinator serves, and nothing else. */
 public final class StorageToken {
     private StorageToken() {}

@@ -65,7 +65,9 @@ public interface Storage {
 
     /** Gives an object a second name without copying its bytes, and returns false if that cannot be done. */
     default boolean link(URI source, URI target, boolean durable) throws IOException {
-        return Locations.isFile(source) && Locations.isFile(target) && LocalFiles.link(Locations.toPath(source), Locations.toPath(target), durable);
+        return Locations.isFile(source)
+                && Locations.isFile(target)
+                && LocalFiles.link(Locations.toPath(source), Locations.toPath(target), durable);
     }
 
     /** Copies an object. {@code onBlock} is called now and then, as a sign of life. */

@@ -95,8 +95,14 @@ class Leadership implements SmartLifecycle {
 
     private void begin(int number) {
         JpaStateStore store = database.store(number);
-        Coordinator coordinator =
-                Coordinator.start(store, tasks, storage, properties.storageRoot(), properties.keptRoot(), properties.settings(), listener);
+        Coordinator coordinator = Coordinator.start(
+                store,
+                tasks,
+                storage,
+                properties.storageRoot(),
+                properties.keptRoot(),
+                properties.settings(),
+                listener);
         try {
             Subscription reports =
                     subscriptions.reports(number, report -> coordinator.receive(report.message(), report.ack()));

@@ -50,9 +50,11 @@ public class StorageBeacon {
         notice = new StorageNotice(root, Locations.child(root, "cluster/" + database.clusterId()));
     }
 
-    public URI marker() { return notice.marker(); }
+    public URI marker() {
+        return notice.marker();
+    }
 
-Optional<String> problem() {
+    Optional<String> problem() {
         return Optional.ofNullable(problem);
     }
 

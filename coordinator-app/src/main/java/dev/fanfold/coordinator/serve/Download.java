@@ -1,16 +1,16 @@
 package dev.fanfold.coordinator.serve;
 
 import dev.fanfold.storage.served.StorageServer;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends an answer as fast as its worker takes it, and holds no thread meanwhile. One reducer may keep hundreds of

@@ -18,11 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.web.servlet.FilterRegistrationBean;
 
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(ServeProperties.class)
@@ -34,7 +34,8 @@ class ServeConfiguration {
             CoordinatorProperties properties,
             AccessToken jobToken,
             Storage storage,
-            ActiveCoordinator active, StorageBeacon beacon) {
+            ActiveCoordinator active,
+            StorageBeacon beacon) {
         AccessToken token = StorageToken.of(serving.storageToken(), serving.storageTokenFile());
         if (token != null && jobToken.matches(token.reveal())) {
             throw new StartupRefusedException(
@@ -43,7 +44,7 @@ class ServeConfiguration {
         }
         PrivateFiles privateFiles = privateFiles(serving, properties);
         URI marker = beacon.marker();
-Guard guard = new Guard(() -> {
+        Guard guard = new Guard(() -> {
             List<Grant> grants = new ArrayList<>(active.coordinator().grants(privateFiles));
             grants.add(new Grant().single(marker, Right.READ).besides(marker));
             return grants;

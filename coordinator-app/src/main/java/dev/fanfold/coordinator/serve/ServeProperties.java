@@ -3,6 +3,7 @@ package dev.fanfold.coordinator.serve;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+
 /**
  * The settings for serving storage to workers.
  *
@@ -10,7 +11,8 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
  * @param storageTokenFile File that holds that secret.
  */
 @ConfigurationProperties("fanfold")
-record ServeProperties(@Nullable String storageToken, @Nullable Path storageTokenFile) {
+record ServeProperties(
+        @Nullable String storageToken, @Nullable Path storageTokenFile) {
     @Override
     public String toString() {
         return "ServeProperties[storageTokenFile=" + storageTokenFile + "]";

@@ -4,6 +4,7 @@ import dev.fanfold.cluster.token.AccessToken;
 import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.storage.served.StorageServer;
 import jakarta.servlet.FilterChain;
+import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -11,8 +12,6 @@ import java.io.InputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
-import jakarta.servlet.AsyncContext;
-import jakarta.servlet.http.HttpFilter;
 
 /** Hands the requests that carry the storage token to the {@link StorageServer}. */
 final class StorageFilter extends HttpFilter {
@@ -28,7 +27,8 @@ final class StorageFilter extends HttpFilter {
     }
 
     @Override
-    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain) throws IOException {
+    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException {
         if (!token.admits(request)) {
             response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
             response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");

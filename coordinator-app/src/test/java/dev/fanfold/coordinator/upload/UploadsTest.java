@@ -38,7 +38,8 @@ class UploadsTest {
                 new CoordinatorProperties.Limits(1, DataSize.ofBytes(5), DataSize.ofBytes(5));
         uploads = new Uploads(
                 storage,
-                new CoordinatorProperties(directory, directory + "/storage", null, null, null, null, null, limits, null));
+                new CoordinatorProperties(
+                        directory, directory + "/storage", null, null, null, null, null, limits, null));
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.fanfold.engine.kept;
 
-import java.util.Optional;
 import dev.fanfold.engine.kept.KeptEntry.Item;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.JobSpec;
@@ -9,13 +8,10 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
-import dev.fanfold.storage.ObjectWriter;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.output.StagedPart;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -24,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +72,8 @@ final class Shelves {
     private String shelve(String shelf, URI source, long bytes) throws IOException {
         String path = shelf + Long.toHexString(ThreadLocalRandom.current().nextLong());
         URI target = Locations.child(kept.own(), path);
-        if (!storage.link(source, target, false)) { copiedBytes += bytes;
+        if (!storage.link(source, target, false)) {
+            copiedBytes += bytes;
             if (!isWorthCopying(copiedBytes)) {
                 throw new IOException("Doing the work again costs less than keeping it.");
             }
@@ -140,10 +138,16 @@ final class Shelves {
         URI source = Locations.child(run, item.path());
         OutputSpec output = spec.output();
         Optional<Entry> found = storage.stat(source);
- if (output != null && !item.name().isEmpty() && found.isEmpty()) { source = Locations.child(output.directory(), item.name()); found = storage.stat(source); } if (found.map(Entry::size).orElse(-1L) != item.bytes()) {
+        if (output != null && !item.name().isEmpty() && found.isEmpty()) {
+            source = Locations.child(output.directory(), item.name());
+            found = storage.stat(source);
+        }
+        if (found.map(Entry::size).orElse(-1L) != item.bytes()) {
             throw new NoSuchFileException(source.toString());
         }
-        if (!storage.link(source, target, durable)) { copy(source, target, durable); }
+        if (!storage.link(source, target, durable)) {
+            copy(source, target, durable);
+        }
     }
 
     /** As {@link #fetch}, for an object whose checksum is its CRC32C. */

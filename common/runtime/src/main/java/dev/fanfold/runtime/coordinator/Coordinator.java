@@ -1,8 +1,5 @@
 package dev.fanfold.runtime.coordinator;
 
-import dev.fanfold.storage.Privacy;
-import dev.fanfold.storage.served.Grant;
-import dev.fanfold.storage.served.PrivateFiles;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
@@ -24,7 +21,10 @@ import dev.fanfold.scheduler.status.Load;
 import dev.fanfold.scheduler.status.Page;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import dev.fanfold.storage.DaemonThreads;
+import dev.fanfold.storage.Privacy;
 import dev.fanfold.storage.Storage;
+import dev.fanfold.storage.served.Grant;
+import dev.fanfold.storage.served.PrivateFiles;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -66,7 +66,7 @@ public final class Coordinator implements AutoCloseable {
     private final EventLoop loop;
     private final Requests requests;
     private final JobResults results;
-private final LiveGrants grants;
+    private final LiveGrants grants;
     private final Thread owner;
     private volatile boolean closing;
 
@@ -92,7 +92,7 @@ private final LiveGrants grants;
         this.requests = new Requests(loop, store, files);
         this.results = new JobResults(store, storage, clock);
         this.grants = new LiveGrants(store, files);
-this.owner = new DaemonThreads("coordinator").newThread(this::run);
+        this.owner = new DaemonThreads("coordinator").newThread(this::run);
     }
 
     /**
@@ -111,10 +111,18 @@ this.owner = new DaemonThreads("coordinator").newThread(this::run);
     }
 
     /** As the other, with {@code kept} as a user's own directory of kept work in place of the cluster's. */
-    public static Coordinator start(StateStore store, TaskQueue queue, Storage storage, URI scratch, @Nullable URI kept, CoordinatorSettings settings, CoordinatorListener listener) {
+    public static Coordinator start(
+            StateStore store,
+            TaskQueue queue,
+            Storage storage,
+            URI scratch,
+            @Nullable URI kept,
+            CoordinatorSettings settings,
+            CoordinatorListener listener) {
         Manifests manifests = new StoredManifests(storage);
-        StoredJobFiles files = kept == null ? new StoredJobFiles(storage, manifests, scratch)
-            : new StoredJobFiles(storage, manifests, scratch, new KeptWork(storage, kept, Privacy.OWNER), false);
+        StoredJobFiles files = kept == null
+                ? new StoredJobFiles(storage, manifests, scratch)
+                : new StoredJobFiles(storage, manifests, scratch, new KeptWork(storage, kept, Privacy.OWNER), false);
         return new Coordinator(store, queue, storage, files, settings, listener, false).started();
     }
 

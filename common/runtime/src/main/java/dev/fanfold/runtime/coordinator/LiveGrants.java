@@ -10,6 +10,7 @@ import dev.fanfold.storage.served.PrivateFiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** The grants of the live jobs. They follow the store, which has a job's row before any of its tasks is sent. */
 final class LiveGrants {
     private final StateStore store;
@@ -37,6 +38,8 @@ final class LiveGrants {
 
     private Known grantOf(JobRow row, PrivateFiles privateFiles) {
         Known known = byJobId.get(row.id());
-        return known != null && known.run() == row.run() ? known : new Known(row.run(), files.grant(JobRun.of(row), privateFiles));
+        return known != null && known.run() == row.run()
+                ? known
+                : new Known(row.run(), files.grant(JobRun.of(row), privateFiles));
     }
 }

@@ -1,8 +1,5 @@
 package dev.fanfold.runtime.coordinator;
 
-import dev.fanfold.storage.served.Grant;
-import dev.fanfold.storage.served.PrivateFiles;
-import dev.fanfold.storage.served.Right;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.protocol.JobSpec;
@@ -31,6 +28,9 @@ import dev.fanfold.storage.output.OutputDirectory;
 import dev.fanfold.storage.output.PartLists;
 import dev.fanfold.storage.output.TaskFiles;
 import dev.fanfold.storage.output.UnfinishedCommitException;
+import dev.fanfold.storage.served.Grant;
+import dev.fanfold.storage.served.PrivateFiles;
+import dev.fanfold.storage.served.Right;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Instant;
@@ -65,7 +65,12 @@ final class StoredJobFiles implements JobFiles {
 
     /** Makes those of a cluster that keeps its work in its scratch space. */
     StoredJobFiles(Storage storage, Manifests manifests, URI scratch) {
-        this(storage, manifests, scratch, new KeptWork(storage, Locations.child(scratch, "kept/"), Privacy.WRITERS), false);
+        this(
+                storage,
+                manifests,
+                scratch,
+                new KeptWork(storage, Locations.child(scratch, "kept/"), Privacy.WRITERS),
+                false);
     }
 
     StoredJobFiles(Storage storage, Manifests manifests, URI scratch, KeptWork kept, boolean local) {
@@ -159,7 +164,11 @@ final class StoredJobFiles implements JobFiles {
                 .tree(own, Right.WRITE)
                 .single(own.normalize(), Right.SEE)
                 .tree(directory(logs, job.jobId()), Right.WRITE)
-                .tree(output == null ? directory(results, job.key()) : OutputDirectory.of(storage, output, job.key()).staging(), Right.WRITE);
+                .tree(
+                        output == null
+                                ? directory(results, job.key())
+                                : OutputDirectory.of(storage, output, job.key()).staging(),
+                        Right.WRITE);
         kept.addTo(grant, job);
         return grant;
     }

@@ -1,7 +1,5 @@
 package dev.fanfold.runtime.kept;
 
-import dev.fanfold.storage.served.Grant;
-import dev.fanfold.storage.served.Right;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.engine.task.Digest;
@@ -17,6 +15,8 @@ import dev.fanfold.storage.Privacy;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.output.OutputDirectory;
 import dev.fanfold.storage.output.OutputNames;
+import dev.fanfold.storage.served.Grant;
+import dev.fanfold.storage.served.Right;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;

@@ -21,6 +21,7 @@ import dev.fanfold.runtime.Waiting;
 import dev.fanfold.runtime.manifest.InMemoryManifests;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.queue.ReportQueue;
+import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Storages;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -35,6 +36,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -118,6 +120,23 @@ class WorkerTest implements ReportQueue {
         new Worker("A", 1, engine, Storages.standard(), manifests, this, new WorkerListener() {})
                 .handle(task(0), false);
         return (Report.Finished) confirmed.get(confirmed.size() - 1);
+    }
+
+    @Test
+    void aTaskDuringWhichTheLinkToStorageDroppedIsHandedBackWhateverItsResult() {
+        AtomicLong outages = new AtomicLong();
+        Storage dropping = (Storage) java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Storage.class},
+                (proxy, method, arguments) -> outages.get());
+        TaskEngine engine = (assignment, control) -> {
+            outages.incrementAndGet();
+            return DONE;
+        };
+
+        new Worker("A", 1, engine, dropping, manifests, this, new WorkerListener() {}).handle(task(0), false);
+
+        assertThat(resultOf(0)).isEqualTo(new TaskResult.Stopped());
     }
 
     @Test

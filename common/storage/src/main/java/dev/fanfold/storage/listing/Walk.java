@@ -5,7 +5,6 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.HiddenNames;
-import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.TypedNames;
@@ -221,6 +220,4 @@ final class Walk {
                     + (name.isEmpty() ? "." : Locations.display(name)) + ". Choose another output directory.");
         }
     }
-
-    
 }

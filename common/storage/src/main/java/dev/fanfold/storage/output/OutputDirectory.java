@@ -53,10 +53,13 @@ public abstract sealed class OutputDirectory permits RenamedOutput, CopiedOutput
     }
 
     /** Returns the same text for every spelling of one output. If one key starts with another, the outputs overlap. */
-    public static String key(OutputSpec spec) { return key(spec.directory()); }
+    public static String key(OutputSpec spec) {
+        return key(spec.directory());
+    }
 
- /** As {@link #key(OutputSpec)}, for any location. */
- public static String key(URI location) { URI directory = location;
+    /** As {@link #key(OutputSpec)}, for any location. */
+    public static String key(URI location) {
+        URI directory = location;
         if (Locations.isFile(directory)) {
             Path path = Locations.toPath(directory);
             try {

@@ -1,5 +1,7 @@
 package dev.fanfold.storage.served;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.storage.Traffic;
 import java.io.BufferedInputStream;
@@ -8,21 +10,19 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLParameters;
-import java.net.InetSocketAddress;
-import java.net.SocketTimeoutException;
-import java.net.UnknownHostException;
-import java.nio.channels.SocketChannel;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 
 /**
  * One connection to the coordinator, which speaks as much HTTP/1.1 as {@link Wire} needs. The JDK's clients do not fit:

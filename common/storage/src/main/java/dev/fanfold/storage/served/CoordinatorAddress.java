@@ -2,8 +2,8 @@ package dev.fanfold.storage.served;
 
 import java.net.URI;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Where a coordinator and its standbys serve storage, and what opens it. It is no record, which would print the token. */
 public final class CoordinatorAddress {

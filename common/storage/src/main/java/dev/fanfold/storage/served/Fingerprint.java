@@ -8,6 +8,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.TreeMap;
+
 /** A text that two machines find for one location only if they see the very same thing there. */
 final class Fingerprint {
     private Fingerprint() {}
@@ -15,7 +16,8 @@ final class Fingerprint {
     /** A file's device is left out, since each machine numbers an NFS mount in its own way. */
     static String of(Storage storage, URI location) throws IOException {
         if (Locations.isFile(location)) {
-            return new TreeMap<>(Files.readAttributes(Locations.toPath(location), "unix:ino,size,lastModifiedTime,ctime"))
+            return new TreeMap<>(
+                            Files.readAttributes(Locations.toPath(location), "unix:ino,size,lastModifiedTime,ctime"))
                     .toString();
         }
         Entry object = storage.stat(location)

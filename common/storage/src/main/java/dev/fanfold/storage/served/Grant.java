@@ -1,5 +1,7 @@
 package dev.fanfold.storage.served;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
@@ -15,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+
 /** What one job's workers may reach. One thread fills it, and then any may ask it. */
 public final class Grant {
     /** By their roots' {@linkplain #keyOf keys}, since a shell may have expanded a glob into thousands of inputs. */
@@ -37,7 +39,8 @@ public final class Grant {
 
     /** Grants a right to all below a directory that no symbolic link leads to. The directory itself cannot be changed. */
     public Grant tree(URI directory, Right right) {
-        return add(directory, names -> names.isEmpty() ? Right.SEE : passesLink(directory, names, 0) ? Right.NONE : right);
+        return add(
+                directory, names -> names.isEmpty() ? Right.SEE : passesLink(directory, names, 0) ? Right.NONE : right);
     }
 
     /** Grants the writing of objects whose names are those of one object, a dot and more. */
@@ -45,9 +48,13 @@ public final class Grant {
         String text = object.toString();
         int start = text.lastIndexOf('/') + 1;
         URI directory = URI.create(text.substring(0, start));
-        return add(directory, names -> names.size() == 1 && names.get(0).startsWith(text.substring(start) + '.') && !passesLink(directory, names, 0)
-                ? Right.WRITE
-                : Right.NONE);
+        return add(
+                directory,
+                names -> names.size() == 1
+                                && names.get(0).startsWith(text.substring(start) + '.')
+                                && !passesLink(directory, names, 0)
+                        ? Right.WRITE
+                        : Right.NONE);
     }
 
     /** Grants the reading of a job's inputs and attachments, and what its plan and a resume need of its output. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+
 /** Holds each request to the grants of the jobs that are running. */
 public final class Guard {
     /** For this long after a job has ended, its grant may still be honoured. */

@@ -5,12 +5,12 @@ import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.TypedNames;
+import dev.fanfold.storage.listing.Glob;
 import dev.fanfold.storage.output.OutputNames;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.util.List;
-import dev.fanfold.storage.listing.Glob;
 
 /** What a job's input arguments open: all that the planner's walk could reach from them, and none of the private files. */
 record InputArea(JobSpec spec, Storage storage, PrivateFiles privateFiles) {
@@ -81,14 +81,13 @@ record InputArea(JobSpec spec, Storage storage, PrivateFiles privateFiles) {
             String name = TypedNames.fromBytes(Locations.decode(names.get(count - 1)));
             boolean last = count == names.size();
             boolean directory = !last || !Locations.isFile(location) || Files.isDirectory(Locations.toPath(location));
-            Glob before = rest;
-            rest = before.after(name, false, spec.read().followLinks() || !Grant.isLink(location));
+            rest = rest.after(name, false, spec.read().followLinks() || !Grant.isLink(location));
             if (rest.matches(directory)) {
                 return inTree(root, names, count);
             }
             if (!directory || !rest.goesOn()) {
-                // The summary counts a link that ** has not passed through.
-                return last && directory && before.after(name, false, true).goesOn() ? Right.SEE : Right.NONE;
+                // The planner looks where each link leads before it matches it.
+                return last && Grant.isLink(location) ? Right.SEE : Right.NONE;
             }
         }
         return Right.LIST;

@@ -3,17 +3,17 @@ package dev.fanfold.storage.served;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Traffic;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.DataInputStream;
-import java.net.SocketTimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The pool of connections to the coordinator. It sends a request again if its connection breaks. */
 final class Link {

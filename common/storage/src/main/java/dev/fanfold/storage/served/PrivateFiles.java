@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+
 /** The coordinator's own files, which no input opens. */
 public final class PrivateFiles {
     private final List<String> closed;
@@ -25,7 +26,8 @@ public final class PrivateFiles {
      *     contains them or has a link to them
      */
     public PrivateFiles(List<Path> closed, List<URI> own) {
-        this.closed = closed.stream().map(path -> OutputDirectory.key(path.toUri())).toList();
+        this.closed =
+                closed.stream().map(path -> OutputDirectory.key(path.toUri())).toList();
         this.own = own.stream().map(OutputDirectory::key).toList();
         closed.forEach(path -> fileKey(path).ifPresent(closedKeys::add));
     }
@@ -35,7 +37,9 @@ public final class PrivateFiles {
         return closed.stream().anyMatch(real::startsWith)
                 || own.stream().anyMatch(directory -> real.startsWith(directory) && !isInside(inputRoot, directory))
                 || (Locations.isFile(location)
-                        && fileKey(Locations.toPath(location)).filter(closedKeys::contains).isPresent());
+                        && fileKey(Locations.toPath(location))
+                                .filter(closedKeys::contains)
+                                .isPresent());
     }
 
     private static boolean isInside(URI location, String directory) {
@@ -45,7 +49,8 @@ public final class PrivateFiles {
 
     private static Optional<Object> fileKey(Path file) {
         try {
-            return Optional.ofNullable(Files.readAttributes(file, BasicFileAttributes.class).fileKey());
+            return Optional.ofNullable(
+                    Files.readAttributes(file, BasicFileAttributes.class).fileKey());
         } catch (IOException missing) {
             return Optional.empty();
         }

@@ -2,6 +2,8 @@ package dev.fanfold.storage.served;
 
 import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.RangeStream;
+import dev.fanfold.storage.served.Wire.Operation;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -9,8 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import java.io.DataInputStream;
-import dev.fanfold.storage.served.Wire.Operation;
 
 /** An object on the coordinator, which keeps nothing open for it. A small one has arrived whole with the opening. */
 final class ServedReader implements ObjectReader {
@@ -107,12 +107,13 @@ final class ServedReader implements ObjectReader {
                 out.writeLong(to);
             });
             Link.Answer failure = link.start(request, opened -> {
-                if (!opened.finish()) {
-                    return Optional.of(link.rest(opened, false));
-                }
-                receive(opened, position, into, offset, length);
-                return Optional.<Link.Answer>empty();
-            }).orElse(null);
+                        if (!opened.finish()) {
+                            return Optional.of(link.rest(opened, false));
+                        }
+                        receive(opened, position, into, offset, length);
+                        return Optional.<Link.Answer>empty();
+                    })
+                    .orElse(null);
             if (failure != null) {
                 failure.orThrow();
             }

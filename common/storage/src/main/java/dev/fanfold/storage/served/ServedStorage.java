@@ -5,15 +5,15 @@ import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.ObjectWriter;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Traffic;
+import dev.fanfold.storage.served.Wire.Fields;
+import dev.fanfold.storage.served.Wire.Operation;
 import java.io.Closeable;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.io.DataInputStream;
-import dev.fanfold.storage.served.Wire.Fields;
-import dev.fanfold.storage.served.Wire.Operation;
 
 /** The coordinator's storage, as far as its {@link StorageServer} grants it. Names and identities are the coordinator's. */
 public final class ServedStorage implements Storage, Closeable {
@@ -78,7 +78,8 @@ public final class ServedStorage implements Storage, Closeable {
 
     @Override
     public long crc32c(URI object, Runnable onBlock) throws IOException {
-        long sum = link.call(Wire.request(Operation.CRC32C, object, Fields.NONE), true).readLong();
+        long sum = link.call(Wire.request(Operation.CRC32C, object, Fields.NONE), true)
+                .readLong();
         onBlock.run();
         return sum;
     }

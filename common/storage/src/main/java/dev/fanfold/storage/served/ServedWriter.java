@@ -2,6 +2,7 @@ package dev.fanfold.storage.served;
 
 import dev.fanfold.storage.Background;
 import dev.fanfold.storage.ObjectWriter;
+import dev.fanfold.storage.served.Wire.Operation;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -11,7 +12,6 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import dev.fanfold.storage.served.Wire.Operation;
 
 /** An upload, which is one request: sent on commit if it is small, and otherwise streamed. */
 final class ServedWriter extends ObjectWriter {

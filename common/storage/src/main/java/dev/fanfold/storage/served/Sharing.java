@@ -1,6 +1,5 @@
 package dev.fanfold.storage.served;
 
-import java.util.UUID;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
@@ -12,7 +11,9 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Finds out what a worker may use without the coordinator. Whatever is in doubt is not shared, which costs only speed.
  * Nothing is asked of the coordinator about a path that this machine lacks.
@@ -59,7 +60,8 @@ final class Sharing {
         Cluster known = cluster;
         if (known != null && text.startsWith(known.root().toString())) {
             URI marker = known.marker();
-            return verdict(marker.toString(), PLACE_VERDICT, () -> own.stat(marker).isPresent() && probe(marker + "."));
+            return verdict(
+                    marker.toString(), PLACE_VERDICT, () -> own.stat(marker).isPresent() && probe(marker + "."));
         }
         int start = text.lastIndexOf('/' + LocalFiles.STAGING_PREFIX);
         int end = start < 0 ? -1 : text.indexOf('/', start + 1);

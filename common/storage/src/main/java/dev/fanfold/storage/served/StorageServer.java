@@ -4,17 +4,17 @@ import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.ObjectWriter;
 import dev.fanfold.storage.Storage;
+import dev.fanfold.storage.served.Wire.Fields;
+import dev.fanfold.storage.served.Wire.Operation;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.util.zip.CRC32C;
-import java.io.DataOutputStream;
-import java.io.DataInputStream;
-import dev.fanfold.storage.served.Wire.Fields;
-import dev.fanfold.storage.served.Wire.Operation;
 
 /** Answers the requests of a {@link ServedStorage}. The web server around it checks the token. */
 public final class StorageServer {
@@ -63,10 +63,12 @@ public final class StorageServer {
             case CREATE -> ok(out -> create(location, in));
             case DELETE -> ok(out -> storage.delete(location));
             case LIST -> ok(out -> Wire.writeEntries(out, guard.visible(location, storage.list(location))));
-            case STAT -> ok(out -> Wire.writeEntries(out, storage.stat(location).stream().toList()));
+            case STAT ->
+                ok(out -> Wire.writeEntries(out, storage.stat(location).stream().toList()));
             case FINGERPRINT -> ok(out -> out.writeUTF(Fingerprint.of(storage, location)));
             case CONTAINS -> ok(out -> out.writeBoolean(storage.contains(location, granted(in, Right.SEE))));
-            case LINK -> ok(out -> out.writeBoolean(storage.link(location, granted(in, Right.WRITE), in.readBoolean())));
+            case LINK ->
+                ok(out -> out.writeBoolean(storage.link(location, granted(in, Right.WRITE), in.readBoolean())));
             case COPY -> ok(out -> storage.copy(location, granted(in, Right.WRITE), in.readBoolean(), () -> {}));
             case CRC32C -> ok(out -> out.writeLong(storage.crc32c(location, () -> {})));
         };
@@ -91,7 +93,8 @@ public final class StorageServer {
     /** The identity is taken after the head was read, and so vouches for it. */
     private void open(URI location, boolean withHead, DataOutputStream out) throws IOException {
         try (ObjectReader object = storage.open(location);
-                InputStream head = object.read(0, !withHead ? 0 : object.size() <= SMALL_BYTES ? SMALL_BYTES : HEAD_BYTES)) {
+                InputStream head =
+                        object.read(0, !withHead ? 0 : object.size() <= SMALL_BYTES ? SMALL_BYTES : HEAD_BYTES)) {
             byte[] bytes = head.readAllBytes();
             out.writeLong(object.size());
             out.writeUTF(object.identity());
@@ -116,7 +119,8 @@ public final class StorageServer {
                     }
                 }
             };
-            // A disk's error in mid-answer looks like a broken link. The client asks again from there, and learns it here.
+            // A disk's error in mid-answer looks like a broken link. The client asks again from there, and learns it
+            // here.
             range.mark(1);
             int unused = range.read();
             range.reset();

@@ -4,17 +4,16 @@ import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.LocalFiles;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.CRC32C;
-import java.io.DataOutputStream;
-import java.io.DataInputStream;
-import java.nio.file.NotDirectoryException;
 
 /**
  * What both ends agree on. A request is a POST to {@link StorageServer#PATH} whose body is an {@link Operation}'s name,
@@ -109,7 +108,8 @@ final class Wire {
     }
 
     static void writeFailure(DataOutputStream out, Exception failure) throws IOException {
-        String reason = failure instanceof IOException io ? LocalFiles.reason(io) : String.valueOf(failure.getMessage());
+        String reason =
+                failure instanceof IOException io ? LocalFiles.reason(io) : String.valueOf(failure.getMessage());
         out.writeUTF(kindOf(failure).name());
         out.writeUTF(failure instanceof FileSystemException named ? String.valueOf(named.getFile()) : "");
         out.writeUTF(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));

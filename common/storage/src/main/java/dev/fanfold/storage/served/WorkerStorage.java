@@ -12,6 +12,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * The storage of a worker whose coordinator serves its own. All goes through the coordinator but the worker's scratch
  * directory and what the two are known to {@linkplain Sharing share}. Input is always listed there, so that a plan has
