@@ -1,7 +1,7 @@
 package dev.fanfold.coordinator;
 
-import dev.fanfold.runtime.local.LocalSettings;
 import dev.fanfold.runtime.coordinator.CoordinatorSettings;
+import dev.fanfold.runtime.local.LocalSettings;
 import dev.fanfold.storage.Locations;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotBlank;

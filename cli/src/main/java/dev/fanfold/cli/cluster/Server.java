@@ -1,5 +1,9 @@
 package dev.fanfold.cli.cluster;
 
+import java.util.Objects;
+import java.util.jar.Attributes;
+import java.util.jar.Manifest;
+import java.util.jar.JarFile;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;
@@ -43,7 +47,7 @@ enum Server {
      * {@link Archiver} may now be waiting for the server.
      */
     List<String> command(Shell shell, List<String> arguments) {
-        Path jar = jar();
+        Path jar = jarOf(module);
         List<String> jvm = new ArrayList<>();
         jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         jvm.addAll(words(System.getProperty("fanfold.jvm")));
@@ -97,8 +101,15 @@ enum Server {
                 : List.of(options.strip().split("\\s+", -1));
     }
 
-    private Path jar() {
-        Path home = Path.of(System.getProperty("fanfold.home", ""));
+    static Path home() { return Path.of(System.getProperty("fanfold.home", "")); }
+
+/** Returns the jars that a program's manifest names. */
+static List<Path> librariesOf(Path jar) throws IOException {
+ try (JarFile file = new JarFile(jar.toFile(), false)) {
+  Manifest manifest = Objects.requireNonNullElseGet(file.getManifest(), Manifest::new);
+  return words(manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH)).stream().map(jar::resolveSibling).toList(); } }
+
+static Path jarOf(String module) { Path home = home();
         Path directory = Files.exists(home.resolve("pom.xml"))
                 ? home.resolve(module).resolve("target")
                 : home.resolve("libexec");
