@@ -12,7 +12,7 @@ public record HostWork(String host, long tasks, long bytesIn, long bytesOut, lon
     private static final double LIMITING_SHARE = 0.8;
 
     /** Any short job spends most of its time on a few round trips. */
-    private static final long TELLING_NANOS = 3_000_000_000L;
+    private static final long TELLING_NANOS = 10_000_000_000L;
 
     static HostWork none(String host) {
         return new HostWork(host, 0, 0, 0, 0, 0);
@@ -26,7 +26,8 @@ public record HostWork(String host, long tasks, long bytesIn, long bytesOut, lon
 
     /** Returns its line of a job's summary. */
     public String describe() {
-        String line = host + ": " + Units.count(tasks, "task") + ", " + Units.bytes(bytesIn) + " in, " + Units.bytes(bytesOut) + " out.";
+        if (bytesIn + bytesOut + tasks == 0) { return host + ": no tasks."; }
+String line = host + ": " + Units.count(tasks, "task") + ", " + Units.bytes(bytesIn) + " in, " + Units.bytes(bytesOut) + " out.";
         if (busyNanos < TELLING_NANOS || (double) linkNanos < LIMITING_SHARE * (double) busyNanos) {
             return line;
         }

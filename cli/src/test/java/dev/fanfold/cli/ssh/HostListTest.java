@@ -41,9 +41,9 @@ class HostListTest {
 
     @Test
     void theSummarySaysWhenTheLinkWasTheLimit() {
-        HostWork waited = HostWork.none("a").plus("1 " + (6 << 20) + " 0 4000000000 4100000000");
+        HostWork waited = HostWork.none("a").plus("1 " + (30 << 20) + " 0 20000000000 21000000000");
 
-        assertThat(waited.describe()).isEqualTo("a: 1 task, 6 MiB in, 0 bytes out. The link was the limit, at 1.5 MiB a second.");
-        assertThat(waited.plus("2 0 0 0 4000000000").describe()).isEqualTo("a: 3 tasks, 6 MiB in, 0 bytes out.");
+        assertThat(waited.describe()).isEqualTo("a: 1 task, 30 MiB in, 0 bytes out. The link was the limit, at 1.5 MiB a second.");
+        assertThat(waited.plus("2 0 0 0 9000000000").describe()).isEqualTo("a: 3 tasks, 30 MiB in, 0 bytes out.");
     }
 }
