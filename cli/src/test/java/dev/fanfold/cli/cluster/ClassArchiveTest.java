@@ -55,7 +55,8 @@ class ClassArchiveTest {
     @Test
     void theListHasNeitherUsersClassesNorTheLineThatAKillCutShort() throws IOException {
         Files.writeString(
-                archive.recording(), "a/Main id: 1\n@lambda-proxy a/Main run\nJob id: 2 super: 0 source: job.jar\na/Cu");
+                archive.recording(),
+                "a/Main id: 1\n@lambda-proxy a/Main run\nJob id: 2 super: 0 source: job.jar\na/Cu");
 
         assertThat(new Archiver(archive).keepRecording("a/Main")).isTrue();
         assertThat(archive.classList()).hasContent("a/Main\n@lambda-proxy a/Main run");
