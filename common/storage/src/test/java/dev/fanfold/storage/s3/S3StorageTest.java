@@ -100,10 +100,11 @@ class S3StorageTest extends StorageContract {
 
     @Test
     void anErrorThatLastsNamesTheObjectAndAbortsItsUpload() {
+        int parts = LARGE_BYTES / PartSizes.EQUAL.first() + 1;
         network.plan(
                 "PUT",
                 "partNumber",
-                Collections.nCopies(Clients.ATTEMPTS, SERVER_ERROR).toArray(FaultyHttp.Fault[]::new));
+                Collections.nCopies(parts * Clients.ATTEMPTS, SERVER_ERROR).toArray(FaultyHttp.Fault[]::new));
 
         assertThatThrownBy(() -> storage.writeAll(at("large"), randomBytes(LARGE_BYTES), true))
                 .hasMessage(at("large") + ": the store answered 500 (Oops)");
@@ -112,7 +113,8 @@ class S3StorageTest extends StorageContract {
     @Test
     void aCancelledWriterAbortsItsUpload() throws IOException {
         try (ObjectWriter writer = storage.create(at("large"), true)) {
-            writer.write(randomBytes(LARGE_BYTES));
+            // Before its fourth part, a writer waits for the first.
+            writer.write(randomBytes(3 * PartSizes.EQUAL.first() + 1));
             assertThat(unfinishedUploads()).hasSize(1);
             Thread.currentThread().interrupt();
         }
