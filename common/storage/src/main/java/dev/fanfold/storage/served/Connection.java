@@ -156,7 +156,8 @@ final class Connection implements Closeable {
         String status = readLine().replaceFirst("^HTTP/1\\.[01] (\\d{3}).*", "$1");
         bodyLeft = -1;
         reusable = true;
-        for (String line; !(line = readLine().toLowerCase(Locale.ROOT)).isEmpty(); ) {
+        for (String header = readLine(); !header.isEmpty(); header = readLine()) {
+            String line = header.toLowerCase(Locale.ROOT);
             String value = line.substring(line.indexOf(':') + 1).strip();
             if (line.startsWith("content-length:") && value.matches("\\d{1,18}")) {
                 bodyLeft = Long.parseLong(value);

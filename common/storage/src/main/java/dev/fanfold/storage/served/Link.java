@@ -41,13 +41,13 @@ final class Link {
     }
 
     /** An answer's whole body. */
-    record Answer(boolean succeeded, byte[] body) {
+    record Answer(boolean succeeded, DataInputStream body) {
         DataInputStream orThrow() throws IOException {
-            DataInputStream in = new DataInputStream(new ByteArrayInputStream(body));
+
             if (!succeeded) {
-                throw Wire.readFailure(in);
+                throw Wire.readFailure(body);
             }
-            return in;
+            return body;
         }
     }
 
@@ -108,9 +108,9 @@ final class Link {
 
     /** Reads the rest of an answer, and gives the connection back. */
     Answer rest(Connection connection, boolean succeeded) throws IOException {
-        Answer answer = new Answer(succeeded, connection.read(connection.bodyLeft()));
+        byte[] body = connection.read(connection.bodyLeft());
         give(connection);
-        return answer;
+        return new Answer(succeeded, new DataInputStream(new ByteArrayInputStream(body)));
     }
 
     /** Returns what to throw for a connection's failure that is not mended. It is never of a kind that blames a file. */
@@ -128,10 +128,11 @@ final class Link {
     }
 
     private Connection take(URI from) throws IOException {
-        for (Connection rested; (rested = poll()) != null; rested.close()) {
+        for (Connection rested = poll(); rested != null; rested = poll()) {
             if (rested.isFresh(LONGEST_REST)) {
                 return rested;
             }
+            rested.close();
         }
         return new Connection(from, address, traffic, timeout);
     }

@@ -1,6 +1,6 @@
 package dev.fanfold.storage.served;
 
-import dev.fanfold.storage.Background;
+import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.storage.ObjectWriter;
 import dev.fanfold.storage.served.Wire.Operation;
 import java.io.IOException;
@@ -61,7 +61,9 @@ final class ServedWriter extends ObjectWriter {
             open = link.start(request, started -> started);
             connection = open;
             keepingAlive = Connection.CLOCK.scheduleWithFixedDelay(
-                    () -> Background.start("keep-alive", this::keepAlive),
+                    () -> new DaemonThreads("keep-alive")
+                            .newThread(this::keepAlive)
+                            .start(),
                     KEEP_ALIVE_SECONDS,
                     KEEP_ALIVE_SECONDS,
                     TimeUnit.SECONDS);
@@ -83,15 +85,18 @@ final class ServedWriter extends ObjectWriter {
         open.send(frame, filled);
     }
 
-    /** If this fails, so does the writer's next use of the connection. */
-    private boolean keepAlive() throws IOException {
+    private void keepAlive() {
         synchronized (sending) {
             Connection open = connection;
-            if (open != null) {
+            if (open == null) {
+                return;
+            }
+            try {
                 open.send(new byte[Integer.BYTES], Integer.BYTES);
                 open.flush();
+            } catch (IOException theWriterFindsOut) {
+                open.close();
             }
-            return open != null;
         }
     }
 

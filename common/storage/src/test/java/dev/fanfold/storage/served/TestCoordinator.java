@@ -1,6 +1,7 @@
 package dev.fanfold.storage.served;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -9,6 +10,7 @@ import dev.fanfold.storage.Storages;
 import dev.fanfold.storage.Traffic;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -36,7 +38,7 @@ final class TestCoordinator implements AutoCloseable {
     volatile long longestAnswer = Long.MAX_VALUE;
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final HttpServer http = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    private final HttpServer http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     private final StorageServer server;
 
     TestCoordinator() throws IOException {
@@ -72,14 +74,16 @@ final class TestCoordinator implements AutoCloseable {
     }
 
     /** Breaks every connection, and waits until their requests have been given up. */
-    void stop() throws InterruptedException {
+    void stop() {
         http.stop(0);
         threads.shutdown();
-        assertThat(threads.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        assertThatCode(() -> assertThat(threads.awaitTermination(1, TimeUnit.MINUTES))
+                        .isTrue())
+                .doesNotThrowAnyException();
     }
 
     @Override
-    public void close() throws InterruptedException {
+    public void close() {
         client.close();
         stop();
     }
