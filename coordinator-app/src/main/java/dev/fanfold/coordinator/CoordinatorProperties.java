@@ -1,7 +1,6 @@
 package dev.fanfold.coordinator;
 
 import dev.fanfold.runtime.coordinator.CoordinatorSettings;
-import dev.fanfold.runtime.local.LocalSettings;
 import dev.fanfold.storage.Locations;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotBlank;
@@ -36,7 +35,8 @@ import org.springframework.validation.annotation.Validated;
 @ConfigurationProperties("fanfold")
 public record CoordinatorProperties(
         @NotNull Path directory,
-        @NotBlank String storage, @Nullable Path keptWork,
+        @NotBlank String storage,
+        @Nullable Path keptWork,
         @Nullable String token,
         @NotNull Path tokenFile,
 
@@ -82,8 +82,10 @@ public record CoordinatorProperties(
                 TypedLocations.resolve(Path.of("").toAbsolutePath().toUri(), storage));
     }
 
-/** Returns the directory that replaces the storage's own for kept work, if there is one. */
-public @Nullable URI keptRoot() { return keptWork == null ? null : Locations.asDirectory(keptWork.toUri()); }
+    /** Returns the directory that replaces the storage's own for kept work, if there is one. */
+    public @Nullable URI keptRoot() {
+        return keptWork == null ? null : Locations.asDirectory(keptWork.toUri());
+    }
 
     public CoordinatorSettings settings() {
         return new CoordinatorSettings(lease, limits.activeJobs(), history.scratch(), history.age(), history.jobs());

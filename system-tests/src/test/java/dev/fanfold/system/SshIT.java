@@ -1,5 +1,8 @@
 package dev.fanfold.system;
 
+import static dev.fanfold.system.harness.Waits.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.system.harness.Checkout;
@@ -18,14 +21,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.fanfold.system.harness.Waits.await;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Three real SSH hosts that share no files with the client. The last test kills one of them. */
 @EnabledIfEnvironmentVariable(named = SshHosts.ALLOWED, matches = "true")
@@ -61,14 +62,15 @@ class SshIT {
     void uselessHostsAreNamedAndTheOthersDoTheJob() throws Exception {
         Program run = hosts.fanfold("run", "wordcount", "books", hosts.named("down,refuses,nojava,a/1,a/1"));
 
-        assertThat(run.result()).isEqualTo(terminal.fanfold("run", "wordcount", "books").result());
+        assertThat(run.result())
+                .isEqualTo(terminal.fanfold("run", "wordcount", "books").result());
         assertThat(run.err())
                 .containsPattern("without down for now: .*Connection refused")
                 .containsPattern("without refuses: .*Permission denied")
                 .contains("without nojava: it has no Java")
                 .containsPattern("a: [1-9]\\d* tasks?, [1-9][\\d.]* KiB in");
         assertThat(hosts.on("a", "ls /tmp/home/.cache/fanfold/packages")).matches("\\p{XDigit}+");
-        assertThat(hosts.leftoversOn("a")).isEmpty();
+        awaitClean("a");
         assertThat(Trees.names(terminal.temporaryDirectory())).isEmpty();
     }
 
@@ -81,15 +83,19 @@ class SshIT {
         hosts.on("a", "touch /tmp/hold");
         Program killed = hosts.fanfold(job, hosts.named("a/1"));
         killed.reaches("has come to the held file", () -> isWaiting("a"));
-        assertThat(hosts.on("a", "ps -A -o args=")).contains("fanfold-worker-app.jar").doesNotContainPattern("\\p{XDigit}{8}-\\p{XDigit}{4}-");
+        assertThat(hosts.on("a", "ps -A -o args="))
+                .contains("fanfold-worker-app.jar")
+                .doesNotContainPattern("\\p{XDigit}{8}-\\p{XDigit}{4}-");
 
         killed.kill();
-        await("the host is clean").until(() -> hosts.leftoversOn("a").isEmpty());
+        awaitClean("a");
         hosts.on("a", "rm /tmp/hold /tmp/waiting");
-        JobStatus resumed = hosts.fanfold(job, "--resume", "--json", hosts.named("a/1")).summary();
+        JobStatus resumed =
+                hosts.fanfold(job, "--resume", "--json", hosts.named("a/1")).summary();
 
         assertThat(resumed.counters()).containsEntry(Counters.REUSED_UNITS, 9L);
-        terminal.fanfold("run", "each", "--command", command, "books", "-o", "fresh").exitsWith(0);
+        terminal.fanfold("run", "each", "--command", command, "books", "-o", "fresh")
+                .exitsWith(0);
         assertThat(contents("resumed")).isEqualTo(contents("fresh"));
     }
 
@@ -108,13 +114,22 @@ class SshIT {
         jobs.put("python", List.of("words.py", "--split-size", "20k"));
         List<Program> runs = new ArrayList<>();
         for (Map.Entry<String, List<String>> job : jobs.entrySet()) {
-            runs.add(hosts.fanfold("run", job.getValue(), "books", "--reducers", 3, "-o", job.getKey(), "--coordinator", "127.0.0.1:7420"));
+            runs.add(hosts.fanfold(
+                    "run",
+                    job.getValue(),
+                    "books",
+                    "--reducers",
+                    3,
+                    "-o",
+                    job.getKey(),
+                    "--coordinator",
+                    "127.0.0.1:7420"));
             cluster.reaches("has a command on each host", () -> isWaiting("a") && isWaiting("b") && isWaiting("c"));
         }
 
         hosts.kill("c");
         hosts.setLink("b", false);
-        await("the host that is cut off has ended its worker").until(() -> hosts.leftoversOn("b").isEmpty());
+        awaitClean("b");
         hosts.on("b", "rm /tmp/waiting");
         hosts.setLink("b", true);
         cluster.reaches("has a command on b again", () -> isWaiting("b"));
@@ -125,13 +140,20 @@ class SshIT {
             run.exitsWith(0);
         }
         for (Map.Entry<String, List<String>> job : jobs.entrySet()) {
-            terminal.fanfold("run", job.getValue(), "books", "--reducers", 3, "-o", job.getKey() + "-local").exitsWith(0);
+            terminal.fanfold("run", job.getValue(), "books", "--reducers", 3, "-o", job.getKey() + "-local")
+                    .exitsWith(0);
             assertThat(bytes(job.getKey())).isEqualTo(bytes(job.getKey() + "-local"));
         }
         assertThat(cluster.err()).contains("without b for now", "without c for now");
         cluster.signal("TERM");
         cluster.exitsWith(0);
-        assertThat(hosts.leftoversOn("a") + hosts.leftoversOn("b")).isEmpty();
+        awaitClean("a");
+        awaitClean("b");
+    }
+
+    private void awaitClean(String host) {
+        await(host + " has no process and no file of Fanfold's")
+                .until(() -> hosts.leftoversOn(host).isEmpty());
     }
 
     private boolean isWaiting(String host) throws Exception {
@@ -151,7 +173,8 @@ class SshIT {
     /** As {@link #bytes}, for outputs whose parts may be cut at other places. */
     private Map<String, String> contents(String output) throws IOException {
         Map<String, String> files = new TreeMap<>();
-        bytes(output).forEach((name, text) -> files.merge(name.replaceFirst("mr-out-\\d+", "parts"), text, String::concat));
+        bytes(output)
+                .forEach((name, text) -> files.merge(name.replaceFirst("mr-out-\\d+", "parts"), text, String::concat));
         files.keySet().removeAll(List.of("_SUCCESS", ".fanfold-files"));
         return files;
     }

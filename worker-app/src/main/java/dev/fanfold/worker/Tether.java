@@ -1,14 +1,15 @@
 package dev.fanfold.worker;
 
 import dev.fanfold.protocol.TaskResult;
+import dev.fanfold.runtime.worker.Watchdog;
 import dev.fanfold.storage.DaemonThreads;
+import dev.fanfold.storage.Traffic;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
-import dev.fanfold.runtime.worker.Watchdog;
-import dev.fanfold.storage.Traffic;
+
 /**
  * Ties a worker to the client that has started it over SSH. The client writes a line each second, and the worker ends
  * without them. The worker prints what it has done, for the job's summary.
@@ -36,15 +37,17 @@ class Tether {
             Semaphore pulses = new Semaphore(0);
             ThreadFactory threads = new DaemonThreads("tether");
             threads.newThread(() -> endAfter(() -> {
-                while (System.in.read() >= 0) {
-                    pulses.release();
-                }
-            })).start();
+                        while (System.in.read() >= 0) {
+                            pulses.release();
+                        }
+                    }))
+                    .start();
             threads.newThread(() -> endAfter(() -> {
-                while (pulses.tryAcquire(SILENCE_SECONDS, TimeUnit.SECONDS)) {
-                    pulses.drainPermits();
-                }
-            })).start();
+                        while (pulses.tryAcquire(SILENCE_SECONDS, TimeUnit.SECONDS)) {
+                            pulses.drainPermits();
+                        }
+                    }))
+                    .start();
         }
     }
 
@@ -62,7 +65,8 @@ class Tether {
         busySinceNanos = now;
         tasks += result instanceof TaskResult.Completed ? 1 : 0;
         if (TETHERED) {
-            System.out.println("fanfold-host did " + tasks + " " + traffic.bytesIn() + " " + traffic.bytesOut() + " " + traffic.busyNanos() + " " + busyNanos);
+            System.out.println("fanfold-host did " + tasks + " " + traffic.bytesIn() + " " + traffic.bytesOut() + " "
+                    + traffic.busyNanos() + " " + busyNanos);
         }
     }
 

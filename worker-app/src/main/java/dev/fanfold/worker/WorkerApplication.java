@@ -12,6 +12,6 @@ public class WorkerApplication {
     public static void main(String[] args) {
         Watchdog.adopt(Watchdog.Role.WORKER);
         Tether.hold();
-ProcessExit.run(WorkerApplication.class, args);
+        ProcessExit.run(WorkerApplication.class, args);
     }
 }

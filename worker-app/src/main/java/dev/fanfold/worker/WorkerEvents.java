@@ -24,9 +24,10 @@ class WorkerEvents implements WorkerListener {
 
     private final ProblemLog problems = new ProblemLog(log);
     private final Meter.MeterProvider<Timer> taskTimes;
-private final Tether tether;
+    private final Tether tether;
 
-    WorkerEvents(MeterRegistry meters, Tether tether) { this.tether = tether;
+    WorkerEvents(MeterRegistry meters, Tether tether) {
+        this.tether = tether;
         taskTimes = Timer.builder("fanfold.worker.tasks")
                 .description("How long attempts ran here")
                 .withRegistry(meters);
@@ -35,14 +36,14 @@ private final Tether tether;
     @Override
     public void started(AttemptId attempt) {
         tether.taskStarted();
-LogContext.enter(attempt);
+        LogContext.enter(attempt);
         log.debug("Started");
     }
 
     @Override
     public void finished(AttemptId attempt, TaskResult result, Duration took) {
         tether.taskEnded(result);
-String outcome = outcomeOf(result);
+        String outcome = outcomeOf(result);
         taskTimes.withTag("outcome", outcome).record(took);
         // A failure's message may quote a command line or a record, so it goes only to the coordinator.
         boolean routine = outcome.equals("completed") && took.compareTo(WORTH_A_LINE) < 0;

@@ -52,7 +52,8 @@ public final class CoordinatorClient {
         this(endpoint, Duration.ZERO, Duration.ZERO, notice -> {});
     }
 
-    public CoordinatorClient(Endpoint endpoint, Duration firstPatience, Duration laterPatience, Consumer<String> notices) {
+    public CoordinatorClient(
+            Endpoint endpoint, Duration firstPatience, Duration laterPatience, Consumer<String> notices) {
         this.endpoint = endpoint;
         this.transport = new Transport(endpoint, firstPatience, laterPatience, notices);
     }

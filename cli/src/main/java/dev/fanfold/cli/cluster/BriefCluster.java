@@ -1,33 +1,35 @@
 package dev.fanfold.cli.cluster;
 
-import dev.fanfold.runtime.kept.KeptWork;
-import dev.fanfold.storage.Locations;
-import dev.fanfold.storage.Privacy;
-import java.time.Instant;
 import dev.fanfold.cli.client.CoordinatorClient;
 import dev.fanfold.cli.client.Endpoint;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Signals;
 import dev.fanfold.cli.ssh.Hosts;
 import dev.fanfold.protocol.OutputSpec;
+import dev.fanfold.runtime.kept.KeptWork;
 import dev.fanfold.runtime.local.RunDirectory;
 import dev.fanfold.scheduler.JobRun;
 import dev.fanfold.storage.DaemonThreads;
+import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.Privacy;
 import dev.fanfold.storage.Storages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+
 /** A cluster for one job, in a directory that goes with it. It shares the user's kept work with local runs. */
 public final class BriefCluster implements AutoCloseable {
     /** These are meant for some other cluster. */
-    private static final Pattern FOREIGN = Pattern.compile("(SPRING|SERVER|MANAGEMENT)_.*|FANFOLD_(TOKEN|STORAGE|CA_CERT).*");
+    private static final Pattern FOREIGN =
+            Pattern.compile("(SPRING|SERVER|MANAGEMENT)_.*|FANFOLD_(TOKEN|STORAGE|CA_CERT).*");
 
     /** Long enough for a coordinator that has died to start again. */
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -44,7 +46,12 @@ public final class BriefCluster implements AutoCloseable {
         Map<String, String> environment = new HashMap<>(shell.environment());
         environment.keySet().removeIf(FOREIGN.asMatchPredicate());
         environment.put("FANFOLD_KEPT_WORK", shell.keptDirectory().toString());
-        new KeptWork(Storages.standard(), Locations.asDirectory(shell.keptDirectory().toUri()), Privacy.OWNER).all().sweepIfDue(Instant.now(), maxKeptBytes);
+        new KeptWork(
+                        Storages.standard(),
+                        Locations.asDirectory(shell.keptDirectory().toUri()),
+                        Privacy.OWNER)
+                .all()
+                .sweepIfDue(Instant.now(), maxKeptBytes);
         directory = RunDirectory.create(scratch, Storages.standard());
         cluster = new Cluster(shell.with(environment), directory.path().resolve("cluster"));
         supervisor = new DaemonThreads("cluster").newThread(() -> supervise(hosts));

@@ -12,10 +12,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import java.util.zip.CRC32;
 
 /**
@@ -33,13 +29,13 @@ record ClassArchive(Path directory, String version) {
         StringBuilder inputs = new StringBuilder(String.join(" ", jvmOptions));
         describe(Path.of(System.getProperty("java.home"), "lib", "modules"), inputs);
         describe(jar, inputs);
-        for (Path library : Server.librariesOf(jar)) { describe(library, inputs); }
+        for (Path library : Server.librariesOf(jar)) {
+            describe(library, inputs);
+        }
         CRC32 checksum = new CRC32();
         checksum.update(inputs.toString().getBytes(UTF_8));
         return new ClassArchive(directory, Long.toHexString(checksum.getValue()));
     }
-
-
 
     private static void describe(Path path, StringBuilder inputs) {
         File file = path.toFile();

@@ -1,6 +1,5 @@
 package dev.fanfold.cli.cluster;
 
-import java.util.UUID;
 import dev.fanfold.cli.client.CoordinatorClient;
 import dev.fanfold.cli.client.Endpoint;
 import dev.fanfold.cli.command.CommandException;
@@ -12,6 +11,7 @@ import dev.fanfold.cli.ssh.Services;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,9 +20,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.net.Socket;
+
 /** A broker, a coordinator and workers, which all start at once. One thread starts, awaits and supervises them. */
 final class Cluster implements AutoCloseable {
     private static final String STORAGE_TOKEN = "FANFOLD_STORAGE_TOKEN";
@@ -52,18 +53,27 @@ final class Cluster implements AutoCloseable {
     void start(int port, @Nullable Hosts others) throws IOException {
         int httpPort = port != 0 ? port : reservePort();
         int brokerPort = namesRealBroker(shell) ? 0 : startBroker();
-        environment.putIfAbsent("FANFOLD_STORAGE", directory.root().resolve("storage").toString());
+        environment.putIfAbsent(
+                "FANFOLD_STORAGE", directory.root().resolve("storage").toString());
         if (others != null) {
             environment.put(STORAGE_TOKEN, UUID.randomUUID().toString());
         }
-        supervisor.start(List.of(springMember("coordinator", Server.COORDINATOR, List.of("--server.port=" + httpPort, "--fanfold.directory=" + directory.root()))));
+        supervisor.start(List.of(springMember(
+                "coordinator",
+                Server.COORDINATOR,
+                List.of("--server.port=" + httpPort, "--fanfold.directory=" + directory.root()))));
         // Workers need no database, and could not all listen on one port.
         environment.keySet().removeIf(name -> name.startsWith("SPRING_DATASOURCE_") || name.equals("SERVER_PORT"));
         if (others != null) {
             hosts = others;
             Map<String, String> secrets = new HashMap<>(environment);
             secrets.keySet().retainAll(List.of(STORAGE_TOKEN, "SPRING_RABBITMQ_USERNAME", "SPRING_RABBITMQ_PASSWORD"));
-            others.start(new Services(brokerPort, httpPort, secrets), Server.home(), workerJars(), directory.packageFile(), directory::log);
+            others.start(
+                    new Services(brokerPort, httpPort, secrets),
+                    Server.home(),
+                    workerJars(),
+                    directory.packageFile(),
+                    directory::log);
         }
     }
 
@@ -79,7 +89,8 @@ final class Cluster implements AutoCloseable {
                     "--fanfold.worker.slots=" + slotCount,
                     "--fanfold.directory=" + directory.root().resolve("workers").resolve(name)));
             if (memory != null || shell.variable("FANFOLD_WORKER_MEMORY") == null) {
-                arguments.add("--fanfold.worker.memory=" + (memory != null ? memory : MemoryBudget.defaultBytes(slotCount * count) / count));
+                arguments.add("--fanfold.worker.memory="
+                        + (memory != null ? memory : MemoryBudget.defaultBytes(slotCount * count) / count));
             }
             team.add(springMember(name, Server.WORKER, arguments));
         }
@@ -89,7 +100,8 @@ final class Cluster implements AutoCloseable {
     /** Returns the coordinator once it can run jobs, or null if asked to stop first. */
     @Nullable
     Endpoint awaitReady() throws IOException, InterruptedException {
-        if (!supervisor.await(() -> hasWorkersToCome() && directory.urlFile().toFile().length() > 0)) {
+        if (!supervisor.await(
+                () -> hasWorkersToCome() && directory.urlFile().toFile().length() > 0)) {
             return null;
         }
         URI url = URI.create(Files.readString(directory.urlFile()).strip());
@@ -114,7 +126,8 @@ final class Cluster implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (directory; supervisor) {
+        try (directory;
+                supervisor) {
             if (hosts != null) {
                 hosts.close();
             }
@@ -122,13 +135,15 @@ final class Cluster implements AutoCloseable {
     }
 
     private static Map<String, Path> workerJars() throws IOException {
- Map<String, Path> jars = new HashMap<>();
- for (Path program : List.of(Server.jarOf("cli"), Server.jarOf("worker-app"))) {
-  jars.put(program.getFileName().toString(), program);
-  Server.librariesOf(program).forEach(library -> jars.put("lib/" + library.getFileName(), library)); }
- return jars; }
+        Map<String, Path> jars = new HashMap<>();
+        for (Path program : List.of(Server.jarOf("cli"), Server.jarOf("worker-app"))) {
+            jars.put(program.getFileName().toString(), program);
+            Server.librariesOf(program).forEach(library -> jars.put("lib/" + library.getFileName(), library));
+        }
+        return jars;
+    }
 
-private boolean hasWorkersToCome() {
+    private boolean hasWorkersToCome() {
         if (hosts != null && workers == 0 && hosts.haveAllFailed()) {
             throw new CommandException(ExitStatus.UNREACHABLE, "No host of --ssh can be used.");
         }
@@ -136,14 +151,18 @@ private boolean hasWorkersToCome() {
     }
 
     private boolean areGathered(List<String> taking) {
-        return taking.size() >= (hosts == null ? workers : Math.max(1, workers)) && (hosts == null || hosts.areGathered(taking));
+        return taking.size() >= (hosts == null ? workers : Math.max(1, workers))
+                && (hosts == null || hosts.areGathered(taking));
     }
 
     private int startBroker() throws IOException {
         int port = reservePort();
         environment.put("SPRING_RABBITMQ_USERNAME", "fanfold");
         environment.put("SPRING_RABBITMQ_PASSWORD", UUID.randomUUID().toString());
-        supervisor.start(List.of(member("broker", Server.BROKER, List.of(Integer.toString(port), directory.brokerPortFile().toString()))));
+        supervisor.start(List.of(member(
+                "broker",
+                Server.BROKER,
+                List.of(Integer.toString(port), directory.brokerPortFile().toString()))));
         environment.put("SPRING_RABBITMQ_HOST", "127.0.0.1");
         environment.put("SPRING_RABBITMQ_PORT", Integer.toString(port));
         return port;
@@ -167,6 +186,11 @@ private boolean hasWorkersToCome() {
     }
 
     private Member member(String name, Server server, List<String> arguments) {
-        return new Member(name, () -> server.command(shell, arguments), Map.copyOf(environment), directory.log(name), directory.pidFile(name));
+        return new Member(
+                name,
+                () -> server.command(shell, arguments),
+                Map.copyOf(environment),
+                directory.log(name),
+                directory.pidFile(name));
     }
 }

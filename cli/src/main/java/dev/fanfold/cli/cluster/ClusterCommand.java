@@ -1,8 +1,5 @@
 package dev.fanfold.cli.cluster;
 
-import dev.fanfold.cli.command.Printable;
-import dev.fanfold.cli.ssh.Hosts;
-import dev.fanfold.cli.ssh.SshOptions;
 import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.client.CoordinatorClient;
 import dev.fanfold.cli.client.Endpoint;
@@ -10,38 +7,33 @@ import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Option;
+import dev.fanfold.cli.command.Printable;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Signals.Signal;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
 import dev.fanfold.cli.report.Json;
-import dev.fanfold.cli.command.MemoryBudget;
+import dev.fanfold.cli.ssh.Hosts;
+import dev.fanfold.cli.ssh.SshOptions;
 import dev.fanfold.runtime.Units;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** {@code fanfold cluster}: a broker, a coordinator and workers, as processes on this machine. */
 public final class ClusterCommand extends Command {
     private static final int DEFAULT_PORT = 7420;
     private static final int DEFAULT_WORKERS = 2;
-    
 
-    private final Option<Integer> workers =
-            syntax.option("--workers N", Values.integer(0, 256), "Worker processes here (" + DEFAULT_WORKERS + ", or none with --ssh).");
+    private final Option<Integer> workers = syntax.option(
+            "--workers N",
+            Values.integer(0, 256),
+            "Worker processes here (" + DEFAULT_WORKERS + ", or none with --ssh).");
     private final Option<Integer> slots = syntax.option(
             "--slots N", Values.integer(1, 1024), "Tasks at once on each worker (its share of the cores).");
     private final Option<Long> memory = syntax.option(
@@ -66,26 +58,42 @@ public final class ClusterCommand extends Command {
         syntax.examples("cluster --workers 3", "cluster --ssh a,b,c", "cluster --port 0 --dir /tmp/trial");
     }
 
-@Override
-public ExitStatus execute() throws IOException, InterruptedException {
- Path root = dir.isGiven() ? shell.resolve(dir.get()).normalize() : shell.defaultClusterDirectory();
- Map<String, String> environment = new HashMap<>(shell.environment());
- if (syntax.isQuiet()) { environment.put("LOGGING_LEVEL_ROOT", "warn"); }
- if (syntax.isVerbose()) { environment.put("LOGGING_LEVEL_DEV_FANFOLD", "debug"); }
- if (ssh.isGiven() && Cluster.namesRealBroker(shell)) { throw syntax.refuse("--ssh uses the embedded broker. Unset SPRING_RABBITMQ_*, or start the workers yourself."); }
- Hosts hosts = ssh.isGiven() ? ssh.hosts(slots.orNull(), memory.orNull(), notice -> shell.err().println(Printable.lines(notice))) : null;
- try (Cluster cluster = new Cluster(shell.with(environment), root)) {
-  checkPortIsFree();
-  for (Signal signal : Signal.values()) { shell.signals().handle(signal, cluster::requestStop); }
-  tell("Starting a coordinator and " + Units.count(workerCount() + (hosts == null ? 0 : hosts.count()), "worker") + " in " + root);
-  cluster.start(port.or(DEFAULT_PORT), hosts);
-  cluster.addWorkers(workerCount(), slots.orNull(), memory.orNull());
-  Endpoint endpoint = cluster.awaitReady();
-  if (endpoint != null) { announce(new CoordinatorClient(endpoint).url(), cluster.tokenFile()); cluster.supervise(); }
-  tell("Stopping. Unfinished jobs go on at the next start.");
- }
- return ExitStatus.SUCCESS;
-}
+    @Override
+    public ExitStatus execute() throws IOException, InterruptedException {
+        Path root = dir.isGiven() ? shell.resolve(dir.get()).normalize() : shell.defaultClusterDirectory();
+        Map<String, String> environment = new HashMap<>(shell.environment());
+        if (syntax.isQuiet()) {
+            environment.put("LOGGING_LEVEL_ROOT", "warn");
+        }
+        if (syntax.isVerbose()) {
+            environment.put("LOGGING_LEVEL_DEV_FANFOLD", "debug");
+        }
+        if (ssh.isGiven() && Cluster.namesRealBroker(shell)) {
+            throw syntax.refuse(
+                    "--ssh uses the embedded broker. Unset SPRING_RABBITMQ_*, or start the workers yourself.");
+        }
+        Hosts hosts = ssh.isGiven()
+                ? ssh.hosts(
+                        slots.orNull(), memory.orNull(), notice -> shell.err().println(Printable.lines(notice)))
+                : null;
+        try (Cluster cluster = new Cluster(shell.with(environment), root)) {
+            checkPortIsFree();
+            for (Signal signal : Signal.values()) {
+                shell.signals().handle(signal, cluster::requestStop);
+            }
+            tell("Starting a coordinator and "
+                    + Units.count(workerCount() + (hosts == null ? 0 : hosts.count()), "worker") + " in " + root);
+            cluster.start(port.or(DEFAULT_PORT), hosts);
+            cluster.addWorkers(workerCount(), slots.orNull(), memory.orNull());
+            Endpoint endpoint = cluster.awaitReady();
+            if (endpoint != null) {
+                announce(new CoordinatorClient(endpoint).url(), cluster.tokenFile());
+                cluster.supervise();
+            }
+            tell("Stopping. Unfinished jobs go on at the next start.");
+        }
+        return ExitStatus.SUCCESS;
+    }
 
     private void tell(String notice) {
         if (!syntax.isQuiet()) {
@@ -106,18 +114,6 @@ public ExitStatus execute() throws IOException, InterruptedException {
                     + ". Choose another with --port, or any free one with --port 0.");
         }
     }
-
-
-
-
-
-
-
-
-
-
-
-
 
     private void announce(URI url, Path defaultTokenFile) throws IOException {
         String named = shell.variable("FANFOLD_TOKEN_FILE");

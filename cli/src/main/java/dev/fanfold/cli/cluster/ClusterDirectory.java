@@ -52,8 +52,10 @@ final class ClusterDirectory implements AutoCloseable {
         return root.resolve("run/broker.port");
     }
 
-/** Returns where the package for other hosts is put together. */
-Path packageFile() { return root.resolve("run/package.tar"); }
+    /** Returns where the package for other hosts is put together. */
+    Path packageFile() {
+        return root.resolve("run/package.tar");
+    }
 
     Path log(String member) {
         return root.resolve("logs/" + member + ".log");
@@ -73,6 +75,6 @@ Path packageFile() { return root.resolve("run/package.tar"); }
     private void forgetLastRun() throws IOException {
         Files.deleteIfExists(urlFile());
         Files.deleteIfExists(brokerPortFile());
-Files.deleteIfExists(packageFile());
+        Files.deleteIfExists(packageFile());
     }
 }

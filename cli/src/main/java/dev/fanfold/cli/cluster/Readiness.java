@@ -1,14 +1,14 @@
 package dev.fanfold.cli.cluster;
 
-import dev.fanfold.scheduler.status.WorkerStatus;
-import java.util.List;
-import java.util.function.Predicate;
 import dev.fanfold.cli.client.CoordinatorClient;
 import dev.fanfold.cli.client.JobWatcher;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
+import dev.fanfold.scheduler.status.WorkerStatus;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLException;
 
 /** Holds once the coordinator is ready and its workers take tasks. When that takes long, it says what is missing. */
@@ -22,7 +22,11 @@ final class Readiness implements Supervisor.Condition {
     private long complainAtNanos = System.nanoTime() + PATIENCE.toNanos();
 
     /** {@code areGathered} is given the ids of the workers that take tasks. */
-Readiness(CoordinatorClient client, Predicate<List<String>> areGathered, ClusterDirectory directory, PrintStream messages) {
+    Readiness(
+            CoordinatorClient client,
+            Predicate<List<String>> areGathered,
+            ClusterDirectory directory,
+            PrintStream messages) {
         this.client = client;
         this.areGathered = areGathered;
         this.directory = directory;
@@ -33,7 +37,10 @@ Readiness(CoordinatorClient client, Predicate<List<String>> areGathered, Cluster
     public boolean holds() throws InterruptedException {
         try {
             if (client.isReady()) {
-                return areGathered.test(client.workers().stream().filter(JobWatcher::takesTasks).map(WorkerStatus::id).toList())
+                return areGathered.test(client.workers().stream()
+                                .filter(JobWatcher::takesTasks)
+                                .map(WorkerStatus::id)
+                                .toList())
                         || waitFor("the workers to join", "*");
             }
         } catch (CommandException e) {

@@ -1,9 +1,5 @@
 package dev.fanfold.cli.cluster;
 
-import java.util.Objects;
-import java.util.jar.Attributes;
-import java.util.jar.Manifest;
-import java.util.jar.JarFile;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Shell;
@@ -12,6 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -101,15 +101,22 @@ enum Server {
                 : List.of(options.strip().split("\\s+", -1));
     }
 
-    static Path home() { return Path.of(System.getProperty("fanfold.home", "")); }
+    static Path home() {
+        return Path.of(System.getProperty("fanfold.home", ""));
+    }
 
-/** Returns the jars that a program's manifest names. */
-static List<Path> librariesOf(Path jar) throws IOException {
- try (JarFile file = new JarFile(jar.toFile(), false)) {
-  Manifest manifest = Objects.requireNonNullElseGet(file.getManifest(), Manifest::new);
-  return words(manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH)).stream().map(jar::resolveSibling).toList(); } }
+    /** Returns the jars that a program's manifest names. */
+    static List<Path> librariesOf(Path jar) throws IOException {
+        try (JarFile file = new JarFile(jar.toFile(), false)) {
+            Manifest manifest = Objects.requireNonNullElseGet(file.getManifest(), Manifest::new);
+            return words(manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH)).stream()
+                    .map(jar::resolveSibling)
+                    .toList();
+        }
+    }
 
-static Path jarOf(String module) { Path home = home();
+    static Path jarOf(String module) {
+        Path home = home();
         Path directory = Files.exists(home.resolve("pom.xml"))
                 ? home.resolve(module).resolve("target")
                 : home.resolve("libexec");

@@ -12,6 +12,7 @@ import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,8 +90,16 @@ public final class ServerCommand extends Command {
             }
             arguments.add(argument);
         }
-        shell.println(
-                server.command(shell, arguments).stream().map(Printable::quoted).collect(joining(" ")));
+        shell.println(server.command(withAllCompilers(), arguments).stream()
+                .map(Printable::quoted)
+                .collect(joining(" ")));
         return ExitStatus.EXEC;
+    }
+
+    /** A coordinator of its own may serve storage over TLS, whose ciphers only the optimising compiler makes fast. */
+    private Shell withAllCompilers() {
+        Map<String, String> environment = new HashMap<>(shell.environment());
+        environment.merge("FANFOLD_JAVA_OPTS", "-XX:TieredStopAtLevel=4", (users, ours) -> ours + " " + users);
+        return shell.with(environment);
     }
 }

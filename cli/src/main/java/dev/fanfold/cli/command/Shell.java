@@ -41,7 +41,9 @@ public record Shell(
                 new ProcessSignals());
     }
 
-public Shell with(Map<String, String> variables) { return new Shell(in, out, err, terminal, workingDirectory, variables, signals); }
+    public Shell with(Map<String, String> variables) {
+        return new Shell(in, out, err, terminal, workingDirectory, variables, signals);
+    }
 
     /** Returns an environment variable. An empty one counts as absent. */
     public @Nullable String variable(String name) {

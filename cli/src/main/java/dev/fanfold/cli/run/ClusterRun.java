@@ -1,6 +1,5 @@
 package dev.fanfold.cli.run;
 
-import org.apache.commons.io.function.IOBiConsumer;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -42,6 +41,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOBiConsumer;
 
 /**
  * Runs a job on a cluster. Ctrl-C or a closed standard output cancels it; any other end of this process leaves it running. The work is done on a
@@ -61,7 +61,7 @@ final class ClusterRun extends Staging {
 
     private final CompletableFuture<String> jobId = new CompletableFuture<>();
     private IOBiConsumer<JobStatus, JobSpec> onSubmission = this::announce;
-private volatile boolean ended;
+    private volatile boolean ended;
     private volatile boolean earlier;
 
     /** {@code warnings} takes what must be told even to a user who has asked for quiet. */
@@ -74,11 +74,15 @@ private volatile boolean ended;
     }
 
     /** Names what to do once the job is accepted, in place of saying where it runs. */
-void onSubmission(IOBiConsumer<JobStatus, JobSpec> action) { onSubmission = action; }
+    void onSubmission(IOBiConsumer<JobStatus, JobSpec> action) {
+        onSubmission = action;
+    }
 
-private void announce(JobStatus job, JobSpec spec) { reporter.notice("Job " + job.id() + " on " + client.url()); }
+    private void announce(JobStatus job, JobSpec spec) {
+        reporter.notice("Job " + job.id() + " on " + client.url());
+    }
 
-/** Returns the job once it is accepted if {@code detach}, and otherwise once its result is printed. */
+    /** Returns the job once it is accepted if {@code detach}, and otherwise once its result is printed. */
     JobStatus run(JobRequest request, boolean detach) throws InterruptedException {
         FutureTask<JobStatus> work = new FutureTask<>(() -> {
             JobSpec spec = stage(request);

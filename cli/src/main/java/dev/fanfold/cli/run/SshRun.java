@@ -13,6 +13,7 @@ import dev.fanfold.scheduler.status.JobStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+
 /** Runs a job on a cluster that it starts on the hosts of {@code --ssh}, and ends with the job. */
 final class SshRun {
     private final Shell shell;

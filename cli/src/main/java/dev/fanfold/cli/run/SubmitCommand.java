@@ -1,15 +1,12 @@
 package dev.fanfold.cli.run;
 
-import dev.fanfold.cli.ssh.HostWork;
-import dev.fanfold.cli.ssh.Hosts;
-import dev.fanfold.cli.ssh.SshOptions;
-import dev.fanfold.cli.command.MemoryBudget;
 import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.cli.client.CoordinatorClient.Submitted;
 import dev.fanfold.cli.client.CoordinatorOptions;
 import dev.fanfold.cli.command.Command;
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
+import dev.fanfold.cli.command.MemoryBudget;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Printable;
 import dev.fanfold.cli.command.Shell;
@@ -21,6 +18,9 @@ import dev.fanfold.cli.report.Outcome;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.cli.report.Summary;
 import dev.fanfold.cli.report.Summary.Detail;
+import dev.fanfold.cli.ssh.HostWork;
+import dev.fanfold.cli.ssh.Hosts;
+import dev.fanfold.cli.ssh.SshOptions;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.runtime.kept.KeptRuns;
 import dev.fanfold.runtime.local.LocalSettings;
@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
 abstract class SubmitCommand extends Command {
     final JobOptions options = new JobOptions(shell, syntax);
 
-    private final Option<Integer> threads =
-            syntax.option("--threads N", Values.integer(1, 4096), "Tasks at once, here or on each host of --ssh (all cores).");
+    private final Option<Integer> threads = syntax.option(
+            "--threads N", Values.integer(1, 4096), "Tasks at once, here or on each host of --ssh (all cores).");
     private final Option<Long> memory = syntax.option(
             "--memory SIZE",
             Values.size(1, Long.MAX_VALUE),
@@ -47,7 +47,7 @@ abstract class SubmitCommand extends Command {
             syntax.option("--scratch DIR", Parsers::path, "Local runs: where to spill (TMPDIR, or /tmp).");
     private final CoordinatorOptions coordinator = new CoordinatorOptions(shell, syntax);
     private final SshOptions ssh = new SshOptions(shell, syntax);
-private final Option<Boolean> local = syntax.flag("--local", "Run here although FANFOLD_COORDINATOR is set.");
+    private final Option<Boolean> local = syntax.flag("--local", "Run here although FANFOLD_COORDINATOR is set.");
     private final Option<Boolean> detach = syntax.flag("--detach", "Print the job's id, and do not wait for it.");
     private final Option<String> joblog =
             syntax.option("--joblog FILE", Parsers::path, "Local runs: write each command's status and time there.");
@@ -72,14 +72,15 @@ private final Option<Boolean> local = syntax.flag("--local", "Run here although 
         JobStatus job;
         boolean earlier = false;
         boolean resumable;
-List<HostWork> hostWork = List.of();
+        List<HostWork> hostWork = List.of();
         try (Reporter reporter = new Reporter(shell, title(), syntax.isQuiet() || json.isGiven())) {
             if (ssh.isGiven()) {
- Hosts hosts = hosts(reporter);
- job = new SshRun(shell, hosts, reporter).run(request, localScratch(), maxKeptBytes());
- hostWork = hosts.work();
- resumable = ClusterRun.hasFinishedTasks(job);
- } else if (runsOnCluster()) { ClusterRun run = onCluster(reporter);
+                Hosts hosts = hosts(reporter);
+                job = new SshRun(shell, hosts, reporter).run(request, localScratch(), maxKeptBytes());
+                hostWork = hosts.work();
+                resumable = ClusterRun.hasFinishedTasks(job);
+            } else if (runsOnCluster()) {
+                ClusterRun run = onCluster(reporter);
                 job = run.run(request, detach.isGiven());
                 earlier = run.isEarlier();
                 resumable = ClusterRun.hasFinishedTasks(job);
@@ -103,8 +104,10 @@ List<HostWork> hostWork = List.of();
         if (!summary.isEmpty()) {
             shell.err().println(summary);
         }
-        if (!json.isGiven() && !syntax.isQuiet() && job.state() == JobState.SUCCEEDED) { hostWork.forEach(work -> shell.err().println("  " + work.describe())); }
-if (!json.isGiven() && resumable && job.state() != JobState.SUCCEEDED) {
+        if (!json.isGiven() && !syntax.isQuiet() && job.state() == JobState.SUCCEEDED) {
+            hostWork.forEach(work -> shell.err().println("  " + work.describe()));
+        }
+        if (!json.isGiven() && resumable && job.state() != JobState.SUCCEEDED) {
             shell.err().println(LocalRun.HOW_TO_RESUME);
         }
         if (!json.isGiven() && runsOnCluster() && missesAnInputThatIsHere(job, request)) {
@@ -134,13 +137,19 @@ if (!json.isGiven() && resumable && job.state() != JobState.SUCCEEDED) {
     }
 
     /** A host that is missing is told of even to a user who has asked for quiet. */
-private Hosts hosts(Reporter reporter) {
- for (Option<?> option : List.of(local, detach, joblog)) { if (option.isGiven()) { throw syntax.refuse(option.name() + " and --ssh exclude each other."); } }
- if (coordinator.isOnCommandLine()) { throw syntax.refuse("--coordinator and --ssh exclude each other."); }
- return ssh.hosts(threads.orNull(), memory.orNull(), reporter::passOn);
-}
+    private Hosts hosts(Reporter reporter) {
+        for (Option<?> option : List.of(local, detach, joblog)) {
+            if (option.isGiven()) {
+                throw syntax.refuse(option.name() + " and --ssh exclude each other.");
+            }
+        }
+        if (coordinator.isOnCommandLine()) {
+            throw syntax.refuse("--coordinator and --ssh exclude each other.");
+        }
+        return ssh.hosts(threads.orNull(), memory.orNull(), reporter::passOn);
+    }
 
-private ClusterRun onCluster(Reporter reporter) throws IOException {
+    private ClusterRun onCluster(Reporter reporter) throws IOException {
         if (joblog.isGiven()) {
             throw syntax.refuse("--joblog is for local runs. On a cluster, see 'fanfold logs'.");
         }
@@ -160,17 +169,14 @@ private ClusterRun onCluster(Reporter reporter) throws IOException {
         int threadCount = threads.or(Runtime.getRuntime().availableProcessors());
         long memoryBytes =
                 memory.isGiven() ? MemoryBudget.checked(memory.get()) : MemoryBudget.defaultBytes(threadCount);
-        return new LocalSettings(
-                threadCount,
-                memoryBytes,
-                localScratch(),
-                shell.keptDirectory(),
-                maxKeptBytes());
+        return new LocalSettings(threadCount, memoryBytes, localScratch(), shell.keptDirectory(), maxKeptBytes());
     }
 
-    private Path localScratch() { return scratch.isGiven() ? shell.resolve(scratch.get()) : shell.temporaryDirectory(); }
+    private Path localScratch() {
+        return scratch.isGiven() ? shell.resolve(scratch.get()) : shell.temporaryDirectory();
+    }
 
-private long maxKeptBytes() {
+    private long maxKeptBytes() {
         String size = shell.variable("FANFOLD_KEPT_SIZE");
         try {
             return size == null

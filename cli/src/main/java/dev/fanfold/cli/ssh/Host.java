@@ -8,6 +8,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** Keeps a worker on one machine, by connecting again whenever its session ends. Thread-safe. */
 final class Host {
     private static final long FIRST_PAUSE_MILLIS = 250;
@@ -49,7 +50,9 @@ final class Host {
             for (Session next; (next = connect(connector)) != null; ) {
                 long began = System.nanoTime();
                 Session.End end = next.run(line -> append(log, line));
-                pauseMillis = System.nanoTime() - began > HEALTHY_NANOS ? FIRST_PAUSE_MILLIS : Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+                pauseMillis = System.nanoTime() - began > HEALTHY_NANOS
+                        ? FIRST_PAUSE_MILLIS
+                        : Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
                 fail(end);
                 if (end.hopeless()) {
                     return;
@@ -92,14 +95,21 @@ final class Host {
         }
         session = null;
         if (!stopped && !end.cause().equals(failure)) {
-            notices.accept("Going on without " + work.host() + (end.hopeless() ? ": " : " for now: ") + end.cause().strip());
+            notices.accept("Going on without " + work.host() + (end.hopeless() ? ": " : " for now: ")
+                    + end.cause().strip());
         }
         failure = end.cause();
     }
 
     private static void append(Path log, String line) {
         try {
-            Files.writeString(log, line + "\n", StandardOpenOption.CREATE, log.toFile().length() < MAX_LOG_BYTES ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
+            Files.writeString(
+                    log,
+                    line + "\n",
+                    StandardOpenOption.CREATE,
+                    log.toFile().length() < MAX_LOG_BYTES
+                            ? StandardOpenOption.APPEND
+                            : StandardOpenOption.TRUNCATE_EXISTING);
         } catch (IOException e) {
             // A log is not worth the host.
         }

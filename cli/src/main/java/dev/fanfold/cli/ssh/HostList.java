@@ -1,5 +1,7 @@
 package dev.fanfold.cli.ssh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Printable;
 import dev.fanfold.cli.command.Shell;
@@ -13,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The hosts that {@code --ssh} names. */
 final class HostList {
     static final String THIS_MACHINE = ":";
@@ -74,12 +76,15 @@ final class HostList {
         String destination = hasSlots ? limited.group("host") : typed;
         Integer slots = hasSlots ? Integer.valueOf(limited.group("slots")) : null;
         if (!DESTINATION.matcher(destination).matches() || (slots != null && (slots < 1 || slots > MAX_SLOTS))) {
-            throw CommandException.usage("--ssh: '" + Printable.lines(typed) + "' is not HOST, USER@HOST or : with an optional /SLOTS from 1 to " + MAX_SLOTS + ".");
+            throw CommandException.usage("--ssh: '" + Printable.lines(typed)
+                    + "' is not HOST, USER@HOST or : with an optional /SLOTS from 1 to " + MAX_SLOTS + ".");
         }
         if (earlier.size() == MAX_HOSTS) {
             throw CommandException.usage("--ssh takes at most " + MAX_HOSTS + " hosts.");
         }
-        String plain = destination.equals(THIS_MACHINE) ? "local" : destination.replaceFirst("^(ssh://)?(.*@)?", "").replaceAll("[^\\w.-]", "_");
+        String plain = destination.equals(THIS_MACHINE)
+                ? "local"
+                : destination.replaceFirst("^(ssh://)?(.*@)?", "").replaceAll("[^\\w.-]", "_");
         String stem = plain.substring(0, Math.min(plain.length(), 80));
         Set<String> taken = earlier.stream().map(Entry::name).collect(Collectors.toSet());
         String name = stem;

@@ -2,6 +2,7 @@ package dev.fanfold.cli.ssh;
 
 import dev.fanfold.runtime.Units;
 import java.util.Arrays;
+
 /**
  * What a host has done.
  *
@@ -20,14 +21,19 @@ public record HostWork(String host, long tasks, long bytesIn, long bytesOut, lon
 
     /** Returns this with the figures that a worker has printed added to it. */
     HostWork plus(String figures) {
-        long[] more = Arrays.stream(figures.split(" ", -1)).mapToLong(Long::parseLong).toArray();
-        return new HostWork(host, tasks + more[0], bytesIn + more[1], bytesOut + more[2], linkNanos + more[3], busyNanos + more[4]);
+        long[] more =
+                Arrays.stream(figures.split(" ", -1)).mapToLong(Long::parseLong).toArray();
+        return new HostWork(
+                host, tasks + more[0], bytesIn + more[1], bytesOut + more[2], linkNanos + more[3], busyNanos + more[4]);
     }
 
     /** Returns its line of a job's summary. */
     public String describe() {
-        if (bytesIn + bytesOut + tasks == 0) { return host + ": no tasks."; }
-String line = host + ": " + Units.count(tasks, "task") + ", " + Units.bytes(bytesIn) + " in, " + Units.bytes(bytesOut) + " out.";
+        if (bytesIn + bytesOut + tasks == 0) {
+            return host + ": no tasks.";
+        }
+        String line = host + ": " + Units.count(tasks, "task") + ", " + Units.bytes(bytesIn) + " in, "
+                + Units.bytes(bytesOut) + " out.";
         if (busyNanos < TELLING_NANOS || (double) linkNanos < LIMITING_SHARE * (double) busyNanos) {
             return line;
         }

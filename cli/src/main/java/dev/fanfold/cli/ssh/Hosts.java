@@ -1,17 +1,18 @@
 package dev.fanfold.cli.ssh;
 
-import java.util.Map;
 import dev.fanfold.storage.DaemonThreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /** The machines of {@code --ssh}, which start side by side. Closing them leaves no process or job data on any. */
 public final class Hosts implements AutoCloseable {
     /** How long the first host to be ready waits for the others, since a job's plan is cut for the slots that it finds. */
@@ -25,7 +26,12 @@ public final class Hosts implements AutoCloseable {
     private final @Nullable Long memory;
     private @Nullable Long firstReadyNanos;
 
-    Hosts(List<HostList.Entry> entries, String ssh, @Nullable Integer slots, @Nullable Long memory, Consumer<String> notices) {
+    Hosts(
+            List<HostList.Entry> entries,
+            String ssh,
+            @Nullable Integer slots,
+            @Nullable Long memory,
+            Consumer<String> notices) {
         entries.forEach(entry -> hosts.add(new Host(entry, notices)));
         this.ssh = ssh;
         this.slots = slots;
@@ -43,13 +49,15 @@ public final class Hosts implements AutoCloseable {
      * @param tar where the package may be put together
      * @param logs gives the log of a worker's name
      */
-    public void start(Services services, Path home, Map<String, Path> jars, Path tar, Function<String, Path> logs) throws IOException {
+    public void start(Services services, Path home, Map<String, Path> jars, Path tar, Function<String, Path> logs)
+            throws IOException {
         WorkerPackage workerPackage = new WorkerPackage(home, jars, tar);
         ThreadFactory threads = new DaemonThreads("host");
         for (Host host : hosts) {
             HostList.Entry entry = host.entry();
             Host.Connector connector = () -> new Session(entry, ssh, services, workerPackage, arguments(entry));
-            threads.newThread(() -> host.serve(connector, logs.apply(entry.name()))).start();
+            threads.newThread(() -> host.serve(connector, logs.apply(entry.name())))
+                    .start();
         }
     }
 
@@ -60,12 +68,17 @@ public final class Hosts implements AutoCloseable {
 
     /** Returns whether a job should start, given the ids of the workers that take tasks. */
     public boolean areGathered(List<String> workers) {
-        List<String> names = workers.stream().map(id -> id.substring(0, Math.max(0, id.lastIndexOf('-')))).toList();
-        if (firstReadyNanos == null && hosts.stream().anyMatch(host -> names.contains(host.entry().name()))) {
+        List<String> names = workers.stream()
+                .map(id -> id.substring(0, Math.max(0, id.lastIndexOf('-'))))
+                .toList();
+        if (firstReadyNanos == null
+                && hosts.stream().anyMatch(host -> names.contains(host.entry().name()))) {
             firstReadyNanos = System.nanoTime();
         }
         return (firstReadyNanos != null && System.nanoTime() - firstReadyNanos > GATHER_NANOS)
-                || hosts.stream().allMatch(host -> host.failure() != null || names.contains(host.entry().name()));
+                || hosts.stream()
+                        .allMatch(host -> host.failure() != null
+                                || names.contains(host.entry().name()));
     }
 
     public List<HostWork> work() {
@@ -76,7 +89,8 @@ public final class Hosts implements AutoCloseable {
     public void close() {
         long deadline = System.nanoTime() + HANG_UP_NANOS;
         try {
-            for (Session ending : hosts.stream().map(Host::stop).filter(Objects::nonNull).toList()) {
+            for (Session ending :
+                    hosts.stream().map(Host::stop).filter(Objects::nonNull).toList()) {
                 ending.awaitEnd(deadline);
             }
         } catch (InterruptedException e) {

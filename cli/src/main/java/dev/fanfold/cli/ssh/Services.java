@@ -1,6 +1,7 @@
 package dev.fanfold.cli.ssh;
 
 import java.util.Map;
+
 /**
  * What the hosts' workers reach on this machine's loopback. It is no record, which would print the secrets.
  */

@@ -1,5 +1,8 @@
 package dev.fanfold.cli.ssh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.storage.DaemonThreads;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -16,9 +19,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import org.apache.commons.io.IOUtils;
+
 /** One connection to a host, and the worker that lives as long as it does. {@code host.sh} is its other end. */
 final class Session {
     private static final String SCRIPT = readScript();
@@ -29,8 +31,13 @@ final class Session {
 
     /** The user's own options come first, and so win. A prompt from each of many hosts could not be answered. */
     private static final List<String> SSH_OPTIONS = List.of(
-            "-T", "-oBatchMode=yes", "-oExitOnForwardFailure=yes", "-oControlPath=none", "-oConnectTimeout=10",
-            "-oServerAliveInterval=3", "-oServerAliveCountMax=3");
+            "-T",
+            "-oBatchMode=yes",
+            "-oExitOnForwardFailure=yes",
+            "-oControlPath=none",
+            "-oConnectTimeout=10",
+            "-oServerAliveInterval=3",
+            "-oServerAliveCountMax=3");
 
     /** Below the ports that systems hand out by themselves. */
     private static final int FIRST_PORT = 20_000;
@@ -54,13 +61,17 @@ final class Session {
      */
     record End(String cause, boolean hopeless) {}
 
-    Session(HostList.Entry host, String ssh, Services services, WorkerPackage workerPackage, List<String> arguments) throws IOException {
+    Session(HostList.Entry host, String ssh, Services services, WorkerPackage workerPackage, List<String> arguments)
+            throws IOException {
         this.workerPackage = workerPackage;
         boolean here = host.isThisMachine();
-        int brokerPort = here ? services.brokerPort : FIRST_PORT + ThreadLocalRandom.current().nextInt(PORTS);
+        int brokerPort = here
+                ? services.brokerPort
+                : FIRST_PORT + ThreadLocalRandom.current().nextInt(PORTS);
         int httpPort = here ? services.httpPort : brokerPort + 1;
         // A terminal signals its whole process group, and the connection must outlast the job's cancel.
-        List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", "trap '' INT HUP; " + (here ? LOADER : "exec " + ssh + " \"$@\""), "sh"));
+        List<String> command = new ArrayList<>(
+                List.of("/bin/sh", "-c", "trap '' INT HUP; " + (here ? LOADER : "exec " + ssh + " \"$@\""), "sh"));
         if (!here) {
             command.addAll(SSH_OPTIONS);
             command.add("-R127.0.0.1:" + brokerPort + ":127.0.0.1:" + services.brokerPort);
@@ -74,7 +85,8 @@ final class Session {
         variables.put("FANFOLD_TETHERED", "true");
         StringBuilder head = new StringBuilder();
         variables.forEach((name, value) -> head.append("export " + name + "=" + quote(value) + "\n"));
-        head.append("home=" + quote(here ? workerPackage.home().toString() : "") + " digest=" + workerPackage.digest() + "\nset --");
+        head.append("home=" + quote(here ? workerPackage.home().toString() : "") + " digest=" + workerPackage.digest()
+                + "\nset --");
         arguments.forEach(argument -> head.append(' ').append(quote(argument)));
         script = head + "\n" + SCRIPT;
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
@@ -126,7 +138,10 @@ final class Session {
 
     private void note(String line, Consumer<String> log) {
         log.accept(line);
-        if (!line.isBlank() && !line.startsWith("\t") && !line.contains(" INFO ") && !line.startsWith("Warning: Permanently added")) {
+        if (!line.isBlank()
+                && !line.startsWith("\t")
+                && !line.contains(" INFO ")
+                && !line.startsWith("Warning: Permanently added")) {
             lastLines.addLast(line.strip());
             if (lastLines.size() > LAST_LINES) {
                 lastLines.removeFirst();
@@ -140,7 +155,8 @@ final class Session {
             String what = started ? "its worker" : "the connection";
             return new End(what + " ended with status " + status + ". " + String.join(" ", lastLines), false);
         } else if (last.contains("Permission denied")) {
-            return new End(last + " Fanfold cannot ask for a password: use a key, and ssh-add if it has a passphrase.", true);
+            return new End(
+                    last + " Fanfold cannot ask for a password: use a key, and ssh-add if it has a passphrase.", true);
         } else if (last.contains("Host key verification failed")) {
             return new End(last + " Log in there once by hand, and check its key.", true);
         } else if (last.contains("remote port forwarding failed")) {

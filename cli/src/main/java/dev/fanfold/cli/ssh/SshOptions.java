@@ -1,11 +1,12 @@
 package dev.fanfold.cli.ssh;
 
+import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
 import dev.fanfold.cli.command.Values;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.fanfold.cli.command.Option;
+
 /** The options that put workers on other machines. */
 public final class SshOptions {
     private final Shell shell;
@@ -16,7 +17,8 @@ public final class SshOptions {
     public SshOptions(Shell shell, Syntax syntax) {
         this.shell = shell;
         this.syntax = syntax;
-        hosts = syntax.repeated("--ssh HOSTS", Values.TEXT, "Run workers on these machines: a,me@b/4 or @FILE. A colon is this one.");
+        hosts = syntax.repeated(
+                "--ssh HOSTS", Values.TEXT, "Run workers on these machines: a,me@b/4 or @FILE. A colon is this one.");
         command = syntax.option("--ssh-command CMD", "What to run in place of ssh, as in 'ssh -F config'.");
     }
 

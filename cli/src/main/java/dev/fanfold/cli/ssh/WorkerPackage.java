@@ -1,5 +1,7 @@
 package dev.fanfold.cli.ssh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanfold.storage.Sha256;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -8,13 +10,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.jar.JarFile;
+
 /** The part of Fanfold that a worker needs, laid out as the package is. Thread-safe. */
 final class WorkerPackage {
     private static final String LAUNCHER = "bin/fanfold";
@@ -38,7 +38,9 @@ final class WorkerPackage {
                 contents.append(file.getKey()).append(Sha256.ofCopy(in, OutputStream.nullOutputStream()));
             }
         }
-        digest = Sha256.ofCopy(new ByteArrayInputStream(contents.toString().getBytes(UTF_8)), OutputStream.nullOutputStream()).substring(0, DIGEST_CHARS);
+        digest = Sha256.ofCopy(
+                        new ByteArrayInputStream(contents.toString().getBytes(UTF_8)), OutputStream.nullOutputStream())
+                .substring(0, DIGEST_CHARS);
     }
 
     Path home() {
@@ -52,7 +54,8 @@ final class WorkerPackage {
     /** Returns a tar of one directory that is named by the digest. Its last file, {@code whole}, shows that none is missing. */
     synchronized Path tar() throws IOException {
         if (!packed) {
-            try (TarArchiveOutputStream out = new TarArchiveOutputStream(new BufferedOutputStream(Files.newOutputStream(tar)))) {
+            try (TarArchiveOutputStream out =
+                    new TarArchiveOutputStream(new BufferedOutputStream(Files.newOutputStream(tar)))) {
                 out.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
                 for (Map.Entry<String, Path> file : files.entrySet()) {
                     add(out, file.getKey(), Files.readAllBytes(file.getValue()));

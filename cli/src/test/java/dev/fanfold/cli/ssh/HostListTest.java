@@ -1,5 +1,8 @@
 package dev.fanfold.cli.ssh;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Shell;
 import java.io.IOException;
@@ -11,8 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class HostListTest {
     @TempDir
     Path directory;
@@ -23,14 +25,16 @@ class HostListTest {
 
     @Test
     void readsListsAndFilesAsPeopleWriteThem() throws IOException {
-        Files.writeString(directory.resolve("hosts"), "\uFEFF# spare\r\n\r\n  me@b.example/4  # fast\r\nssh://b.example:22\r\na");
+        Files.writeString(
+                directory.resolve("hosts"), "\uFEFF# spare\r\n\r\n  me@b.example/4  # fast\r\nssh://b.example:22\r\na");
 
-        assertThat(parse("a, :/2", "@hosts")).containsExactly(
-                new HostList.Entry("a", "a", null),
-                new HostList.Entry(":", "local", 2),
-                new HostList.Entry("me@b.example", "b.example", 4),
-                new HostList.Entry("ssh://b.example:22", "b.example_22", null),
-                new HostList.Entry("a", "a.2", null));
+        assertThat(parse("a, :/2", "@hosts"))
+                .containsExactly(
+                        new HostList.Entry("a", "a", null),
+                        new HostList.Entry(":", "local", 2),
+                        new HostList.Entry("me@b.example", "b.example", 4),
+                        new HostList.Entry("ssh://b.example:22", "b.example_22", null),
+                        new HostList.Entry("a", "a.2", null));
     }
 
     @ParameterizedTest
@@ -43,7 +47,8 @@ class HostListTest {
     void theSummarySaysWhenTheLinkWasTheLimit() {
         HostWork waited = HostWork.none("a").plus("1 " + (30 << 20) + " 0 20000000000 21000000000");
 
-        assertThat(waited.describe()).isEqualTo("a: 1 task, 30 MiB in, 0 bytes out. The link was the limit, at 1.5 MiB a second.");
+        assertThat(waited.describe())
+                .isEqualTo("a: 1 task, 30 MiB in, 0 bytes out. The link was the limit, at 1.5 MiB a second.");
         assertThat(waited.plus("2 0 0 0 9000000000").describe()).isEqualTo("a: 3 tasks, 30 MiB in, 0 bytes out.");
     }
 }

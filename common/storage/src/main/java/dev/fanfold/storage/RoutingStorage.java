@@ -27,6 +27,11 @@ final class RoutingStorage implements Storage {
     }
 
     @Override
+    public ObjectReader openWritten(URI object, long size) throws IOException {
+        return of(object).openWritten(object, size);
+    }
+
+    @Override
     public ObjectWriter create(URI object, boolean durable) throws IOException {
         return of(object).create(object, durable);
     }

@@ -1,11 +1,13 @@
 package dev.fanfold.system.harness;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The hosts of {@code system-tests/ssh-hosts}. */
 public final class SshHosts implements AutoCloseable {
     /** Set where the tests may make namespaces and start sshd. */
@@ -19,7 +21,8 @@ public final class SshHosts implements AutoCloseable {
     public SshHosts(Terminal terminal) throws IOException {
         this.terminal = terminal;
         directory = terminal.path("");
-        script = new ProcessBuilder(Checkout.ROOT.resolve("system-tests/ssh-hosts").toString(), directory.toString())
+        script = new ProcessBuilder(
+                        Checkout.ROOT.resolve("system-tests/ssh-hosts").toString(), directory.toString())
                 .redirectErrorStream(true)
                 .start();
         assertThat(script.inputReader().readLine()).isEqualTo("ready");
@@ -37,16 +40,21 @@ public final class SshHosts implements AutoCloseable {
 
     /** Runs shell code on a host, whatever the state of its link, and returns what it prints. */
     public String on(String host, String code) throws IOException, InterruptedException {
-        return terminal.start(host, "nsenter", "--mount", "--pid", "--target", pid(host), "sh", "-c", code).result().strip();
+        return terminal.start(host, "nsenter", "--mount", "--pid", "--target", pid(host), "sh", "-c", code)
+                .result()
+                .strip();
     }
 
     /** Returns the processes and the files that are not the host's own. The package's cache does not count. */
     public String leftoversOn(String host) throws IOException, InterruptedException {
-        return on(host, "ps -A -o pid= -o comm= | awk -v me=$$ '$1 > 1 && $1 < me && $2 != \"sshd\"'; ls /tmp | grep fanfold; true");
+        return on(
+                host,
+                "ps -A -o pid= -o comm= | awk -v me=$$ '$1 > 1 && $1 < me && $2 != \"sshd\"'; ls /tmp | grep fanfold; true");
     }
 
     public void setLink(String host, boolean up) throws IOException, InterruptedException {
-        terminal.start("link", onHub(), "ip", "link", "set", "to-" + host, up ? "up" : "down").exitsWith(0);
+        terminal.start("link", onHub(), "ip", "link", "set", "to-" + host, up ? "up" : "down")
+                .exitsWith(0);
     }
 
     public void kill(String host) throws IOException {

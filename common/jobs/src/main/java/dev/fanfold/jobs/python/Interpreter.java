@@ -35,7 +35,8 @@ final class Interpreter implements Resident {
             "_program",
             "_results",
             "_run",
-            "_script", "_serve",
+            "_script",
+            "_serve",
             "_task",
             "_tracebacks");
 
@@ -189,7 +190,7 @@ final class Interpreter implements Resident {
         String what = outline == null
                 ? "The script cannot be loaded"
                 : "An exception" + (place.isEmpty() ? "" : " on " + place);
-        
+
         return what + ":\n" + process.hideSecrets(answer.string(2));
     }
 

@@ -1,7 +1,5 @@
 package dev.fanfold.jobs.python;
 
-import dev.fanfold.api.UsageException;
-import dev.fanfold.table.write.OutputFormat;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Flow;
 import dev.fanfold.api.Job;
@@ -11,6 +9,7 @@ import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Table;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.jobs.rows.RowOptions;
@@ -28,7 +27,7 @@ import java.util.function.BiConsumer;
 
 /** Makes a stage of the engine for each stage of a script. The engine reads, sorts and writes, and Python does the rest. */
 public final class PythonJob implements Job {
-private static final String NO_RESULT = "Hint: the job has yielded no result. What it prints is no part of one";
+    private static final String NO_RESULT = "Hint: the job has yielded no result. What it prints is no part of one";
 
     @Override
     public void define(Plan plan) {
@@ -97,12 +96,16 @@ private static final String NO_RESULT = "Hint: the job has yielded no result. Wh
 
         void write(Plan plan, List<String> outputs, OutputChoice choice) {
             Text block = new Text();
-plan.onSetUp(() -> plan.counter(NO_RESULT).add(0));
+            plan.onSetUp(() -> plan.counter(NO_RESULT).add(0));
             LooseRows.write(plan, flow, outputs, choice, step((LooseRows.Sink out, Frame result) -> {
                 int output = Integer.parseInt(result.string(0));
-plan.counter(NO_RESULT).increment();
-if (result.kind() == Frame.LINES && outputs.isEmpty() && (choice.format() != null || choice.isPartitioned())) {
- throw new UsageException("--output-format and --partition-by write rows, so the job must yield dicts, as in yield {\"word\": word, \"count\": count}."); }
+                plan.counter(NO_RESULT).increment();
+                if (result.kind() == Frame.LINES
+                        && outputs.isEmpty()
+                        && (choice.format() != null || choice.isPartitioned())) {
+                    throw new UsageException(
+                            "--output-format and --partition-by write rows, so the job must yield dicts, as in yield {\"word\": word, \"count\": count}.");
+                }
                 if (result.kind() == Frame.ROWS) {
                     out.rows(output, result.item(1, block));
                 } else {

@@ -314,9 +314,9 @@ class PythonJobTest {
         assertThat(failure(jobOn("python0", "").text("a\n"))).contains("There is no python0");
     }
 
-@Test
-void aScriptMayHaveAStandardModulesNameAndSpawnProcesses() throws IOException {
-    Path script = Files.writeString(directory.resolve("colorsys.py"), """
+    @Test
+    void aScriptMayHaveAStandardModulesNameAndSpawnProcesses() throws IOException {
+        Path script = Files.writeString(directory.resolve("colorsys.py"), """
             import fanfold, multiprocessing
             END = fanfold.param("end", "?")
             def finish(word): return word + END
@@ -325,15 +325,22 @@ void aScriptMayHaveAStandardModulesNameAndSpawnProcesses() throws IOException {
                 with multiprocessing.get_context("spawn").Pool(1) as pool:
                     yield from pool.map(finish, [line, colorsys.rgb_to_hsv.__name__])
             """);
-    LocalJob job = LocalJob.of("python").param("script", "colorsys.py").param("python", PYTHON).param("param", "end=!").sideFile(script);
+        LocalJob job = LocalJob.of("python")
+                .param("script", "colorsys.py")
+                .param("python", PYTHON)
+                .param("param", "end=!")
+                .sideFile(script);
 
-    assertThat(job.text("a\n").run().lines()).containsExactly("a!", "rgb_to_hsv!");
-}
+        assertThat(job.text("a\n").run().lines()).containsExactly("a!", "rgb_to_hsv!");
+    }
 
-@Test
-void aTableFormatNeedsDicts() throws IOException {
-    assertThat(failure(job("def mapper(line): yield line, 1").param("output-format", "csv").text("a\n"))).contains("must yield dicts");
-}
+    @Test
+    void aTableFormatNeedsDicts() throws IOException {
+        assertThat(failure(job("def mapper(line): yield line, 1")
+                        .param("output-format", "csv")
+                        .text("a\n")))
+                .contains("must yield dicts");
+    }
 
     @Test
     void aKilledInterpreterIsReplacedForTheNextAttempt() throws IOException {

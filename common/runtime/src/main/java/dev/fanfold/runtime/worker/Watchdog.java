@@ -83,18 +83,26 @@ public final class Watchdog {
     }
 
     /** Ends the process with this status, whatever status a job's thread has asked for. */
-    public static void exit(int status) { decide(status);
+    public static void exit(int status) {
+        decide(status);
         System.exit(status);
     }
 
     /** Ends the process at once, without its shutdown hooks. */
-public static void halt(int status) { decide(status); Runtime.getRuntime().halt(status); }
+    public static void halt(int status) {
+        decide(status);
+        Runtime.getRuntime().halt(status);
+    }
 
-private static void decide(int status) {
- Watchdog watchdog = adopted;
- if (watchdog != null) { watchdog.ownStatus = status; LockSupport.unpark(watchdog.thread); } }
+    private static void decide(int status) {
+        Watchdog watchdog = adopted;
+        if (watchdog != null) {
+            watchdog.ownStatus = status;
+            LockSupport.unpark(watchdog.thread);
+        }
+    }
 
-/** Tells a shutdown hook whether it runs because a job's code has called {@code System.exit}. */
+    /** Tells a shutdown hook whether it runs because a job's code has called {@code System.exit}. */
     public static boolean isJobExiting() {
         Watchdog watchdog = adopted;
         return watchdog != null && Exits.callBehindHooks(watchdog.owner) != null;

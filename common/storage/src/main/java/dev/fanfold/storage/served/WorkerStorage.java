@@ -57,6 +57,11 @@ public final class WorkerStorage implements Storage {
     }
 
     @Override
+    public ObjectReader openWritten(URI object, long size) throws IOException {
+        return forReading(object).openWritten(object, size);
+    }
+
+    @Override
     public ObjectWriter create(URI object, boolean durable) throws IOException {
         return forWriting(object).create(object, durable);
     }
