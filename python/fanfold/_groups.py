@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, filterfalse, repeat
+from itertools import chain, filterfalse, islice, repeat
 from operator import length_hint
 from typing import Any
 
 from fanfold import _keys
-from fanfold._counts import Counts
-from fanfold._frames import Channel
+from fanfold._frames import ONES, Channel
 from fanfold._pairs import (
     PAIRS_BETWEEN_CHECKS,
     SMALL,
@@ -36,18 +35,16 @@ class Groups:
         self._channel = channel
         self._combiner = combiner
         self._budget = budget
-        self._counts: Counts | None = Counts(channel, combiner, budget)
+        self._only_ones = True
         self._groups: defaultdict[Any, list[Any]] = defaultdict(list)
         self._measured_keys = 0
         self._key_bytes = 0
         self._value_bytes = 0
 
     def take(self, pairs: Iterable[Any]) -> None:
-        if self._counts is None:
-            self._gather(iter(pairs))
-        elif (others := self._counts.take(iter(pairs))) is not None:
-            self._counts.send()
-            self._counts = None
+        others = self._send_ones(iter(pairs)) if self._only_ones else iter(pairs)
+        if others is not None:
+            self._only_ones = False
             self._gather(others)
 
     def freeze(self, pair: object) -> object:
@@ -60,10 +57,30 @@ class Groups:
         """Pairs wait for later records."""
 
     def finish(self) -> None:
-        if self._counts is not None:
-            self._counts.send()
         self._combine()
         self._send()
+
+    def _send_ones(self, pairs: Iterator[Any]) -> Iterator[Any] | None:
+        """Has the engine count the strings that come with a 1. Returns the pairs from the first other one on."""
+        one = 1
+        while True:
+            keys: list[str] = []
+            others = None
+            for pair in islice(pairs, PAIRS_BETWEEN_CHECKS):
+                if type(pair) is tuple and len(pair) == 2:
+                    key, value = pair
+                    if value is one and type(key) is str:
+                        keys.append(key)
+                        continue
+                others = chain((pair,), pairs)
+                break
+            joined = "\0".join(keys)
+            if joined.count("\0") > max(0, len(keys) - 1):
+                return chain(zip(keys, repeat(one)), others or pairs)
+            if keys:
+                self._channel.send(ONES, (_keys.STRING, joined.encode("utf-8", "surrogatepass")))
+            if len(keys) < PAIRS_BETWEEN_CHECKS:
+                return others
 
     def _gather(self, pairs: Iterator[Any]) -> None:
         groups = self._groups

@@ -2,6 +2,7 @@ package dev.fanfold.api.unstable;
 
 import dev.fanfold.api.Cursor;
 import dev.fanfold.api.Flow;
+import dev.fanfold.api.LongEmitter;
 import dev.fanfold.api.Mapper;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Pairs;
@@ -108,6 +109,17 @@ public interface Hooks {
 
     default Grouper newGrouper() {
         return newGrouper(memoryBytes() / 2);
+    }
+
+    /** Returns a table for the running task. It passes on a key with its count when it is full or drained. */
+    KeyCounter newKeyCounter(long budgetBytes, LongEmitter<Text> out);
+
+    /** Counts equal keys. */
+    interface KeyCounter {
+        void add(Text key);
+
+        /** Passes on all that it holds, and frees its memory. */
+        void drain();
     }
 
     /** An input that a task reads by itself, inside its steps. */

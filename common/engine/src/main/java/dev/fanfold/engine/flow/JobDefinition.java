@@ -6,7 +6,9 @@ import dev.fanfold.api.Counter;
 import dev.fanfold.api.Cursor;
 import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Flow;
+import dev.fanfold.api.LongEmitter;
 import dev.fanfold.api.Mapper;
+import dev.fanfold.api.OrderedLongs;
 import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
@@ -23,6 +25,8 @@ import dev.fanfold.engine.failure.LostInputException;
 import dev.fanfold.engine.shuffle.Partitioning;
 import dev.fanfold.engine.shuffle.Run;
 import dev.fanfold.engine.shuffle.Sorter;
+import dev.fanfold.engine.shuffle.TallyFolding;
+import dev.fanfold.engine.shuffle.TallyTable;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
@@ -290,6 +294,28 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
             public void close() {
                 if (cleanUps.remove(closing)) {
                     sorter.close();
+                }
+            }
+        };
+    }
+
+    @Override
+    public KeyCounter newKeyCounter(long budgetBytes, LongEmitter<Text> out) {
+        TallyTable table = new TallyTable(
+                resources,
+                budgetBytes,
+                TallyFolding.ofLongs(Long::sum),
+                (key, count) -> out.emit(key, OrderedLongs.read(count, 0)));
+        return new KeyCounter() {
+            @Override
+            public void add(Text key) {
+                table.add(key, 1);
+            }
+
+            @Override
+            public void drain() {
+                try (table) {
+                    table.drain();
                 }
             }
         };

@@ -1,17 +1,19 @@
 package dev.fanfold.jobs.python;
 
 import dev.fanfold.api.Cursor;
-import dev.fanfold.api.PairEmitter;
+import dev.fanfold.api.OrderedLongs;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
 
 /**
- * Python's pairs in the shuffle. A key is its ordered bytes. A value is a pickle of that key with some of its values,
- * or a single byte that counts values of 1. Counts are the commonest values by far, and adding them up here spares
- * Python two calls for each.
+ * Reads Python's pairs from the shuffle. A key is its ordered bytes. A value is a pickle of that key with some of its
+ * values, or a count of values that are 1.
  */
 final class Chunks {
     private static final int FRAME_BYTES = 256 << 10;
+
+    /** No pickle starts with this. */
+    private static final byte COUNT = 0;
 
     /** Opcodes of pickle's protocol 3. */
     private static final byte MARK = '(';
@@ -27,25 +29,20 @@ final class Chunks {
     private final Text string = new Text();
     private boolean more;
 
+    /** Those of the key that no frame has had room for. */
+    private long ones;
+
     Chunks(Cursor<Text, Text> sorted) {
         this.sorted = sorted;
         more = sorted.next();
     }
 
-    /** Emits the pairs of a frame of {@link Frame#PAIRS} or {@link Frame#COUNTS}. */
-    static void emit(Frame frame, PairEmitter<Text, Text> out) {
-        Text key = new Text();
-        Text value = new Text();
-        boolean counts = frame.kind() == Frame.COUNTS;
-        int pairs = counts ? frame.count() - 1 : frame.count() / 2;
-        Text numbers = counts ? frame.item(pairs, new Text()) : null;
-        for (int i = 0; i < pairs; i++) {
-            out.emit(frame.item(i, key), numbers != null ? value.set(numbers, i, i + 1) : frame.item(pairs + i, value));
-        }
+    static Text ofOnes(long count, TextBuilder empty) {
+        return OrderedLongs.append(count, empty.appendByte(COUNT)).text();
     }
 
     boolean hasMore() {
-        return more;
+        return more || ones > 0;
     }
 
     /** Adds up to so many chunks to a frame, and returns how many. */
@@ -53,8 +50,8 @@ final class Chunks {
         TextBuilder content = frame.content();
         boolean inCounts = false;
         int chunks = 0;
-        for (; more && chunks < most && content.length() < FRAME_BYTES; chunks++) {
-            if (isCount()) {
+        for (; hasMore() && chunks < most && content.length() < FRAME_BYTES; chunks++) {
+            if (ones > 0 || isCount()) {
                 appendOnes(inCounts ? content : content.appendByte(MARK));
                 inCounts = true;
             } else {
@@ -68,21 +65,24 @@ final class Chunks {
     }
 
     private boolean isCount() {
-        return sorted.value().length() == 1;
+        return sorted.value().byteAt(0) == COUNT;
     }
 
     /** Python goes through bytes as it does through a list of their numbers. */
     private void appendOnes(TextBuilder pickle) {
-        key.clear().append(sorted.key());
-        int ones = 0;
-        do {
-            ones += sorted.value().byteAt(0) & 0xFF;
-            more = sorted.next();
-        } while (more && ones < FRAME_BYTES && isCount() && sorted.key().equals(key.text()));
+        if (ones == 0) {
+            key.clear().append(sorted.key());
+            do {
+                ones += OrderedLongs.read(sorted.value(), 1);
+                more = sorted.next();
+            } while (more && isCount() && sorted.key().equals(key.text()));
+        }
+        int now = (int) Math.min(ones, FRAME_BYTES);
+        ones -= now;
         string.set(key.text(), 1, key.length());
         appendLength(pickle.appendByte(STRING), string.length()).append(string);
-        appendLength(pickle.appendByte(BYTES), ones);
-        for (int i = 0; i < ones; i++) {
+        appendLength(pickle.appendByte(BYTES), now);
+        for (int i = 0; i < now; i++) {
             pickle.appendByte(1);
         }
         pickle.appendByte(PAIR);

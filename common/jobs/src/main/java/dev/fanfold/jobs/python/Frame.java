@@ -43,8 +43,8 @@ final class Frame {
     /** From it: keys for the shuffle, and then as many values. */
     static final byte PAIRS = 'P';
 
-    /** From it: keys that are strings, and then one item with a byte for each, which says how often its value is 1. */
-    static final byte COUNTS = 'U';
+    /** From it: the byte that starts a string's key, and strings with NULs between them, each with the value 1. */
+    static final byte ONES = 'U';
 
     /** From it: a record's place in the last frame, and the cause. */
     static final byte SKIPPED = 'K';

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class Interpreter implements Resident {
     private static final List<String> LIBRARY = List.of(
             "__init__",
-            "_counts",
             "_frames",
             "_groups",
             "_job",

@@ -4,7 +4,6 @@ import dev.fanfold.api.Codec;
 import dev.fanfold.api.Flow;
 import dev.fanfold.api.Job;
 import dev.fanfold.api.Mapper;
-import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Table;
@@ -27,7 +26,8 @@ import java.util.function.BiConsumer;
 
 /** Makes a stage of the engine for each stage of a script. The engine reads, sorts and writes, and Python does the rest. */
 public final class PythonJob implements Job {
-    private static final String NO_RESULT = "Hint: the job has yielded no result. What it prints is no part of one";
+    private static final String NO_RESULT =
+            "Hint: a result is what the job yields, and not what it prints. Blocks that it yielded";
 
     @Override
     public void define(Plan plan) {
@@ -43,7 +43,7 @@ public final class PythonJob implements Job {
                         stage.add(read(plan, name, reads, new Conversation(plan, interpreter, 0, name))));
         for (int number = 1; number <= outline.shuffles(); number++) {
             List<Pairs<Text, Text>> shuffles = new ArrayList<>();
-            stage.forEach(each -> shuffles.add(each.shuffle()));
+            stage.forEach(each -> shuffles.add(each.shuffle(hooks)));
             if (number == outline.shuffles() && hooks.writesStream()) {
                 // One reducer keeps the keys in order, even if a stage that finds the columns comes after it.
                 shuffles.forEach(pairs -> pairs.first(Long.MAX_VALUE));
@@ -87,44 +87,50 @@ public final class PythonJob implements Job {
 
     /** What a stage reads, on its way through the interpreter. */
     private record Stage<T>(Flow<T> flow, Sender<T> sender, Conversation conversation) {
-        Pairs<Text, Text> shuffle() {
-            return flow.map(
-                    Codec.TEXT,
-                    Codec.TEXT,
-                    step((PairEmitter<Text, Text> out, Frame pairs) -> Chunks.emit(pairs, out)));
+        Pairs<Text, Text> shuffle(Hooks hooks) {
+            Gathering gathering = new Gathering(hooks);
+            return flow.map(Codec.TEXT, Codec.TEXT, step(gathering::accept, gathering::finish));
         }
 
         void write(Plan plan, List<String> outputs, OutputChoice choice) {
             Text block = new Text();
             plan.onSetUp(() -> plan.counter(NO_RESULT).add(0));
-            LooseRows.write(plan, flow, outputs, choice, step((LooseRows.Sink out, Frame result) -> {
-                int output = Integer.parseInt(result.string(0));
-                plan.counter(NO_RESULT).increment();
-                if (result.kind() == Frame.LINES
-                        && outputs.isEmpty()
-                        && (choice.format() != null || choice.isPartitioned())) {
-                    throw new UsageException(
-                            "--output-format and --partition-by write rows, so the job must yield dicts, as in yield {\"word\": word, \"count\": count}.");
-                }
-                if (result.kind() == Frame.ROWS) {
-                    out.rows(output, result.item(1, block));
-                } else {
-                    out.lines(output, result.item(1, block));
-                }
-            }));
+            LooseRows.write(
+                    plan,
+                    flow,
+                    outputs,
+                    choice,
+                    step(
+                            (Frame result, LooseRows.Sink out) -> {
+                                int output = Integer.parseInt(result.string(0));
+                                plan.counter(NO_RESULT).increment();
+                                if (result.kind() == Frame.LINES
+                                        && outputs.isEmpty()
+                                        && (choice.format() != null || choice.isPartitioned())) {
+                                    throw new UsageException(
+                                            "--output-format and --partition-by write rows, so the job must yield dicts, as in yield {\"word\": word, \"count\": count}.");
+                                }
+                                if (result.kind() == Frame.ROWS) {
+                                    out.rows(output, result.item(1, block));
+                                } else {
+                                    out.lines(output, result.item(1, block));
+                                }
+                            },
+                            () -> {}));
         }
 
-        private <O> Mapper<T, O> step(BiConsumer<O, Frame> receiver) {
+        private <O> Mapper<T, O> step(BiConsumer<Frame, O> receiver, Runnable atEnd) {
             return new Mapper<>() {
                 @Override
                 public void map(T record, O out) throws IOException, InterruptedException {
-                    conversation.answerTo(frame -> receiver.accept(out, frame));
+                    conversation.answerTo(frame -> receiver.accept(frame, out));
                     sender.send(conversation, record);
                 }
 
                 @Override
                 public void finish(O out) throws IOException, InterruptedException {
                     conversation.finish();
+                    atEnd.run();
                 }
             };
         }

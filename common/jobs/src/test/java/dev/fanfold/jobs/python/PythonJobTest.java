@@ -115,23 +115,27 @@ class PythonJobTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "combiner = reducer"})
-    void onesAreCountedUntilAnotherValueComes(String combiner) throws IOException {
+    @ValueSource(strings = {"'all', True", "'a\\0', 1"})
+    void onesAreCountedUntilAnotherPairComes(String other) throws IOException {
         LocalJob job = job("""
             def mapper(line):
-                for n in range(30_000):
+                for n in range(300_000):
                     yield "all", 1
-                    yield (n,) if n % 2 else f"é{n:05}", 1
-                yield "all", line
+                    yield f"é{n %% 60_000:05}", 1
+                yield "", 1
+                yield %s
+                yield "all", "x"
                 yield "all", 1
             def reducer(key, values):
                 yield key, "".join(map(str, values))
-            """ + combiner).text("x\n").threads(1).memory(4 << 20);
+            """.formatted(other)).text("x\n").threads(1).memory(4 << 20);
 
+        boolean nul = other.contains("0");
         assertThat(job.run().lines())
-                .hasSize(30_001)
-                .startsWith("all\t" + "1".repeat(30_000) + "x1", "é00000\t1")
-                .endsWith("29999\t1");
+                .hasSize(nul ? 60_003 : 60_002)
+                .startsWith("\t1")
+                .containsSequence("all\t" + "1".repeat(300_000) + (nul ? "x1" : "Truex1"), "é00000\t11111")
+                .endsWith("é59999\t11111");
     }
 
     @Test
@@ -280,7 +284,7 @@ class PythonJobTest {
             def mapper(line): yield [1], 1\\ndef reducer(k, v): yield k        | A key is a string
             def mapper(line): yield line, 1\\ndef reducer(k, v): yield 1 / 0   | exception on the key 'a'
             def mapper(line): yield line, 2\\ndef reducer(k, v): yield 0, 1\\ncombiner = reducer | must keep its key
-            def mapper(line): yield line, 1\\ndef reducer(k, v): yield sum(v)\\ncombiner = reducer | in the combiner
+            def mapper(line): yield line, 2\\ndef reducer(k, v): yield sum(v)\\ncombiner = reducer | in the combiner
             def mapper(line): yield {1, 2}                                     | cannot write the set
             def mapper(line): raise SystemExit(0)                              | SystemExit
             import os\\ndef mapper(line): os._exit(0)                          | ended with status 0 while it ran job.py on input-1
