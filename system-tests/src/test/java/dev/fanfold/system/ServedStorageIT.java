@@ -67,6 +67,24 @@ class ServedStorageIT extends OnOwnCluster {
     }
 
     @Test
+    void aCopyMakesNoDifferenceToTheResultAndLosesNothing() throws Exception {
+        List<Object> each = List.of(
+                "run", "each", "--command", "md5sum {}; echo {//}/; date -r {} +%s; seq 30000", "books/../books/.");
+
+        assertThat(terminal.fanfold(each).result())
+                .isEqualTo(terminal.fanfold(each, "--local").result());
+        assertThat(terminal.fanfold("run", "each", "--command", "touch {}.done", "books", "--attempts", 1)
+                        .exitsWith(1)
+                        .err())
+                .contains(".done beside its copy");
+        terminal.write("sums", "d41d8cd98f00b204e9800998ecf8427e  books/book-0000.txt\n");
+        assertThat(terminal.fanfold("run", "checksum", "--check", "sums")
+                        .exitsWith(2)
+                        .err())
+                .contains("none of the job's inputs");
+    }
+
+    @Test
     void eachTokenOpensOnlyItsOwnRoutes() throws Exception {
         assertThat(status("/api/jobs", STORAGE_TOKEN)).isEqualTo(401);
         assertThat(status("/storage/1", rest.token())).isEqualTo(401);

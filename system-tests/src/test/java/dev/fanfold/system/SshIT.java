@@ -37,7 +37,7 @@ class SshIT {
 
     /** Waits while its host has the file /tmp/hold. */
     private static final String HELD_COMMAND =
-            "if [ -e /tmp/hold ]; then touch /tmp/waiting; fi; while [ -e /tmp/hold ]; do sleep 0.1; done; tac {} > {out}/{rel}; md5sum < {}";
+            "if [ -e /tmp/hold ]; then touch /tmp/waiting; fi; while [ -e /tmp/hold ]; do sleep 0.1; done; tac {} > {out}/{rel}; md5sum {}";
 
     private Terminal terminal;
     private SshHosts hosts;

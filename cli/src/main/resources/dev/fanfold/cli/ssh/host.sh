@@ -61,5 +61,7 @@ for old in "$prefix"*; do
 done
 work=$(mktemp -d "$prefix$$-XXXXXX") || refuse "it cannot write in ${TMPDIR:-/tmp}."
 
+# Native libraries are unpacked there, and a worker that halts does not delete them.
+export FANFOLD_JAVA_OPTS="-Djava.io.tmpdir=$work ${FANFOLD_JAVA_OPTS-}"
 echo "fanfold-host started"
 "$home/bin/fanfold" worker --dir "$work" "$@"

@@ -3,6 +3,7 @@ package dev.fanfold.scheduler;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.TaskResult;
 import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.Failure;
 import java.util.List;
@@ -42,9 +43,13 @@ final class Retries {
         if (hopeless) {
             String count =
                     task.failures == 1 ? "" : "\nGave up on " + task.label() + " after " + task.failures + " attempts.";
+            String place = attempt.worker == null || attempt.worker.equals(Report.LOCAL_WORKER) || count.isEmpty()
+                    ? ""
+                    : " The last ran on " + attempt.worker + ".";
             endings.fail(
                     task,
-                    new Failure(result.kind(), result.message() + count, result.trace(), attempt.id, result.log()));
+                    new Failure(
+                            result.kind(), result.message() + count + place, result.trace(), attempt.id, result.log()));
         } else if (task.live.isEmpty()) {
             timers.after(settings.backoffAfter(task.failures), () -> attempts.requeue(task));
         }

@@ -41,7 +41,7 @@ class RetriesTest {
         assertThat(cluster.job().failure())
                 .isEqualTo(new Failure(
                         kind,
-                        "It broke.\nGave up on map task 0 after 4 attempts.",
+                        "It broke.\nGave up on map task 0 after 4 attempts. The last ran on A.",
                         "a trace",
                         Script.id("1-0#4"),
                         null));

@@ -32,6 +32,11 @@ public final class FileIdentity {
         return Long.parseLong(identity, identity.lastIndexOf(SEPARATOR) + 1, identity.length(), 10) / 1000;
     }
 
+    /** Returns the time of modification of the file with this identity. */
+    public static FileTime modified(String identity) {
+        return FileTime.from(Long.parseLong(identity.split(String.valueOf(SEPARATOR), -1)[1]), MICROSECONDS);
+    }
+
     /** Finer units differ between releases of Java. */
     private static long micros(Map<String, Object> attributes, String time) {
         return ((FileTime) requireNonNull(attributes.get(time))).to(MICROSECONDS);

@@ -8,8 +8,6 @@ import dev.fanfold.api.Emitter;
 import dev.fanfold.api.Flow;
 import dev.fanfold.api.LongEmitter;
 import dev.fanfold.api.Mapper;
-import dev.fanfold.api.OrderedLongs;
-import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Pairs;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Task;
@@ -22,11 +20,7 @@ import dev.fanfold.api.unstable.WorkUnits;
 import dev.fanfold.api.unstable.read.Format;
 import dev.fanfold.api.unstable.write.Parts;
 import dev.fanfold.engine.failure.LostInputException;
-import dev.fanfold.engine.shuffle.Partitioning;
 import dev.fanfold.engine.shuffle.Run;
-import dev.fanfold.engine.shuffle.Sorter;
-import dev.fanfold.engine.shuffle.TallyFolding;
-import dev.fanfold.engine.shuffle.TallyTable;
 import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
@@ -38,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -274,51 +267,12 @@ public final class JobDefinition extends NamedInput implements Plan, Hooks {
 
     @Override
     public Grouper newGrouper(long budgetBytes) {
-        Sorter sorter = new Sorter(resources, budgetBytes, Partitioning.single(), Function.identity());
-        Action closing = sorter::close;
-        cleanUps.add(closing);
-        return new Grouper() {
-            @Override
-            public void put(Text key, Text value) {
-                sorter.put(key, value);
-            }
-
-            @Override
-            public void drain(PairEmitter<Text, Text> out) {
-                try (Run run = sorter.open(0)) {
-                    run.drainTo(out::emit);
-                }
-            }
-
-            @Override
-            public void close() {
-                if (cleanUps.remove(closing)) {
-                    sorter.close();
-                }
-            }
-        };
+        return new SortingGrouper(resources, budgetBytes, cleanUps);
     }
 
     @Override
     public KeyCounter newKeyCounter(long budgetBytes, LongEmitter<Text> out) {
-        TallyTable table = new TallyTable(
-                resources,
-                budgetBytes,
-                TallyFolding.ofLongs(Long::sum),
-                (key, count) -> out.emit(key, OrderedLongs.read(count, 0)));
-        return new KeyCounter() {
-            @Override
-            public void add(Text key) {
-                table.add(key, 1);
-            }
-
-            @Override
-            public void drain() {
-                try (table) {
-                    table.drain();
-                }
-            }
-        };
+        return new TallyKeyCounter(resources, budgetBytes, out);
     }
 
     /** Returns the stages in running order. */

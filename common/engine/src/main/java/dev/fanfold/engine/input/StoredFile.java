@@ -2,11 +2,14 @@ package dev.fanfold.engine.input;
 
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Text;
+import dev.fanfold.api.UsageException;
 import dev.fanfold.engine.task.Dependencies;
 import dev.fanfold.engine.task.LocalDirectories;
 import dev.fanfold.engine.task.TaskResources;
+import dev.fanfold.storage.FileIdentity;
 import dev.fanfold.storage.LocalFiles;
 import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.NotServedException;
 import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.TypedNames;
 import dev.fanfold.storage.listing.ListedFile;
@@ -28,6 +31,7 @@ public final class StoredFile implements InputFile {
     private final Opener opener;
     private final boolean member;
     private @Nullable Text name;
+    private @Nullable Path copyFolder;
     private @Nullable Path copy;
 
     /** Opens a file's bytes, any number of times. */
@@ -69,7 +73,18 @@ public final class StoredFile implements InputFile {
 
     /** Returns a file that is none of the job's input. */
     public static StoredFile other(TaskResources resources, URI location, String encodedName) {
-        return unchecked(resources, new ListedFile(location, encodedName, ANY_SIZE, ""), -1);
+        Opener opener = () -> {
+            try {
+                return resources.storage().open(location);
+            } catch (NotServedException e) {
+                // The job would take this for a file that cannot be read.
+                throw resources.fatal(
+                        new UsageException(
+                                Locations.display(encodedName)
+                                        + " is none of the job's inputs, which are all that the coordinator serves to other machines. Make it one, as checksum's --root does, or run the job locally."));
+            }
+        };
+        return new StoredFile(resources, new ListedFile(location, encodedName, ANY_SIZE, ""), -1, opener, false);
     }
 
     /** Returns a member of this archive. Its location has its ordinal too, since a path may come twice. */
@@ -131,15 +146,34 @@ public final class StoredFile implements InputFile {
             return Locations.toPath(location());
         }
         if (copy == null) {
-            String baseName = listed.name().substring(listed.name().lastIndexOf('/') + 1);
             Path folder = LocalDirectories.createPrivate(resources.directory("copies"), "file-");
-            Path target = Locations.toPath(Locations.child(folder.toUri(), baseName));
+            copyFolder = folder;
+            boolean plainFile = !member && Locations.isFile(location());
+            String baseName = listed.name().substring(listed.name().lastIndexOf('/') + 1);
+            Path target = plainFile
+                    ? mirror(Locations.toPath(location()), folder)
+                    : Locations.toPath(Locations.child(folder.toUri(), baseName));
             try (InputStream in = open()) {
                 Files.copy(in, target);
+            }
+            if (plainFile && !listed.identity().isEmpty()) {
+                Files.setLastModifiedTime(target, FileIdentity.modified(listed.identity()));
             }
             copy = target;
         }
         return copy;
+    }
+
+    /** Makes a file's folders again below another, spelled as they are unless that would lead out of it. */
+    private static Path mirror(Path file, Path folder) throws IOException {
+        Path place = folder;
+        for (Path name : file) {
+            if (!place.resolve(name).normalize().startsWith(folder.normalize())) {
+                return mirror(file.normalize(), folder);
+            }
+            place = Files.createDirectories(place).resolve(name);
+        }
+        return place;
     }
 
     /** Returns a text that differs once the file has another place, name or content. */
@@ -161,8 +195,9 @@ public final class StoredFile implements InputFile {
     }
 
     void deleteCopy() throws IOException {
-        if (copy != null) {
-            LocalFiles.deleteTree(LocalFiles.parent(copy));
+        if (copyFolder != null) {
+            LocalFiles.deleteTree(copyFolder);
+            copyFolder = null;
             copy = null;
         }
     }

@@ -65,7 +65,7 @@ final class Diagnosis {
         if (status == NOT_FOUND || stderr.stream().anyMatch(line -> line.contains("No such file"))) {
             return Optional.of("Commands start in a directory of their own. Ship the scripts and files that they need"
                     + (command instanceof DirectCommand ? " with -files" : " with --file")
-                    + ", or name them by absolute path.");
+                    + ", or name them by an absolute path that every machine of the job has.");
         }
         if (status == SIGNALLED + SIGKILL) {
             return Optional.of("It was killed, as happens when a machine runs out of memory.");

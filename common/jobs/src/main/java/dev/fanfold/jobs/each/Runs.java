@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fanfold.api.AttemptFailedException;
 import dev.fanfold.api.BadInputException;
 import dev.fanfold.api.Emitter;
+import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
@@ -100,8 +101,20 @@ final class Runs {
             Files.createDirectories(folderOf(subject.relativePath(), written));
         }
         Feed feed = subject.feed(template.namesPath());
-        failure = commands.tryRun(command.bind(values), feed, stdout -> emit(stdout, subject, out))
+        InputFile file = subject.file();
+        StandIn standIn = file != null && template.namesPath() ? StandIn.of(file) : null;
+        failure = commands.tryRun(
+                        command.bind(values),
+                        feed,
+                        stdout -> emit(standIn == null ? stdout : standIn.withOwnPaths(stdout), subject, out))
                 .orElse(null);
+        String lost = failure == null && standIn != null ? standIn.lostChange() : null;
+        if (lost != null) {
+            failure = new Commands.Failure(
+                    "On another machine, the command " + lost + " " + subject.name()
+                            + ", which would be lost. Write to {out}, as in {out}/{rel}.png.",
+                    "it " + lost);
+        }
         return failure == null;
     }
 

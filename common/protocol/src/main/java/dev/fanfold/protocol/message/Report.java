@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What reaches the coordinator through the broker. Any report may be lost, repeated or late. */
 public sealed interface Report {
+    /** The only worker of a local run. */
+    String LOCAL_WORKER = "local";
+
     /** The worker has begun to run the attempt. A very short one is only reported as finished. */
     record Started(AttemptId attempt, String worker) implements Report {}
 

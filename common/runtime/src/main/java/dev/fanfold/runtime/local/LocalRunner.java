@@ -11,6 +11,7 @@ import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.runtime.coordinator.CoordinatorListener;
 import dev.fanfold.runtime.kept.KeptWork;
@@ -164,8 +165,8 @@ public final class LocalRunner {
                         onlooker,
                         spec.output() == null ? previews : null));
         KeptWork kept = keptWork();
-        Worker worker =
-                new Worker("local", settings.threads(), engine, storage, manifests, queue, new WorkerListener() {});
+        Worker worker = new Worker(
+                Report.LOCAL_WORKER, settings.threads(), engine, storage, manifests, queue, new WorkerListener() {});
         Watchdog.guard(worker);
         boolean interrupted = false;
         try (Coordinator coordinator =

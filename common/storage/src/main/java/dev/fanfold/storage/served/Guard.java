@@ -2,9 +2,9 @@ package dev.fanfold.storage.served;
 
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.NotServedException;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,13 +30,12 @@ public final class Guard {
     void require(URI location, Right needed) throws IOException {
         long now = System.nanoTime();
         if (!isPlain(location)) {
-            throw new AccessDeniedException(
-                    location.toString(), null, "The coordinator serves only plain file: and s3: locations");
+            throw new NotServedException(
+                    location.toString(), "The coordinator serves only plain file: and s3: locations");
         }
         if (!allows(since(now - MAX_AGE.toNanos()), location, needed) && !allows(since(now), location, needed)) {
-            throw new AccessDeniedException(
+            throw new NotServedException(
                     Locations.display(location),
-                    null,
                     needed == Right.WRITE
                             ? "The coordinator lets workers write only in running jobs' scratch and staging space"
                             : "The coordinator serves workers only the inputs of running jobs, without its own files"

@@ -1,8 +1,10 @@
 package dev.fanfold.storage.served;
 
+import java.util.zip.CRC32C;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.LocalFiles;
+import dev.fanfold.storage.NotServedException;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -48,6 +50,7 @@ final class Wire {
 
     private enum Failure {
         MISSING,
+        NOT_SERVED,
         DENIED,
         NOT_A_DIRECTORY,
         FILE_SYSTEM,
@@ -119,6 +122,9 @@ final class Wire {
         if (failure instanceof NoSuchFileException) {
             return Failure.MISSING;
         }
+        if (failure instanceof NotServedException) {
+            return Failure.NOT_SERVED;
+        }
         if (failure instanceof AccessDeniedException) {
             return Failure.DENIED;
         }
@@ -138,6 +144,7 @@ final class Wire {
         String reason = in.readUTF();
         return switch (kind) {
             case MISSING -> new NoSuchFileException(file, null, reason);
+            case NOT_SERVED -> new NotServedException(file, reason);
             case DENIED -> new AccessDeniedException(file, null, reason);
             case NOT_A_DIRECTORY -> new NotDirectoryException(file);
             case FILE_SYSTEM -> new FileSystemException(file, null, reason);
