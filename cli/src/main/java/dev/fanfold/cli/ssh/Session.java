@@ -91,6 +91,8 @@ final class Session {
         script = head + "\n" + SCRIPT;
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().keySet().removeIf(name -> name.startsWith("SPRING_") || name.equals("SERVER_PORT"));
+        // ssh may pass the locale on to the host's commands, which should get the user's and not the launcher's.
+        builder.environment().compute("LC_ALL", (name, launchers) -> System.getenv("FANFOLD_CALLER_LC_ALL"));
         process = builder.start();
     }
 

@@ -4,9 +4,11 @@ import dev.fanfold.api.unstable.Resident;
 import dev.fanfold.storage.LocalFiles;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** The idle {@link Resident}s of one job in this process. */
@@ -53,9 +55,17 @@ public final class Residents implements Closeable {
         return null;
     }
 
+    /** Each may take a search of all processes. */
     private static void closeAll(List<Lodged> all) throws IOException {
-        while (!all.isEmpty()) {
-            all.remove(all.size() - 1).close();
+        if (all.isEmpty()) {
+            return;
+        }
+        try {
+            all.parallelStream().forEach(each -> Uncheck.run(each::close));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } finally {
+            all.clear();
         }
     }
 

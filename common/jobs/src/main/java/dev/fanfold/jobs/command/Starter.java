@@ -42,6 +42,7 @@ final class Starter implements Resident {
     private Set<String> exported = Set.of();
     private int inputTurn;
     private int outputTurn;
+    private volatile boolean idle = true;
     private volatile boolean closed;
 
     /** A command's standard input and output. */
@@ -67,6 +68,8 @@ final class Starter implements Resident {
             pipes = new Pipes(directory);
             request = new RandomAccessFile(directory.resolve("request").toFile(), "rw");
             watchdog = new Watchdog(shell, directory.resolve("group"));
+            // Later, the id of a shell that has died could be that of another process.
+            var unused = shell.onExit().thenRun(() -> IOUtils.closeQuietly(watchdog));
         } catch (IOException | InterruptedException | RuntimeException e) {
             shell.destroyForcibly();
             threads.shutdown();
@@ -136,7 +139,9 @@ final class Starter implements Resident {
             }
             throw e;
         } finally {
-            if (!clean) {
+            if (clean) {
+                idle = true;
+            } else {
                 abort(pump);
             }
         }
@@ -154,6 +159,7 @@ final class Starter implements Resident {
     }
 
     private void send(String code, boolean hasInput) throws IOException {
+        idle = false;
         outputTurn = 1 - outputTurn;
         pending.append(code)
                 .append(hasInput ? " <&4" : " < /dev/null")
@@ -187,6 +193,9 @@ final class Starter implements Resident {
         if (!closed) {
             closed = true;
             threads.shutdown();
+            if (idle) {
+                watchdog.dismiss();
+            }
             IOUtils.close(watchdog, pipes, request, shell.getOutputStream());
         }
     }

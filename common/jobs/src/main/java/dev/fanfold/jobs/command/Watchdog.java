@@ -22,6 +22,16 @@ final class Watchdog implements Closeable {
         process = Shells.start(builder.redirectError(Redirect.DISCARD).redirectOutput(Redirect.DISCARD));
     }
 
+    /** Says that no command is running, so that {@link #close} need kill only the starter. */
+    void dismiss() {
+        try {
+            process.getOutputStream().write('\n');
+            process.getOutputStream().flush();
+        } catch (IOException ended) {
+            // It has swept already.
+        }
+    }
+
     /** Returns once they have all been sent SIGKILL. */
     @Override
     public void close() throws IOException {

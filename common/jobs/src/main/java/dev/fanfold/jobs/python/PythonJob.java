@@ -27,7 +27,7 @@ import java.util.function.BiConsumer;
 /** Makes a stage of the engine for each stage of a script. The engine reads, sorts and writes, and Python does the rest. */
 public final class PythonJob implements Job {
     private static final String NO_RESULT =
-            "Hint: a result is what the job yields, and not what it prints. Blocks that it yielded";
+            "Hint: a result is what the job yields, and not what it prints. Bytes that it yielded";
 
     @Override
     public void define(Plan plan) {
@@ -103,7 +103,8 @@ public final class PythonJob implements Job {
                     step(
                             (Frame result, LooseRows.Sink out) -> {
                                 int output = Integer.parseInt(result.string(0));
-                                plan.counter(NO_RESULT).increment();
+                                plan.counter(NO_RESULT)
+                                        .add(result.item(1, block).length());
                                 if (result.kind() == Frame.LINES
                                         && outputs.isEmpty()
                                         && (choice.format() != null || choice.isPartitioned())) {
@@ -111,9 +112,9 @@ public final class PythonJob implements Job {
                                             "--output-format and --partition-by write rows, so the job must yield dicts, as in yield {\"word\": word, \"count\": count}.");
                                 }
                                 if (result.kind() == Frame.ROWS) {
-                                    out.rows(output, result.item(1, block));
+                                    out.rows(output, block);
                                 } else {
-                                    out.lines(output, result.item(1, block));
+                                    out.lines(output, block);
                                 }
                             },
                             () -> {}));

@@ -1,4 +1,5 @@
 # Kills a starter and all that it has started, once standard input ends: because the worker closes it, or has died.
+# A line there says that the starter is idle, which spares the search.
 #
 #   $1  the starter, which leads a session where there is setsid
 #   $2  the file in which it names its command's group
@@ -28,5 +29,5 @@ sweep() {
 # In a group of its own, this survives a signal to the worker's whole group.
 trap '' HUP INT TERM PIPE
 set -m
-{ read -r; sweep "$@"; } &
+{ read -r || sweep "$@"; } &
 wait

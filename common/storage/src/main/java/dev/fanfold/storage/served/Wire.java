@@ -1,6 +1,5 @@
 package dev.fanfold.storage.served;
 
-import java.util.zip.CRC32C;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.LocalFiles;
