@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.system.harness.Broker;
 import dev.fanfold.system.harness.Corpus;
 import dev.fanfold.system.harness.Trees;
 import java.io.IOException;
@@ -14,8 +15,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** A worker that reaches all storage through the coordinator. */
+@EnabledIfEnvironmentVariable(named = Broker.INSTALLATION, matches = ".+")
 class ServedStorageIT extends OnOwnCluster {
     private static final String STORAGE_TOKEN = "opens-only-storage";
 
