@@ -14,7 +14,6 @@ import dev.fanfold.storage.TypedNames;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -128,7 +127,7 @@ abstract class Staging {
 
     private Attachment attachDirectory(String name, Path directory) throws InterruptedException {
         try (FileChannel tar = DirectoryArchive.pack(directory, shell.temporaryDirectory())) {
-            String sha256 = Sha256.ofCopy(Channels.newInputStream(tar), OutputStream.nullOutputStream());
+            String sha256 = Sha256.of(Channels.newInputStream(tar));
             return new Attachment(name, placeStream(Channels.newInputStream(tar.position(0))), sha256);
         } catch (IOException e) {
             throw CommandException.usage("Cannot ship the directory " + directory + ": " + e.getMessage() + ".");

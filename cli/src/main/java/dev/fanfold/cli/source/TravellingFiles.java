@@ -4,8 +4,6 @@ import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.storage.Sha256;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -19,8 +17,8 @@ public final class TravellingFiles {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw CommandException.usage(typed + " is not a regular file, so it cannot travel with the job.");
         }
-        try (InputStream in = Files.newInputStream(file)) {
-            return Sha256.ofCopy(in, OutputStream.nullOutputStream());
+        try {
+            return Sha256.of(file);
         } catch (IOException e) {
             throw CommandException.unreadable(typed, e);
         }

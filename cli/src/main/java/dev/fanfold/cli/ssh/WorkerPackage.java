@@ -6,8 +6,6 @@ import dev.fanfold.storage.Sha256;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -34,12 +32,9 @@ final class WorkerPackage {
         jars.forEach((name, jar) -> files.put("libexec/" + name, jar));
         StringBuilder contents = new StringBuilder();
         for (Map.Entry<String, Path> file : files.entrySet()) {
-            try (InputStream in = Files.newInputStream(file.getValue())) {
-                contents.append(file.getKey()).append(Sha256.ofCopy(in, OutputStream.nullOutputStream()));
-            }
+            contents.append(file.getKey()).append(Sha256.of(file.getValue()));
         }
-        digest = Sha256.ofCopy(
-                        new ByteArrayInputStream(contents.toString().getBytes(UTF_8)), OutputStream.nullOutputStream())
+        digest = Sha256.of(new ByteArrayInputStream(contents.toString().getBytes(UTF_8)))
                 .substring(0, DIGEST_CHARS);
     }
 

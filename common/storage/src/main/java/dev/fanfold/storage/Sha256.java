@@ -3,6 +3,8 @@ package dev.fanfold.storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -25,5 +27,16 @@ public final class Sha256 {
         MessageDigest digest = newDigest();
         from.transferTo(new DigestOutputStream(to, digest));
         return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** Reads a stream to its end, and returns its digest in hexadecimal. */
+    public static String of(InputStream content) throws IOException {
+        return ofCopy(content, OutputStream.nullOutputStream());
+    }
+
+    public static String of(Path file) throws IOException {
+        try (InputStream content = Files.newInputStream(file)) {
+            return of(content);
+        }
     }
 }

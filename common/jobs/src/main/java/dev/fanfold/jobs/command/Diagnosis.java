@@ -13,9 +13,7 @@ import java.util.Optional;
 final class Diagnosis {
     private static final int CANNOT_EXECUTE = 126;
     private static final int NOT_FOUND = 127;
-    private static final int SIGNALLED = 128;
-    private static final int SIGKILL = 9;
-    private static final int SIGPIPE = 13;
+
     private static final int MAX_COMMAND_CHARS = 600;
 
     private final Command command;
@@ -35,8 +33,7 @@ final class Diagnosis {
     Commands.Failure explain(int status, String place, StandardError stderr) {
         String text = command.text();
         StringBuilder message = new StringBuilder()
-                .append("The " + command.role() + " exited with status " + status)
-                .append(status > SIGNALLED && status <= SIGNALLED + 64 ? " (signal " + (status - SIGNALLED) + ")" : "")
+                .append("The " + command.role() + " exited with " + ExitStatuses.describe(status))
                 .append(" on " + place + ".\n  command: ")
                 .append(text.length() > MAX_COMMAND_CHARS ? text.substring(0, MAX_COMMAND_CHARS) + "..." : text);
         if (!stderr.status().isEmpty()) {
@@ -67,10 +64,10 @@ final class Diagnosis {
                     + (command instanceof DirectCommand ? " with -files" : " with --file")
                     + ", or name them by an absolute path that every machine of the job has.");
         }
-        if (status == SIGNALLED + SIGKILL) {
-            return Optional.of("It was killed, as happens when a machine runs out of memory.");
+        if (status == ExitStatuses.KILLED) {
+            return Optional.of(ExitStatuses.WHY_KILLED);
         }
-        if (status == SIGNALLED + SIGPIPE) {
+        if (status == ExitStatuses.BROKEN_PIPE) {
             return Optional.of(
                     "A closed pipe cut it short. After a pipeline that ends in head, write ; in place of &&.");
         }

@@ -9,6 +9,7 @@ import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.Resident;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.jobs.command.Coprocess;
+import dev.fanfold.jobs.command.ExitStatuses;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -50,9 +51,6 @@ final class Interpreter implements Resident {
 
     /** Sets iterate in the same order in every process, and text is UTF-8 whatever the locale. */
     private static final Map<String, String> VARIABLES = Map.of("PYTHONHASHSEED", "0", "PYTHONUTF8", "1");
-
-    private static final int KILLED = 137;
-    private static final int SIGNALLED = 128;
 
     private final String program;
     private final String script;
@@ -198,11 +196,10 @@ final class Interpreter implements Resident {
             return "There is no " + program + " on the machine that runs this task. Install Python 3.9 or later there,"
                     + " or name the program with --python, as in --python .venv/bin/python.";
         }
-        StringBuilder message = new StringBuilder(program + " ended with status " + status)
-                .append(status > SIGNALLED ? " (signal " + (status - SIGNALLED) + ")" : "")
+        StringBuilder message = new StringBuilder(program + " ended with " + ExitStatuses.describe(status))
                 .append(" while it ran " + script + (place.isEmpty() ? "." : " on " + place + "."));
         process.lastWords().forEach(line -> message.append("\n    ").append(line));
-        return message + (status == KILLED ? "\nIt was killed, as happens when a machine runs out of memory." : "");
+        return message + (status == ExitStatuses.KILLED ? "\n" + ExitStatuses.WHY_KILLED : "");
     }
 
     @Override

@@ -21,11 +21,8 @@ import dev.fanfold.storage.Sha256;
 import dev.fanfold.storage.Storages;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -245,10 +242,7 @@ public final class LocalJob {
         }
         List<Attachment> files = new ArrayList<>();
         for (Path file : sideFiles) {
-            try (InputStream content = Files.newInputStream(file)) {
-                String sha256 = Sha256.ofCopy(content, OutputStream.nullOutputStream());
-                files.add(new Attachment(file.getFileName().toString(), file.toUri(), sha256));
-            }
+            files.add(new Attachment(file.getFileName().toString(), file.toUri(), Sha256.of(file)));
         }
         return new JobSpec(
                 name, null, params, Path.of("").toUri(), inputs, List.of(), files, read, output, parallelism, policy);

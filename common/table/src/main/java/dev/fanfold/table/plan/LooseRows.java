@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Ends a job whose step writes lines, and rows whose columns nobody has declared. */
 public final class LooseRows {
@@ -49,26 +48,6 @@ public final class LooseRows {
 
     /** Returns a step that writes to a sink, which is made of the task's own emitter. */
     static <T, O> Mapper<T, O> into(Function<O, TaskSink> newSink, Mapper<? super T, Sink> step) {
-        return new Mapper<>() {
-            private @Nullable TaskSink sink;
-
-            @Override
-            public void map(T record, O out) throws Exception {
-                step.map(record, sink(out));
-            }
-
-            @Override
-            public void finish(O out) throws Exception {
-                step.finish(sink(out));
-                sink(out).finish();
-            }
-
-            private TaskSink sink(O out) {
-                if (sink == null) {
-                    sink = newSink.apply(out);
-                }
-                return sink;
-            }
-        };
+        return new WritingStep<>(step, newSink, TaskSink::finish);
     }
 }

@@ -15,6 +15,7 @@ import dev.fanfold.table.write.OutputFormat;
 import dev.fanfold.table.write.Shape;
 import dev.fanfold.table.write.TableWriter;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -74,26 +75,8 @@ public record OutputChoice(@Nullable OutputFormat format, List<String> partition
     /** Ends a job with a step that passes rows to its task's writer. The shape is asked for inside that task. */
     public <T> void write(Plan plan, Flow<T> flow, Supplier<Shape> shape, Mapper<? super T, TableWriter> step) {
         Hooks hooks = Hooks.of(plan);
-        hooks.write(flow, new Mapper<T, Parts>() {
-            private @Nullable TableWriter writer;
-
-            @Override
-            public void map(T record, Parts parts) throws Exception {
-                step.map(record, writer(parts));
-            }
-
-            @Override
-            public void finish(Parts parts) throws Exception {
-                step.finish(writer(parts));
-                writer(parts).finish();
-            }
-
-            private TableWriter writer(Parts parts) {
-                if (writer == null) {
-                    writer = new TableWriter(shape.get(), parts, "", isPartitioned() ? hooks.newGrouper() : null);
-                }
-                return writer;
-            }
-        });
+        Function<Parts, TableWriter> newWriter =
+                parts -> new TableWriter(shape.get(), parts, "", isPartitioned() ? hooks.newGrouper() : null);
+        hooks.write(flow, new WritingStep<>(step, newWriter, TableWriter::finish));
     }
 }
