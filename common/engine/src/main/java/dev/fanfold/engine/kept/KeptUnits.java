@@ -11,6 +11,7 @@ import dev.fanfold.engine.task.TaskResources;
 import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.Kept;
+import dev.fanfold.storage.Locations;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -23,10 +24,12 @@ import org.jspecify.annotations.Nullable;
 public final class KeptUnits implements WorkUnits {
     private final Assignment assignment;
     private final TaskResources resources;
+    private final UnitPages pages;
 
     public KeptUnits(Assignment assignment, TaskResources resources) {
         this.assignment = assignment;
         this.resources = resources;
+        this.pages = new UnitPages(resources.storage());
     }
 
     @Override
@@ -48,8 +51,8 @@ public final class KeptUnits implements WorkUnits {
                 }
                 entry = new KeptEntry(0, Map.of(), key, new Text(), countedSince(before), List.of(), List.of());
             }
-            if (shelves != null) {
-                keep(shelves, name, entry, files, emitted);
+            if (kept != null && shelves != null) {
+                keep(shelves, Locations.child(kept.own(), name), entry, files, emitted);
             }
             emitted.replay(out);
             return true;
@@ -71,12 +74,10 @@ public final class KeptUnits implements WorkUnits {
         }
         for (URI run : runs) {
             try {
-                KeptEntry entry = shelves.entry(run, name);
-                if (entry.proof().equals(key)) {
-                    restore(shelves, run, entry, files, emitted);
-                    resources.counters().add(Counters.REUSED_UNITS, run.equals(kept.own()) ? 0 : 1);
-                    return entry;
-                }
+                KeptEntry entry = pages.get(Locations.child(run, name), key);
+                restore(shelves, run, entry, files, emitted);
+                resources.counters().add(Counters.REUSED_UNITS, run.equals(kept.own()) ? 0 : 1);
+                return entry;
             } catch (IOException missingOrDamaged) {
                 // An older run may have it.
             }
@@ -102,13 +103,13 @@ public final class KeptUnits implements WorkUnits {
                 .forEach((counter, sum) -> resources.counters().named(counter).add(sum));
     }
 
-    private static void keep(Shelves shelves, String name, KeptEntry entry, @Nullable Path files, Emitted emitted)
+    private void keep(Shelves shelves, URI name, KeptEntry entry, @Nullable Path files, Emitted emitted)
             throws IOException {
         Path large = emitted.file();
         Shelves.ifPossible(() -> {
             List<KeptEntry.Item> objects =
                     large == null ? List.of() : List.of(shelves.holdEmitted(large, entry.objects()));
-            shelves.put(name, entry.with(emitted.inMemory(), objects, shelves.holdFiles(files, entry.files())));
+            pages.put(name, entry.with(emitted.inMemory(), objects, shelves.holdFiles(files, entry.files())));
         });
     }
 }

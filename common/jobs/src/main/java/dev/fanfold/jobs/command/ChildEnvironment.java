@@ -23,6 +23,7 @@ public final class ChildEnvironment {
 
     private static final Pattern URL_WITH_PASSWORD = Pattern.compile("://[^/@:\\s]*:[^/@\\s]+@|[?&;](?i:password)=");
 
+    private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern NO_NAME = Pattern.compile("[^A-Za-z0-9]");
 
     private ChildEnvironment() {}
@@ -40,6 +41,10 @@ public final class ChildEnvironment {
     private static boolean isPrivate(String name, String value) {
         return PRIVATE.matcher(nameFor(name).toUpperCase(Locale.ROOT)).find()
                 || URL_WITH_PASSWORD.matcher(value).find();
+    }
+
+    static boolean isIdentifier(String name) {
+        return IDENTIFIER.matcher(name).matches();
     }
 
     /** Returns the variable that holds one of Hadoop's job keys. */

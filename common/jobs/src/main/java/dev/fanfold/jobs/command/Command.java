@@ -1,5 +1,7 @@
 package dev.fanfold.jobs.command;
 
+import java.util.Optional;
+
 /** Something that a job runs. */
 public interface Command {
     /** Returns what messages call it, such as "mapper". */
@@ -8,8 +10,13 @@ public interface Command {
     /** Returns it as the user typed it. */
     String text();
 
-    /** Returns ASCII code for the shell that starts commands. Its last command runs in the background, redirected. */
-    String launch();
+    /** Returns code for the shell that starts commands, which redirects its last command. */
+    String launch(Dialect dialect);
+
+    /** Returns the name of its program, if it is no more than that and its arguments. Only then can dash start it. */
+    default Optional<String> loneProgram() {
+        return Optional.empty();
+    }
 
     boolean isSuccess(int status);
 

@@ -83,7 +83,11 @@ public final class Commands {
     }
 
     private void close() throws IOException {
-        if (site != null && !Arguments.of(plan).get(CommandOptions.HADOOP)) {
+        if (site == null) {
+            return;
+        }
+        site.leave();
+        if (!Arguments.of(plan).get(CommandOptions.HADOOP)) {
             SideFiles.noteOthers(site.directory, plan, new HashSet<>());
         }
     }

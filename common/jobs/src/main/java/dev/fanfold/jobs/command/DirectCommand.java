@@ -17,8 +17,8 @@ public record DirectCommand(String role, String text, boolean anyStatusIsSuccess
     }
 
     @Override
-    public String launch() {
-        return "(exec --" + Shells.quote(split(text)) + ")";
+    public String launch(Dialect dialect) {
+        return "(exec --" + dialect.quote(split(text)) + ")";
     }
 
     @Override

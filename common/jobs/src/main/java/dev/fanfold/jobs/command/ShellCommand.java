@@ -5,7 +5,9 @@ import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.Option;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Code for bash, in which any failing part of a pipeline is a failure. */
 public final class ShellCommand implements Command {
@@ -22,15 +24,23 @@ public final class ShellCommand implements Command {
     private final String role;
     private final String text;
     private final List<Integer> successes;
-    private final String beforeValues;
-    private final String afterValues;
+    private final String code;
+    private final @Nullable String loneProgram;
+    private final List<Text> values;
 
-    private ShellCommand(String role, String text, List<Integer> successes, String beforeValues, String afterValues) {
+    private ShellCommand(
+            String role,
+            String text,
+            List<Integer> successes,
+            String code,
+            @Nullable String loneProgram,
+            List<Text> values) {
         this.role = role;
         this.text = text;
         this.successes = successes;
-        this.beforeValues = beforeValues;
-        this.afterValues = afterValues;
+        this.code = code;
+        this.loneProgram = loneProgram;
+        this.values = values;
     }
 
     /** Returns the command that an option gives, with the statuses of {@code --ok-exit}. */
@@ -44,20 +54,8 @@ public final class ShellCommand implements Command {
         for (List<Integer> statuses : arguments.all(CommandOptions.OK_EXIT)) {
             successes.addAll(statuses);
         }
-        String text = arguments.get(role);
-        if (LONE_PROGRAM.matcher(code).matches()) {
-            // The fork then does nothing but become the program.
-            return new ShellCommand(role.name(), text, successes, "fanfold_values=(", "); " + code);
-        }
-        StringBuilder statuses = new StringBuilder(" ");
-        successes.forEach(status -> statuses.append(status).append(' '));
-        String words = Shells.quote(List.of(statuses.toString(), code));
-        // A fork has the starter's $$, so code that asks for its own process gets a new shell.
-        if (code.contains("$$") || code.contains("${$") || code.contains("PPID")) {
-            String shell = Shells.quote(Shells.commandLine(IN_NEW_SHELL, "bash", Shells.PRELUDE));
-            return new ShellCommand(role.name(), text, successes, shell + words, "");
-        }
-        return new ShellCommand(role.name(), text, successes, "(fanfold_prepare" + words, EVALUATE + ")");
+        String loneProgram = LONE_PROGRAM.matcher(code).matches() ? code.split(" ", 2)[0] : null;
+        return new ShellCommand(role.name(), arguments.get(role), successes, code, loneProgram, List.of());
     }
 
     /** Returns code that gives one of the values as one word, inside double quotes and outside them. */
@@ -66,12 +64,8 @@ public final class ShellCommand implements Command {
     }
 
     /** Returns this command with the values of its variables. */
-    public ShellCommand bind(List<Text> values) {
-        StringBuilder bound = new StringBuilder(beforeValues);
-        for (Text value : values) {
-            bound.append(' ').append(Shells.quote(value));
-        }
-        return new ShellCommand(role, text, successes, bound.toString(), afterValues);
+    public ShellCommand bind(List<Text> bound) {
+        return new ShellCommand(role, text, successes, code, loneProgram, bound);
     }
 
     @Override
@@ -85,8 +79,37 @@ public final class ShellCommand implements Command {
     }
 
     @Override
-    public String launch() {
-        return beforeValues + afterValues;
+    public String launch(Dialect dialect) {
+        if (loneProgram != null) {
+            return withValuesInPlace(dialect);
+        }
+        StringBuilder statuses = new StringBuilder(" ");
+        successes.forEach(status -> statuses.append(status).append(' '));
+        StringBuilder words = new StringBuilder(dialect.quote(List.of(statuses.toString(), code)));
+        for (Text value : values) {
+            words.append(' ').append(dialect.quote(value));
+        }
+        // A fork has the starter's $$, so code that asks for its own process gets a new shell.
+        return code.contains("$$") || code.contains("${$") || code.contains("PPID")
+                ? dialect.quote(Shells.commandLine(IN_NEW_SHELL, "bash", Shells.PRELUDE)) + words
+                : "(fanfold_prepare" + words + EVALUATE + ")";
+    }
+
+    /** A lone program has no quotes that a variable could stand in, and its only dollar signs are those of variables. */
+    private String withValuesInPlace(Dialect dialect) {
+        StringBuilder words = new StringBuilder();
+        int from = 0;
+        for (int at; (at = code.indexOf('$', from)) >= 0; ) {
+            int index = Integer.parseInt(code, code.indexOf('[', at) + 1, code.indexOf(']', at), 10);
+            words.append(code, from, at).append(dialect.quote(values.get(index)));
+            from = at + variable(index).length();
+        }
+        return words.append(code, from, code.length()).toString();
+    }
+
+    @Override
+    public Optional<String> loneProgram() {
+        return Optional.ofNullable(loneProgram);
     }
 
     @Override

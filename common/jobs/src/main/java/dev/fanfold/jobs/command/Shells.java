@@ -4,28 +4,34 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.AttemptFailedException;
-import dev.fanfold.api.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** Starts the shells that stand between a task and its commands. Each script says what it takes. */
 final class Shells {
-    static final String STARTER = read("starter.bash");
+    /** One line, so that bash counts a command's own lines from 1. */
+    private static final String BASH_LOOP =
+            "eval \"$3\"; eval \"$4\"; while read -r && read -r fanfold_request < \"$fanfold_home/request\"; do eval \"$fanfold_request\"; done";
+
     static final String WATCHDOG = read("watchdog.bash");
     static final String PRELUDE = read("prelude.bash");
 
     /** By its full path, since a job may give its commands another {@code PATH}. */
-    private static final Optional<Path> BASH =
-            SearchPath.inherited().find("bash", Path.of("").toAbsolutePath());
+    private static final Optional<Path> BASH = find("bash");
+
+    /** It would drop variables whose names are no identifiers, such as bash's exported functions. */
+    private static final Optional<Path> DASH =
+            find("dash").filter(dash -> System.getenv().keySet().stream().allMatch(ChildEnvironment::isIdentifier));
+
+    /** macOS has none. */
+    private static final Optional<Path> SETSID = find("setsid");
 
     private static final ReadWriteLock STARTING = new ReentrantReadWriteLock();
 
@@ -40,35 +46,25 @@ final class Shells {
         return line;
     }
 
-    /** Returns one word of bash that stands for these bytes. It is ASCII, since only that is the same in every locale. */
-    static String quote(Text value) {
-        StringBuilder word = new StringBuilder("$'");
-        for (int i = 0; i < value.length(); i++) {
-            byte next = value.byteAt(i);
-            if (next >= ' ' && next != '\\' && next != '\'') {
-                word.append((char) next);
-            } else {
-                word.append("\\x").append(HexFormat.of().toHexDigits(next));
-            }
-        }
-        return word.append('\'').toString();
+    static boolean hasDash() {
+        return DASH.isPresent() && SETSID.isPresent();
     }
 
-    /** Returns the words, each after a space. */
-    static String quote(List<String> words) {
-        StringBuilder line = new StringBuilder();
-        for (String word : words) {
-            line.append(' ').append(quote(Text.of(word)));
-        }
-        return line.toString();
-    }
-
-    /** Returns code that sets variables, and ends in a semicolon unless it is empty. */
-    static String export(Map<String, String> variables) {
-        StringBuilder code = new StringBuilder();
-        variables.forEach(
-                (name, value) -> code.append(' ').append(name).append('=').append(quote(Text.of(value))));
-        return variables.isEmpty() ? "" : "export" + code + "; ";
+    /** Returns the command line of a starter. A session of its own lets the watchdog find the commands' orphans. */
+    static List<String> starter(Dialect dialect, Path directory, String mark) {
+        List<String> line = new ArrayList<>();
+        SETSID.ifPresent(setsid -> line.add(setsid.toString()));
+        line.addAll(
+                dialect == Dialect.BASH
+                        ? commandLine(BASH_LOOP, "bash", directory.toString(), mark, PRELUDE, read("starter.bash"))
+                        : List.of(
+                                DASH.orElseThrow().toString(),
+                                "-sc",
+                                read("starter.dash"),
+                                "sh",
+                                directory.toString(),
+                                mark));
+        return line;
     }
 
     /** Waits to the end, and then passes on any interrupt. */
@@ -118,5 +114,9 @@ final class Shells {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static Optional<Path> find(String program) {
+        return SearchPath.inherited().find(program, Path.of("").toAbsolutePath());
     }
 }

@@ -1,13 +1,18 @@
 package dev.fanfold.jobs.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.Arguments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What all commands of a task share. */
 final class Site {
@@ -19,7 +24,10 @@ final class Site {
     private final Map<String, String> userVariables;
 
     /** The code that takes any of the job's starters to this task. */
-    private final String entry;
+    private final Map<Dialect, String> entries = new EnumMap<>(Dialect.class);
+
+    private final Map<String, Dialect> dialects = new HashMap<>();
+    private @Nullable Starter lastUsed;
 
     Site(Plan plan, Map<String, String> userVariables) throws IOException {
         this.userVariables = userVariables;
@@ -36,15 +44,47 @@ final class Site {
         }
         variables.keySet().removeAll(userVariables.keySet());
         variables.put("PATH", searchPath.value());
-        entry = "cd" + Shells.quote(List.of(directory.toString())) + " || exit; " + Shells.export(variables);
+        for (Dialect dialect : Dialect.values()) {
+            entries.put(
+                    dialect,
+                    "cd" + dialect.quote(List.of(directory.toString())) + " || exit; " + dialect.export(variables));
+        }
     }
 
     /** Runs a command to its end, and returns its exit status. */
     int run(Command command, Feed feed, Commands.Reader reader, StandardError stderr)
             throws IOException, InterruptedException {
-        Starter starter = hooks.resident(Starter.class, home -> new Starter(userVariables, home));
-        starter.enter(entry);
+        Starter starter = starterFor(command);
+        lastUsed = starter;
+        starter.enter(requireNonNull(entries.get(starter.dialect)));
         starter.export(feed.variables());
-        return starter.run(command.launch(), feed.writer(), reader, stderr::accept, command::isSuccess);
+        return starter.run(command.launch(starter.dialect), feed.writer(), reader, stderr::accept, command::isSuccess);
+    }
+
+    /** Call this after the task's last command. */
+    void leave() throws IOException {
+        if (lastUsed != null) {
+            lastUsed.flush();
+        }
+    }
+
+    /** A slot that has once needed bash keeps it for the rest of the job. */
+    private Starter starterFor(Command command) throws IOException, InterruptedException {
+        Dialect wanted = command.loneProgram()
+                .map(program -> dialects.computeIfAbsent(program, this::dialectOf))
+                .orElse(Dialect.BASH);
+        while (true) {
+            Starter starter = hooks.resident(Starter.class, home -> new Starter(wanted, userVariables, home));
+            if (starter.dialect == wanted || starter.dialect == Dialect.BASH) {
+                return starter;
+            }
+            starter.close();
+        }
+    }
+
+    private Dialect dialectOf(String program) {
+        return userVariables.keySet().stream().allMatch(ChildEnvironment::isIdentifier)
+                ? Dialect.forProgram(program, searchPath, directory)
+                : Dialect.BASH;
     }
 }

@@ -1,6 +1,6 @@
 package dev.fanfold.jobs.command;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fanfold.api.unstable.Resident;
 import java.io.IOException;
@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.channels.GatheringByteChannel;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * have left.
  */
 final class Starter implements Resident {
-    /** One line, so that bash counts a command's own lines from 1. */
-    private static final String LOOP =
-            "eval \"$3\"; eval \"$4\"; while read -r && read -r fanfold_request < \"$fanfold_home/request\"; do eval \"$fanfold_request\"; done";
 
     private final Reports reports = new Reports();
     private final ExecutorService threads = Executors.newCachedThreadPool(pump -> {
@@ -33,6 +29,7 @@ final class Starter implements Resident {
         thread.setDaemon(true);
         return thread;
     });
+    final Dialect dialect;
     private final Process shell;
     private final Watchdog watchdog;
     private final RandomAccessFile request;
@@ -48,16 +45,11 @@ final class Starter implements Resident {
     /** A command's standard input and output. */
     record Line(GatheringByteChannel input, InputStream output) {}
 
-    Starter(Map<String, String> userVariables, Path directory) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
+    Starter(Dialect dialect, Map<String, String> userVariables, Path directory)
+            throws IOException, InterruptedException {
+        this.dialect = dialect;
+        ProcessBuilder builder = new ProcessBuilder(Shells.starter(dialect, directory, reports.mark));
         ChildEnvironment.prepare(builder.environment(), userVariables);
-        // A session of its own lets the watchdog find the commands' orphans. macOS has no setsid.
-        SearchPath.inherited()
-                .find("setsid", directory)
-                .ifPresent(setsid -> builder.command().add(setsid.toString()));
-        builder.command()
-                .addAll(Shells.commandLine(
-                        LOOP, "bash", directory.toString(), reports.mark, Shells.PRELUDE, Shells.STARTER));
         shell = Shells.start(builder.directory(directory.toFile()).redirectOutput(ProcessBuilder.Redirect.DISCARD));
         try {
             threads.execute(() -> reports.read(shell.getErrorStream()));
@@ -92,7 +84,7 @@ final class Starter implements Resident {
                 pending.append("unset ").append(name).append("; ");
             }
         }
-        pending.append(Shells.export(variables));
+        pending.append(dialect.export(variables));
         exported = variables.keySet();
     }
 
@@ -140,7 +132,7 @@ final class Starter implements Resident {
             throw e;
         } finally {
             if (clean) {
-                idle = true;
+                rest();
             } else {
                 abort(pump);
             }
@@ -163,17 +155,42 @@ final class Starter implements Resident {
         outputTurn = 1 - outputTurn;
         pending.append(code)
                 .append(hasInput ? " <&4" : " < /dev/null")
-                .append(" >&5 2>&6 4<&- 5>&- 6>&- & fanfold_await ")
+                .append(" >&5 2>&6 4<&- 5>&- 6>&-")
+                .append(dialect == Dialect.BASH ? " & " : "; ")
+                .append("fanfold_await ")
                 .append(outputTurn);
         if (hasInput) {
             inputTurn = 1 - inputTurn;
             pending.append(' ').append(inputTurn);
         }
-        request.seek(0);
-        request.write(pending.append('\n').toString().getBytes(US_ASCII));
-        pending.setLength(0);
-        shell.getOutputStream().write('\n');
+        if (dialect == Dialect.BASH) {
+            request.seek(0);
+            request.write(pending.append('\n').toString().getBytes(ISO_8859_1));
+            pending.setLength(0);
+        }
+        tell();
+    }
+
+    private void tell() throws IOException {
+        shell.getOutputStream().write(pending.append('\n').toString().getBytes(ISO_8859_1));
         shell.getOutputStream().flush();
+        pending.setLength(0);
+    }
+
+    /** Only bash can tell that a command has left nothing. Dash sweeps when it is next told anything. */
+    private void rest() {
+        if (dialect == Dialect.BASH) {
+            idle = true;
+        } else {
+            pending.append("fanfold_sweep; ");
+        }
+    }
+
+    /** Has the shell do now what could wait for a next command. */
+    void flush() throws IOException {
+        if (isFit() && !pending.isEmpty()) {
+            tell();
+        }
     }
 
     private void abort(@Nullable Pump pump) throws IOException {

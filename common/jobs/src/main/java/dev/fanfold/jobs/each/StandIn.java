@@ -30,7 +30,9 @@ final class StandIn {
     static @Nullable StandIn of(InputFile file) throws IOException {
         Path copy = file.localPath();
         String own = String.valueOf(file.location().getPath());
-        if (!"file".equals(file.location().getScheme()) || file.location().getFragment() != null) {
+        if (own.equals(copy.toString())
+                || !"file".equals(file.location().getScheme())
+                || file.location().getFragment() != null) {
             return null;
         }
         int depth = copy.getNameCount()

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -107,6 +108,47 @@ class ProcessTreeTest {
 
         assertThat(job.splitSize(1 << 20).run().text()).isEqualTo("done\n");
         assertThat(left.get()).isEmpty();
+    }
+
+    @Test
+    void whatALoneProgramLeavesIsGoneBeforeTheNextCommand() throws Exception {
+        Path script = Files.writeString(directory.resolve("script"), """
+     case $1 in
+       *a) exec 9<> "$FIFO"; trap '' TERM; sleep 300 > /dev/null & ;;
+       *b) perl -MFcntl -e 'sysopen F, $ENV{FIFO}, O_RDONLY | O_NONBLOCK; fcntl F, F_SETFL, 0; <F>; print "gone"' ;;
+     esac
+     """);
+        LocalJob job = LocalJob.of("each")
+                .param("command", "sh " + script + " {}")
+                .param("env", "FIFO=" + fifo)
+                .file("a", "")
+                .file("b", "");
+
+        assertThat(job.splitSize(1 << 30).run().text()).isEqualTo("gone");
+    }
+
+    @Test
+    void aLoneProgramGetsVariablesWhoseNamesAreNoIdentifiers() {
+        assertThat(LocalJob.of("stream")
+                        .param("mapper", "printenv a.b")
+                        .param("env", "a.b=c")
+                        .text("a\n")
+                        .run()
+                        .text())
+                .isEqualTo("c\n");
+    }
+
+    @Test
+    void aScriptWithoutAFirstLineRunsInBash() throws IOException {
+        Path script = Files.writeString(directory.resolve("script"), "echo {1..3}\n");
+        Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+
+        assertThat(LocalJob.of("stream")
+                        .param("mapper", script.toString())
+                        .text("a\n")
+                        .run()
+                        .text())
+                .isEqualTo("1 2 3\n");
     }
 
     @Test

@@ -48,13 +48,14 @@ class EachTest {
                 "a%0Ab%0A",
                 "a%20b;%20touch%20x",
                 "c%5Cx41%25s",
-                OS.MAC.isCurrentOs() ? "caf%C3%A9" : "caf%E9");
+                OS.MAC.isCurrentOs() ? "caf%C3%A9" : "caf%E9%81%82%88%01");
         for (int i = 0; i < names.size(); i++) {
             Files.writeString(Path.of(URI.create(input.toUri() + names.get(i))), i + "\n");
         }
 
-        assertThat(each(command + "; ls").input(input).run().lines())
-                .containsExactly("0", "1", "2", "3", "4", "5", "6", "7");
+        for (String typed : List.of(command, command + "; ls")) {
+            assertThat(each(typed).input(input).run().lines()).containsExactly("0", "1", "2", "3", "4", "5", "6", "7");
+        }
     }
 
     @ParameterizedTest

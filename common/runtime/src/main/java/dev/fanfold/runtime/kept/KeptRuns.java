@@ -1,5 +1,6 @@
 package dev.fanfold.runtime.kept;
 
+import dev.fanfold.protocol.Kept;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
@@ -9,7 +10,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Lists and removes the runs in a directory of {@link KeptWork}. It touches no name that Fanfold would not give. */
 public final class KeptRuns {
@@ -67,10 +70,19 @@ public final class KeptRuns {
                 about == null ? "?" : about.job(),
                 about == null ? "?" : about.place(),
                 KeptWork.isDone(storage, directory),
-                files.stream().mapToLong(Entry::size).sum(),
+                bytesOf(files),
                 Instant.ofEpochMilli(
                         files.stream().mapToLong(Entry::modifiedMillis).max().orElse(run.modifiedMillis())),
                 directory);
+    }
+
+    /** Many units' names are links to one file, which they then give the same size and times. */
+    private static long bytesOf(List<Entry> files) {
+        Set<String> pages = new HashSet<>();
+        return files.stream()
+                .filter(file -> !file.name().startsWith(Kept.UNITS) || pages.add(file.identity()))
+                .mapToLong(Entry::size)
+                .sum();
     }
 
     public void remove(Run run) throws IOException {
