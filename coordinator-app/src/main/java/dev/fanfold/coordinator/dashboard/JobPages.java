@@ -3,30 +3,22 @@ package dev.fanfold.coordinator.dashboard;
 import dev.fanfold.coordinator.dashboard.chart.ChartCache;
 import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import dev.fanfold.runtime.store.AttemptFilter;
-import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.net.URI;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
-/** One job, its attempts and its tasks. */
+/** The page of one job. */
 @Controller
 @RequestMapping("/ui/jobs/{id}")
 class JobPages {
-    private static final int ATTEMPTS_PER_PAGE = 50;
-    private static final int VERSIONS_PER_PAGE = 10;
+
     private static final int FAILURE_LOG_LINES = 15;
 
     private final ActiveCoordinator active;
@@ -56,68 +48,5 @@ class JobPages {
                                 .orElse(List.of()))
                 .addAttribute("log", log == null ? null : Excerpt.endOf(logs.read(log), FAILURE_LOG_LINES));
         return "job";
-    }
-
-    @PostMapping("/cancel")
-    String cancel(@PathVariable String id) {
-        return show(active.coordinator().cancel(id));
-    }
-
-    @PostMapping("/retry")
-    String retry(@PathVariable String id) {
-        return show(active.coordinator().retry(id));
-    }
-
-    static String show(JobStatus job) {
-        return "redirect:/ui/jobs/" + job.id();
-    }
-
-    @GetMapping("/attempts")
-    String attempts(
-            @PathVariable String id,
-            @RequestParam(required = false) @Nullable Integer stage,
-            @RequestParam(defaultValue = "ALL") AttemptFilter only,
-            @RequestParam(defaultValue = "1") int page,
-            Model model) {
-        model.addAttribute("job", active.coordinator().status(id))
-                .addAttribute("stage", stage)
-                .addAttribute("only", only)
-                .addAttribute("filters", AttemptFilter.values())
-                .addAttribute(
-                        "pager",
-                        Pager.read(
-                                page,
-                                ATTEMPTS_PER_PAGE,
-                                offset -> active.store().attempts(id, stage, only, offset, ATTEMPTS_PER_PAGE)));
-        return "attempts";
-    }
-
-    @GetMapping("/tasks/{stage}/{task}")
-    String task(
-            @PathVariable String id,
-            @PathVariable int stage,
-            @PathVariable int task,
-            @RequestParam(defaultValue = "1") int page,
-            Model model) {
-        JobStatus job = active.coordinator().status(id);
-        List<AttemptStatus> newestFirst = active.store().attemptsOfTasks(id, stage, task, task + 1).stream()
-                .sorted(Comparator.comparingInt(attempt -> -attempt.id().version()))
-                .toList();
-        if (newestFirst.isEmpty()) {
-            throw PageAdvice.notFound("Job " + id + " has no attempt of task " + task + " in stage " + stage + ".");
-        }
-        Pager<AttemptStatus> pager = Pager.of(page, VERSIONS_PER_PAGE, newestFirst);
-        Map<Integer, Excerpt> logByVersion = new HashMap<>();
-        for (AttemptStatus attempt : pager.items()) {
-            URI log = attempt.log();
-            if (log != null) {
-                logByVersion.put(attempt.id().version(), Excerpt.endOf(logs.read(log), Integer.MAX_VALUE));
-            }
-        }
-        model.addAttribute("job", job)
-                .addAttribute("pager", pager)
-                .addAttribute("logs", logByVersion)
-                .addAttribute("live", !job.state().ended());
-        return "task";
     }
 }

@@ -43,7 +43,7 @@ class SubmitPage {
             JobRequest request = form.request(entered);
             String key = visit + "/" + UUID.nameUUIDFromBytes(request.toString().getBytes(UTF_8));
             Submission submission = jobs.submit(request, key);
-            return new ModelAndView(JobPages.show(submission.job()) + (submission.created() ? "" : "?earlier=true"));
+            return new ModelAndView(JobActions.show(submission.job()) + (submission.created() ? "" : "?earlier=true"));
         } catch (RefusedException | RequestException refusal) {
             ModelAndView again = page(form, visit, entered).addObject("refusal", refusal.getMessage());
             again.setStatus(HttpStatus.UNPROCESSABLE_CONTENT);
