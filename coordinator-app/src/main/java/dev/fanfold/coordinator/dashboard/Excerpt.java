@@ -25,7 +25,7 @@ public record Excerpt(String text, String note) {
 
     /** Returns the end of a log, where the cause of a failure usually is. */
     static Excerpt endOf(byte[] log, int maxLines) {
-        List<String> lines = new String(log, UTF_8).lines().toList();
+        List<String> lines = TerminalCodes.strip(new String(log, UTF_8)).lines().toList();
         String text = lines.stream().skip(Math.max(0, lines.size() - maxLines)).collect(joining("\n"));
         return new Excerpt(
                 text,
