@@ -19,6 +19,7 @@
     <module>common/scheduler</module>
     <module>common/runtime</module>
     <module>common/jobs</module>
+    <module>common/page</module>
     <module>broker</module>
     <module>cluster-common</module>
     <module>coordinator-app</module>
@@ -112,6 +113,17 @@
         <groupId>dev.fanfold</groupId>
         <artifactId>fanfold-jobs</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fanfold</groupId>
+        <artifactId>fanfold-page</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fanfold</groupId>
+        <artifactId>fanfold-page</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.fanfold</groupId>

@@ -26,6 +26,10 @@
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-cluster-common</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-page</artifactId>
+    </dependency>
     <!-- For the jobs' descriptions. Their steps run on workers only. -->
     <dependency>
       <groupId>dev.fanfold</groupId>
@@ -82,6 +86,12 @@
     <dependency>
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-runtime</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-page</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

@@ -25,6 +25,7 @@ class ArchitectureTest {
         "common/runtime",
         "common/table",
         "common/jobs",
+        "common/page",
         "broker",
         "cluster-common",
         "coordinator-app",
@@ -47,11 +48,12 @@ class ArchitectureTest {
         "scheduler, protocol",
         "runtime, api protocol storage engine scheduler",
         "jobs, api table",
+        "page, api protocol storage scheduler runtime",
         "broker, ''",
         "cluster, protocol storage scheduler runtime",
-        "coordinator, api protocol storage scheduler runtime cluster",
+        "coordinator, api protocol storage scheduler runtime page cluster",
         "worker, protocol storage engine scheduler runtime cluster",
-        "cli, api protocol storage scheduler runtime jobs"
+        "cli, api protocol storage scheduler runtime jobs page"
     })
     void dependenciesPointOneWay(String part, String uses) {
         noClasses()
@@ -69,7 +71,7 @@ class ArchitectureTest {
                 .should()
                 .resideInAnyPackage(
                         packagesOf(
-                                "api table protocol storage engine scheduler runtime jobs broker cluster coordinator worker cli"))
+                                "api table protocol storage engine scheduler runtime jobs page broker cluster coordinator worker cli"))
                 .check(CLASSES);
     }
 
@@ -105,7 +107,7 @@ class ArchitectureTest {
     void commonCodeAndTheCommandLineKnowNoSpringNoAmqpAndNoDatabase() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packagesOf("api table protocol storage engine scheduler runtime jobs cli"))
+                .resideInAnyPackage(packagesOf("api table protocol storage engine scheduler runtime jobs page cli"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

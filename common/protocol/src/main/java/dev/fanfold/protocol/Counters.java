@@ -42,6 +42,9 @@ public final class Counters {
     /** Starts the name of a counter that a user must see if it is zero, since the name says why it may be. */
     public static final String HINT = "Hint: ";
 
+    /** Files that were skipped whole. */
+    public static final String DAMAGED_FILES = NOTE + "damaged files skipped";
+
     private Counters() {}
 
     /** Returns whether a counter of a job that has succeeded is shown even to a user who asked for quiet. */

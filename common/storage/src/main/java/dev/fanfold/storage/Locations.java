@@ -50,6 +50,11 @@ public final class Locations {
         return "file".equals(location.getScheme());
     }
 
+    /** Returns whether a typed path means the same in every directory. */
+    public static boolean isAbsolute(String path) {
+        return path.startsWith("/") || path.startsWith(S3_ROOT);
+    }
+
     /** Returns the path of a {@code file:} URI. */
     public static Path toPath(URI file) {
         String text = file.toASCIIString();

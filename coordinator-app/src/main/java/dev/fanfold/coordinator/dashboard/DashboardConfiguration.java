@@ -1,7 +1,7 @@
 package dev.fanfold.coordinator.dashboard;
 
-import dev.fanfold.coordinator.dashboard.chart.ChartCache;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.page.chart.ChartCache;
 import dev.fanfold.storage.DaemonThreads;
 import java.time.Duration;
 import java.time.InstantSource;

@@ -1,8 +1,9 @@
 package dev.fanfold.coordinator.dashboard;
 
-import dev.fanfold.coordinator.dashboard.chart.ChartCache;
 import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.page.Fact;
+import dev.fanfold.page.chart.ChartCache;
 import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.net.URI;

@@ -1,5 +1,6 @@
 package dev.fanfold.coordinator.dashboard;
 
+import dev.fanfold.page.Format;
 import dev.fanfold.scheduler.RequestException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.fanfold.coordinator.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.fanfold.coordinator.dashboard.chart.History;
+import dev.fanfold.page.chart.History;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.JobState;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.fanfold.coordinator.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanfold.coordinator.dashboard.chart.History;
+import dev.fanfold.page.chart.History;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.JobState;
 import java.io.IOException;

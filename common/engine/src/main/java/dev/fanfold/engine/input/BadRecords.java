@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 
 /** Counts and lists the records that one task skips. The scheduler holds the job's sum to the same limit. */
 final class BadRecords {
-    private static final String DAMAGED_FILES = Counters.NOTE + "damaged files skipped";
+
     private static final int MAX_LISTED = 20;
     private static final int MAX_CAUSE_CHARS = 500;
 
@@ -51,7 +51,7 @@ final class BadRecords {
 
     /** Counts and lists a damaged file, of which no record is read. */
     void skipFile(String name, String cause) {
-        counters.named(DAMAGED_FILES).increment();
+        counters.named(Counters.DAMAGED_FILES).increment();
         list(() -> name, name, cause);
     }
 

@@ -1,4 +1,4 @@
-package dev.fanfold.coordinator.dashboard.chart;
+package dev.fanfold.page.chart;
 
 import static dev.fanfold.scheduler.status.AttemptState.CANCELLED;
 import static dev.fanfold.scheduler.status.AttemptState.FAILED;
@@ -10,8 +10,8 @@ import static dev.fanfold.scheduler.status.AttemptState.SUPERSEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.fanfold.coordinator.dashboard.chart.Timeline.Bar;
-import dev.fanfold.coordinator.dashboard.chart.Timeline.Row;
+import dev.fanfold.page.chart.Timeline.Bar;
+import dev.fanfold.page.chart.Timeline.Row;
 import dev.fanfold.scheduler.status.JobState;
 import java.time.Duration;
 import java.time.Instant;

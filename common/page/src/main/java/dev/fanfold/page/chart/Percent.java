@@ -1,4 +1,4 @@
-package dev.fanfold.coordinator.dashboard.chart;
+package dev.fanfold.page.chart;
 
 /** Percentages with two decimals, which is finer than a pixel. */
 final class Percent {

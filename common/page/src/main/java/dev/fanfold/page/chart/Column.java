@@ -1,4 +1,4 @@
-package dev.fanfold.coordinator.dashboard.chart;
+package dev.fanfold.page.chart;
 
 /** A column that stands on a chart's base line, in a stage's colour. */
 public record Column(double x, double width, double height, int stage, String title) {

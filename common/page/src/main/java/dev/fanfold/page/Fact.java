@@ -1,8 +1,7 @@
-package dev.fanfold.coordinator.dashboard;
+package dev.fanfold.page;
 
 import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.Option;
-import dev.fanfold.coordinator.TypedLocations;
 import dev.fanfold.protocol.Attachment;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
@@ -29,11 +28,10 @@ public record Fact(String name, List<String> values) {
             .map(Option::name)
             .collect(Collectors.toUnmodifiableSet());
 
-    static List<Fact> about(JobSpec spec) {
+    public static List<Fact> about(JobSpec spec) {
         List<Fact> facts = new ArrayList<>();
         facts.add(of("Input", spec.inputs().stream().map(Fact::describe).toList()));
-        if (spec.inputs().stream()
-                .anyMatch(input -> input.location() == null && !TypedLocations.isAbsolute(input.path()))) {
+        if (spec.inputs().stream().anyMatch(input -> input.location() == null && !Locations.isAbsolute(input.path()))) {
             facts.add(ofOne("Relative to", Locations.display(spec.workingDirectory())));
         }
         OutputSpec output = spec.output();

@@ -1,9 +1,11 @@
-package dev.fanfold.coordinator.dashboard;
+package dev.fanfold.page;
 
-import dev.fanfold.coordinator.dashboard.chart.Look;
+import dev.fanfold.page.chart.Look;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
 import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.runtime.JobTimes;
+import dev.fanfold.runtime.SkipCount;
 import dev.fanfold.runtime.Units;
 import dev.fanfold.runtime.store.AttemptFilter;
 import dev.fanfold.scheduler.status.AttemptTotals;
@@ -21,7 +23,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
+import org.thymeleaf.util.StringUtils;
 
 /** How the templates word things, at one moment. All of it is plain text, which the templates escape. */
 public final class Format {
@@ -33,7 +35,7 @@ public final class Format {
 
     private final Instant now;
 
-    Format(Instant now) {
+    public Format(Instant now) {
         this.now = now;
     }
 
@@ -61,6 +63,19 @@ public final class Format {
     /** Returns how long something took, or has taken so far. */
     public String between(@Nullable Instant start, @Nullable Instant end) {
         return start == null ? NOTHING : duration(until(start, end));
+    }
+
+    public JobTimes times(JobStatus job) {
+        return JobTimes.of(job, now);
+    }
+
+    /** Returns a job's whole time, as {@code fanfold status} does. */
+    public String time(JobStatus job) {
+        return duration(times(job).total());
+    }
+
+    public @Nullable String skipped(JobStatus job) {
+        return SkipCount.of(job);
     }
 
     public String moment(Instant instant) {

@@ -1,4 +1,4 @@
-package dev.fanfold.coordinator.dashboard.chart;
+package dev.fanfold.page.chart;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

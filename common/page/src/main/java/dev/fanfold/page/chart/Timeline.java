@@ -1,4 +1,4 @@
-package dev.fanfold.coordinator.dashboard.chart;
+package dev.fanfold.page.chart;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;

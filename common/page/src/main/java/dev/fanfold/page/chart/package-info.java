@@ -1,5 +1,5 @@
 /** Turns any number of attempts into a bounded number of shapes. Positions are percentages of a chart. */
 @NullMarked
-package dev.fanfold.coordinator.dashboard.chart;
+package dev.fanfold.page.chart;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.fanfold.coordinator.dashboard;
+package dev.fanfold.page;
 
 import java.util.regex.Pattern;
 

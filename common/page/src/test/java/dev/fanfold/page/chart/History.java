@@ -1,4 +1,4 @@
-package dev.fanfold.coordinator.dashboard.chart;
+package dev.fanfold.page.chart;
 
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.message.AttemptId;
