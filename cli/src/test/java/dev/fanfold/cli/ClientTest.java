@@ -301,7 +301,33 @@ class ClientTest {
         coordinator.on("POST /api/jobs/j1/retry", problem(409, "Job j1 has not failed."));
 
         assertThat(shell.run("retry j1")).isEqualTo(new Result(2, "", "fanfold: Job j1 has not failed.\n"));
-        assertThat(shell.run("cancel ../workers").err()).contains("is not a job's id");
+    }
+
+    @Test
+    void aNameStandsForTheNewestJobThatHasExactlyIt() {
+        coordinator.on(
+                "GET /api/jobs",
+                json(new Page<>(
+                        List.of(
+                                status("j4", "nightly2", JobState.RUNNING),
+                                status("j3", "a&b", JobState.RUNNING),
+                                status("j2", "nightly", JobState.RUNNING),
+                                status("j1", "nightly", JobState.FAILED)),
+                        4)));
+        coordinator.on("GET /api/jobs/j2", json(status("j2", "nightly", JobState.RUNNING)));
+        coordinator.on("POST /api/jobs/j3/cancel", json(status("j3", "a&b", JobState.CANCELLED)));
+
+        assertThat(shell.run("status nightly").out()).startsWith("Job j2 (nightly): running");
+        assertThat(shell.run("cancel a&b").out()).isEqualTo("Job j3 is cancelled.\n");
+        assertThat(shell.run("status night").status()).isEqualTo(2);
+        assertThat(shell.run("cancel ../workers").err()).contains("is not a job's id or name");
+
+        shell.run("jobs --name ight");
+        assertThat(coordinator.requests("GET /api/jobs"))
+                .last()
+                .extracting(FakeCoordinator.Request::query)
+                .asString()
+                .endsWith("&name=ight");
     }
 
     @Test

@@ -99,8 +99,8 @@ final class FakeCoordinator implements AutoCloseable {
                 : null;
         AttemptTotals attempts = new AttemptTotals(1, 0, 0, 0, 0, 0);
         return new JobStatus(
-                id, "sort", name, state, 0, null, start, start, end, 0.5, stages, 1, 8, Map.of(), attempts, List.of(),
-                List.of(), 1, failure);
+                id, "sort", null, name, state, 0, null, start, start, end, 0.5, stages, 1, 8, Map.of(), attempts,
+                List.of(), List.of(), 1, failure);
     }
 
     private void serve(HttpExchange exchange) throws IOException {

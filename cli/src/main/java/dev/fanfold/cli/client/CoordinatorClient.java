@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
@@ -42,6 +43,8 @@ public final class CoordinatorClient {
 
     private static final TypeReference<JobStatus> JOB = new TypeReference<>() {};
     private static final TypeReference<Upload> UPLOAD = new TypeReference<>() {};
+    static final int PAGE_SIZE = 100;
+
     private static final int COPY_BYTES = 256 << 10;
 
     private final Endpoint endpoint;
@@ -126,11 +129,25 @@ public final class CoordinatorClient {
         return call("POST", job(id) + "/retry", JOB);
     }
 
-    /** Returns one page of the jobs, newest first. */
-    public Page<JobStatus> jobs(@Nullable JobState state, int page, int size) throws InterruptedException {
-        String filter = state == null ? "" : "&state=" + state;
+    /** Returns one page of the jobs, newest first. The name may be a part of theirs. */
+    public Page<JobStatus> jobs(@Nullable JobState state, @Nullable String name, int page, int size)
+            throws InterruptedException {
+        String filter = (state == null ? "" : "&state=" + state)
+                + (name == null ? "" : "&name=" + URLEncoder.encode(name, UTF_8));
         return call(
                 "GET", "/api/jobs?page=" + page + "&size=" + size + filter, new TypeReference<Page<JobStatus>>() {});
+    }
+
+    /** Returns the newest job of exactly this name. */
+    Optional<JobStatus> newestNamed(String name) throws InterruptedException {
+        for (int page = 0; ; page++) {
+            List<JobStatus> jobs = jobs(null, name, page, PAGE_SIZE).items();
+            Optional<JobStatus> named =
+                    jobs.stream().filter(job -> name.equals(job.name())).findFirst();
+            if (named.isPresent() || jobs.size() < PAGE_SIZE) {
+                return named;
+            }
+        }
     }
 
     public List<WorkerStatus> workers() throws InterruptedException {
@@ -199,9 +216,6 @@ public final class CoordinatorClient {
     }
 
     private static String job(String id) {
-        if (!id.matches("[0-9a-zA-Z]+")) {
-            throw CommandException.usage("'" + id + "' is not a job's id. 'fanfold jobs' lists them.");
-        }
-        return "/api/jobs/" + id;
+        return "/api/jobs/" + URLEncoder.encode(id, UTF_8);
     }
 }

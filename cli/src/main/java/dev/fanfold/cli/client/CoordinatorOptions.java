@@ -4,7 +4,7 @@ import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
-import dev.fanfold.cli.command.Values;
+import dev.fanfold.runtime.Values;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -3,6 +3,7 @@ package dev.fanfold.cli.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.cli.command.Command;
+import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Printable;
@@ -16,11 +17,12 @@ import dev.fanfold.cli.report.Summary.Detail;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.io.ByteArrayOutputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 
-/** The commands that take one job's id. */
+/** The commands that take one job's id or name. */
 public final class JobCommand extends ClientCommand {
     /** What to do with the job. */
     public enum Action {
@@ -44,7 +46,8 @@ public final class JobCommand extends ClientCommand {
     }
 
     private final Action action;
-    private final Option<String> id = syntax.operand("ID", "The job, as 'fanfold jobs' lists it.");
+    private final Option<String> idOrName =
+            syntax.operand("ID", "The job, as 'fanfold jobs' lists it. A name stands for the newest job that has it.");
 
     private JobCommand(Shell shell, Action action, String name) {
         super(shell, new Syntax(name, "[options] ID", action.description));
@@ -54,14 +57,34 @@ public final class JobCommand extends ClientCommand {
 
     @Override
     ExitStatus execute(CoordinatorClient client, Reporter reporter) throws IOException, InterruptedException {
+        String typed = idOrName.get();
+        if (typed.matches("[0-9a-z]+")) {
+            try {
+                return execute(client, typed, reporter);
+            } catch (CommandException e) {
+                if (!(e.getCause() instanceof FileNotFoundException)) {
+                    throw e;
+                }
+                return execute(
+                        client, client.newestNamed(typed).orElseThrow(() -> e).id(), reporter);
+            }
+        }
+        JobStatus named = client.newestNamed(typed)
+                .orElseThrow(() -> CommandException.usage(
+                        "'" + typed + "' is not a job's id or name. 'fanfold jobs' lists them."));
+        return execute(client, named.id(), reporter);
+    }
+
+    private ExitStatus execute(CoordinatorClient client, String id, Reporter reporter)
+            throws IOException, InterruptedException {
         switch (action) {
             case STATUS -> {
-                JobStatus job = client.status(id.get());
+                JobStatus job = client.status(id);
                 String name = job.name() == null ? "" : " (" + Printable.line(job.name()) + ")";
                 print(job, "Job " + job.id() + name + ": " + Summary.state(job) + "\n" + summary(job, Detail.STAGES));
             }
             case WAIT -> {
-                JobStatus job = await(client, reporter);
+                JobStatus job = await(client, id, reporter);
                 if (wantsJson()) {
                     shell.println(Json.line(job));
                 } else {
@@ -70,7 +93,7 @@ public final class JobCommand extends ClientCommand {
                 return Outcome.of(job);
             }
             case RESULT -> {
-                JobStatus job = await(client, reporter);
+                JobStatus job = await(client, id, reporter);
                 if (job.state() == JobState.SUCCEEDED) {
                     client.printResult(job.id(), shell.out());
                 }
@@ -81,13 +104,13 @@ public final class JobCommand extends ClientCommand {
                 }
                 return Outcome.of(job);
             }
-            case LOGS -> printLogs(client);
+            case LOGS -> printLogs(client, id);
             case CANCEL -> {
-                JobStatus job = client.cancel(id.get());
+                JobStatus job = client.cancel(id);
                 print(job, "Job " + job.id() + " is " + Summary.state(job) + ".");
             }
             case RETRY -> {
-                JobStatus job = client.retry(id.get());
+                JobStatus job = client.retry(id);
                 print(
                         job,
                         "Job " + job.id()
@@ -98,9 +121,10 @@ public final class JobCommand extends ClientCommand {
         return ExitStatus.SUCCESS;
     }
 
-    private JobStatus await(CoordinatorClient client, Reporter reporter) throws InterruptedException {
+    private JobStatus await(CoordinatorClient client, String id, Reporter reporter) throws InterruptedException {
+        JobStatus job = client.status(id);
         try (reporter) {
-            return JobWatcher.await(client, client.status(id.get()), reporter);
+            return JobWatcher.await(client, job, reporter);
         }
     }
 
@@ -115,13 +139,13 @@ public final class JobCommand extends ClientCommand {
         }
     }
 
-    private void printLogs(CoordinatorClient client) throws IOException, InterruptedException {
+    private void printLogs(CoordinatorClient client, String id) throws IOException, InterruptedException {
         if (!wantsJson()) {
-            client.copyLogs(id.get(), shell.out());
+            client.copyLogs(id, shell.out());
             return;
         }
         ByteArrayOutputStream logs = new ByteArrayOutputStream();
-        client.copyLogs(id.get(), logs);
-        shell.println(Json.line(Map.of("id", id.get(), "logs", logs.toString(UTF_8))));
+        client.copyLogs(id, logs);
+        shell.println(Json.line(Map.of("id", id, "logs", logs.toString(UTF_8))));
     }
 }

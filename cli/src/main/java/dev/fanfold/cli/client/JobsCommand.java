@@ -4,11 +4,11 @@ import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
-import dev.fanfold.cli.command.Values;
 import dev.fanfold.cli.report.Reporter;
 import dev.fanfold.cli.report.Summary;
 import dev.fanfold.cli.report.TextTable;
 import dev.fanfold.runtime.Units;
+import dev.fanfold.runtime.Values;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.Page;
@@ -23,18 +23,19 @@ import java.util.Objects;
 /** {@code fanfold jobs}. */
 public final class JobsCommand extends ClientCommand {
     private static final int USUAL_LIMIT = 50;
-    private static final int PAGE_SIZE = 100;
 
     private final Option<JobState> state = syntax.option(
             "--state STATE",
             Values.oneOf(List.of(JobState.values())),
             "Only jobs that are queued, running, committing, succeeded, failed or cancelled.");
+    private final Option<String> name =
+            syntax.option("--name TEXT", "Only jobs with this in their name, or in the name of what they run.");
     private final Option<Integer> limit =
             syntax.option("--limit N", Values.integer(1, Integer.MAX_VALUE), "At most N jobs (" + USUAL_LIMIT + ").");
 
     public JobsCommand(Shell shell) {
         super(shell, new Syntax("jobs", "[options]", "List a cluster's jobs, newest first."));
-        syntax.examples("jobs --state failed", "jobs --json --limit 1000");
+        syntax.examples("jobs --state failed", "jobs --name nightly", "jobs --json --limit 1000");
     }
 
     @Override
@@ -45,7 +46,7 @@ public final class JobsCommand extends ClientCommand {
         Page<JobStatus> page;
         int pages = 0;
         do {
-            page = client.jobs(state.orNull(), pages++, Math.min(wanted, PAGE_SIZE));
+            page = client.jobs(state.orNull(), name.orNull(), pages++, Math.min(wanted, CoordinatorClient.PAGE_SIZE));
             page.items().forEach(job -> byId.put(job.id(), job));
         } while (!page.items().isEmpty() && byId.size() < Math.min(wanted, page.total()));
 
@@ -65,7 +66,7 @@ public final class JobsCommand extends ClientCommand {
         for (JobStatus job : jobs) {
             table.row(
                     job.id(),
-                    job.job(),
+                    job.program(),
                     Summary.state(job),
                     Summary.percent(job.progress()),
                     time.format(job.submittedAt()),

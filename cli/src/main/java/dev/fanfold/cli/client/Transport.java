@@ -4,6 +4,7 @@ import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.report.Json;
 import dev.fanfold.runtime.Units;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -99,7 +100,7 @@ final class Transport {
         }
     }
 
-    /** Returns the body of a successful answer, and throws for any other. */
+    /** Returns the body of a successful answer, and throws for any other. A 404 has a {@link FileNotFoundException} as its cause. */
     InputStream body(HttpURLConnection connection) throws IOException {
         int status = connection.getResponseCode();
         if (status / 100 == 2) {
@@ -119,7 +120,10 @@ final class Transport {
         if (detail == null) {
             throw notACoordinator(new IOException("HTTP status " + status));
         }
-        throw CommandException.usage(detail);
+        throw new CommandException(
+                ExitStatus.USAGE,
+                detail,
+                status == HttpURLConnection.HTTP_NOT_FOUND ? new FileNotFoundException() : null);
     }
 
     private HttpURLConnection open(String method, String path) throws IOException {

@@ -9,7 +9,7 @@ import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Printable;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
-import dev.fanfold.cli.command.Values;
+import dev.fanfold.runtime.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

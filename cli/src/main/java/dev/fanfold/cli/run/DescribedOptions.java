@@ -5,7 +5,7 @@ import dev.fanfold.api.unstable.describe.Option.Kind;
 import dev.fanfold.api.unstable.describe.Option.Trait;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
-import dev.fanfold.cli.command.Values;
+import dev.fanfold.runtime.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -9,14 +9,16 @@ import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Suggestions;
 import dev.fanfold.cli.command.Syntax;
-import dev.fanfold.cli.command.Values;
 import dev.fanfold.cli.report.TextTable;
 import dev.fanfold.cli.source.JavaCode;
 import dev.fanfold.cli.source.JobJar;
 import dev.fanfold.cli.source.JobJars;
 import dev.fanfold.cli.source.PythonModules;
 import dev.fanfold.protocol.InputSpec;
+import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.runtime.JobArguments;
+import dev.fanfold.runtime.Values;
+import dev.fanfold.runtime.source.JavaJobs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code fanfold run} with a Java job: a class in the user's jars, or the files to make a jar of. Its help is that of {@code run} as a whole. */
 public final class RunClassCommand extends RunCommand {
-    private static final String COMPILED_JAR = "fanfold-compiled.jar";
 
     private final Option<String> job = syntax.operand(
             "JOB",
@@ -83,7 +84,7 @@ public final class RunClassCommand extends RunCommand {
             return new RunBuiltInCommand(shell, job);
         }
         JobDescription python =
-                startsWithOption || isScript(arguments, at) ? InstalledJobs.find(RunScriptCommand.JOB) : null;
+                startsWithOption || isScript(arguments, at) ? InstalledJobs.find(JobSpec.SCRIPT_JOB) : null;
         if (python != null) {
             // The value of an option that only scripts have may have been taken for the job.
             int script = isScript(arguments, at)
@@ -174,7 +175,7 @@ public final class RunClassCommand extends RunCommand {
         String name = job.get();
         if (code != null) {
             JobJar compiled = new JobJars(shell, syntax.isQuiet()).of(code, List.copyOf(libraries.values()));
-            classPath.put(COMPILED_JAR, compiled.file());
+            classPath.put(JavaJobs.JAR, compiled.file());
             name = chooseClass(compiled);
         }
         classPath.putAll(libraries);
@@ -191,7 +192,7 @@ public final class RunClassCommand extends RunCommand {
             return jar.jobs().get(0);
         }
         String fileName = String.valueOf(Path.of(job.get()).getFileName());
-        List<String> named = jar.named(jobClass.or(fileName.replaceFirst("\\.java$", "")));
+        List<String> named = JavaJobs.named(jar.jobs(), jobClass.or(fileName.replaceFirst("\\.java$", "")));
         if (named.size() != 1) {
             String problem = jobClass.isGiven() && named.isEmpty()
                     ? " has no job called " + jobClass.get()

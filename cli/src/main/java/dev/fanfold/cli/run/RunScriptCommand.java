@@ -5,6 +5,7 @@ import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.source.PythonModules;
 import dev.fanfold.protocol.InputSpec;
+import dev.fanfold.protocol.JobSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,15 +14,14 @@ import java.util.Map;
 
 /** {@code fanfold run words.py}: the built-in job that runs Python, with a script and the modules that it imports. */
 final class RunScriptCommand extends RunBuiltInCommand {
-    static final String JOB = "python";
-    private static final String SCRIPT = "script";
+
     private static final String INTERPRETER = "python";
 
     private final String script;
     private final Option<Map.Entry<String, String>> namedInputs;
 
     RunScriptCommand(Shell shell, JobDescription job, String script) {
-        super(shell, job, script, List.of(SCRIPT));
+        super(shell, job, script, List.of(JobSpec.SCRIPT));
         this.script = script;
         syntax.startSection("Named inputs");
         namedInputs = declareNamedInputs();
@@ -37,7 +37,7 @@ final class RunScriptCommand extends RunBuiltInCommand {
     JobRequest request(Map<String, List<String>> params, List<InputSpec> inputs, List<String> files)
             throws IOException {
         requireJobFile(script);
-        params.put(SCRIPT, List.of(title()));
+        params.put(JobSpec.SCRIPT, List.of(title()));
         params.computeIfPresent(
                 INTERPRETER,
                 (name, programs) -> programs.stream().map(this::locate).toList());

@@ -2,21 +2,17 @@ package dev.fanfold.cli.source;
 
 import dev.fanfold.api.Job;
 import dev.fanfold.cli.command.CommandException;
-import java.io.BufferedOutputStream;
+import dev.fanfold.runtime.source.JavaJobs;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 
 /**
  * A jar that was made of a job's files.
@@ -24,18 +20,9 @@ import java.util.zip.ZipOutputStream;
  * @param jobs the binary names of its classes that implement {@link Job}, of which there is at least one
  */
 public record JobJar(Path file, List<String> jobs) {
-    /** The same files must give the same bytes, or a job could not resume. */
-    private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
     static JobJar write(Path file, SortedMap<String, byte[]> entries, List<Path> libraries) throws IOException {
-        try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
-            for (Map.Entry<String, byte[]> content : entries.entrySet()) {
-                ZipEntry entry = new ZipEntry(content.getKey());
-                entry.setTimeLocal(ENTRY_TIME);
-                zip.putNextEntry(entry);
-                zip.write(content.getValue());
-            }
-        }
+        JavaJobs.writeJar(entries, Files.newOutputStream(file));
         List<URL> classPath = new ArrayList<>(List.of(file.toUri().toURL()));
         for (Path library : libraries) {
             classPath.add(library.toUri().toURL());
@@ -70,16 +57,5 @@ public record JobJar(Path file, List<String> jobs) {
             throw CommandException.usage("None of the job's classes implements " + Job.class.getName() + "." + trouble);
         }
         return jobs;
-    }
-
-    /** Returns the jobs that have this name, either in full or without their package and outer classes. */
-    public List<String> named(String name) {
-        if (jobs.contains(name)) {
-            return List.of(name);
-        }
-        String ending = "." + name.replace('$', '.');
-        return jobs.stream()
-                .filter(job -> ("." + job.replace('$', '.')).endsWith(ending))
-                .toList();
     }
 }

@@ -7,10 +7,11 @@ import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.ExitStatus;
 import dev.fanfold.cli.command.Printable;
 import dev.fanfold.cli.command.Shell;
+import dev.fanfold.runtime.source.Compilation;
+import dev.fanfold.runtime.source.JavaJobs;
 import dev.fanfold.storage.Sha256;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -55,7 +56,7 @@ public final class JobJars {
         // Builds of one version differ in a checkout, so the API's time counts too.
         MessageDigest digest = Sha256.newDigest();
         digest.update((Job.class.getPackage().getImplementationVersion() + " "
-                        + Files.getLastModifiedTime(api()).toMillis() + "\0")
+                        + Files.getLastModifiedTime(JavaJobs.api()).toMillis() + "\0")
                 .getBytes(UTF_8));
         for (Path library : libraries) {
             digest.update(TravellingFiles.sha256(shell, library).getBytes(UTF_8));
@@ -68,13 +69,11 @@ public final class JobJars {
     }
 
     private SortedMap<String, byte[]> compile(JavaCode code, List<Path> libraries) throws IOException {
-        if (ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
-            throw needsJdk();
-        }
-        List<Path> classPath = new ArrayList<>(List.of(api()));
+        JavaJobs.requireCompiler();
+        List<Path> classPath = new ArrayList<>(List.of(JavaJobs.api()));
         classPath.addAll(libraries);
         StringWriter messages = new StringWriter();
-        SortedMap<String, byte[]> classes = Compilation.compile(code, classPath, messages);
+        SortedMap<String, byte[]> classes = Compilation.compile(code.base(), code.files(), classPath, messages);
         if (classes == null || !quiet) {
             shell.err().print(Printable.lines(messages.toString()));
         }
@@ -82,15 +81,5 @@ public final class JobJars {
             throw CommandException.silent(ExitStatus.USAGE);
         }
         return classes;
-    }
-
-    static CommandException needsJdk() {
-        return CommandException.usage("Compiling a job needs a JDK, and the Java in " + System.getProperty("java.home")
-                + " is only a runtime. Set JAVA_HOME to a JDK, or give the job's class and its --jar.");
-    }
-
-    private static Path api() {
-        return Path.of(URI.create(
-                Job.class.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 }

@@ -3,7 +3,7 @@ package dev.fanfold.cli.ssh;
 import dev.fanfold.cli.command.Option;
 import dev.fanfold.cli.command.Shell;
 import dev.fanfold.cli.command.Syntax;
-import dev.fanfold.cli.command.Values;
+import dev.fanfold.runtime.Values;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

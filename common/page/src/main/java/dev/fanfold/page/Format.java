@@ -117,7 +117,7 @@ public final class Format {
     }
 
     public String title(JobStatus job) {
-        return Objects.requireNonNullElse(job.name(), job.job());
+        return Objects.requireNonNullElse(job.name(), job.program());
     }
 
     public String task(JobStatus job, AttemptId attempt) {

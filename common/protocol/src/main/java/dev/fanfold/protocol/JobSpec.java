@@ -28,6 +28,18 @@ public record JobSpec(
         @Nullable OutputSpec output,
         Parallelism parallelism,
         Policy policy) {
+    /** The built-in job that runs a script. */
+    public static final String SCRIPT_JOB = "python";
+
+    /** Its parameter that says which side file is the script. */
+    public static final String SCRIPT = "script";
+
+    /** Returns the name of the script that this job runs, or null if it is no such job. */
+    public @Nullable String script() {
+        List<String> names = params.getOrDefault(SCRIPT, List.of());
+        return job.equals(SCRIPT_JOB) && jars.isEmpty() && !names.isEmpty() ? names.get(0) : null;
+    }
+
     public JobSpec withParams(Map<String, List<String>> other) {
         return new JobSpec(job, name, other, workingDirectory, inputs, jars, files, read, output, parallelism, policy);
     }

@@ -134,6 +134,7 @@ final class Job {
         return new JobStatus(
                 id,
                 spec.job(),
+                spec.script(),
                 spec.name(),
                 state,
                 spec.policy().priority(),

@@ -1,7 +1,7 @@
 package dev.fanfold.coordinator.dashboard;
 
+import dev.fanfold.coordinator.job.JobService;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.util.List;
@@ -21,7 +21,10 @@ class ClusterPages {
 
     private final ActiveCoordinator active;
 
-    ClusterPages(ActiveCoordinator active) {
+    private final JobService jobs;
+
+    ClusterPages(ActiveCoordinator active, JobService jobs) {
+        this.jobs = jobs;
         this.active = active;
     }
 
@@ -42,15 +45,17 @@ class ClusterPages {
     @GetMapping(DashboardSecurity.HOME)
     String jobs(
             @RequestParam(required = false) @Nullable JobState state,
+            @RequestParam(defaultValue = "") String name,
             @RequestParam(defaultValue = "1") int page,
             Model model) {
-        Coordinator coordinator = active.coordinator();
+
         Pager<JobStatus> pager =
-                Pager.read(page, JOBS_PER_PAGE, offset -> coordinator.jobs(state, offset, JOBS_PER_PAGE));
+                Pager.read(page, JOBS_PER_PAGE, offset -> jobs.list(state, name, offset, JOBS_PER_PAGE));
         model.addAttribute("pager", pager)
                 .addAttribute("state", state)
+                .addAttribute("name", name.strip())
                 .addAttribute("states", FILTERS)
-                .addAttribute("load", coordinator.load());
+                .addAttribute("load", active.coordinator().load());
         return "jobs";
     }
 }

@@ -14,6 +14,7 @@ import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -82,9 +83,12 @@ class JobsController {
     @Operation(summary = "List jobs, newest first")
     Paged<JobStatus> list(
             @RequestParam(required = false) @Nullable JobState state,
+            @Parameter(description = "A part of the name, or of the built-in job, script or class, in any letter case")
+                    @RequestParam(defaultValue = "")
+                    String name,
             @RequestParam(defaultValue = "0") int page,
             @RequestParam(defaultValue = "50") int size) {
-        return Paged.fetch(page, size, offset -> active.coordinator().jobs(state, offset, size));
+        return Paged.fetch(page, size, offset -> jobs.list(state, name, offset, size));
     }
 
     @GetMapping("/jobs/{id}")

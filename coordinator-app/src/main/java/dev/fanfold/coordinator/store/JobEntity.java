@@ -9,6 +9,8 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A job. Like the other entities, it holds its record as JSON beside the columns that queries need. */
@@ -21,6 +23,10 @@ class JobEntity {
 
     private @Nullable String name;
     private @Nullable String requestKey;
+
+    /** The name and what the job runs, on a line each and in lower case. */
+    private String searchText;
+
     private String state;
     private boolean ended;
     private @Nullable Long finishedAtMillis;
@@ -42,6 +48,9 @@ class JobEntity {
         id = row.id();
         name = row.spec().name();
         requestKey = row.requestKey();
+        searchText = (Objects.toString(name, "") + "\n" + row.status().program())
+                .toLowerCase(Locale.ROOT)
+                .replace('\0', ' ');
         state = row.status().state().name();
         ended = row.status().state().ended();
         finishedAtMillis = millis(row.status().finishedAt());

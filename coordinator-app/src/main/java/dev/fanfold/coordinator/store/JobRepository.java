@@ -32,6 +32,16 @@ interface JobRepository extends Repository<JobEntity, String> {
     @NativeQuery("select count(*) from job where state = ?1")
     long totalIn(String state);
 
+    /** An empty state stands for any. */
+    @NativeQuery("""
+            select status from job where position(?1 in search_text) > 0 and (?2 = '' or state = ?2)
+            order by id desc offset ?3 rows fetch first ?4 rows only
+            """)
+    List<String> statusesMatching(String text, String state, long offset, int limit);
+
+    @NativeQuery("select count(*) from job where position(?1 in search_text) > 0 and (?2 = '' or state = ?2)")
+    long totalMatching(String text, String state);
+
     @NativeQuery(
             "select * from job where clean_up_at_millis <= ?1 order by clean_up_at_millis, id fetch first ?2 rows only")
     List<JobEntity> dueForCleanUp(long nowMillis, int limit);

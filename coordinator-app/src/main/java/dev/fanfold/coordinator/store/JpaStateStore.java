@@ -14,6 +14,7 @@ import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.Page;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,16 @@ public final class JpaStateStore implements StateStore {
                 : new Page<>(
                         parse(jobs.statusesIn(state.name(), offset, limit), JobStatus.class),
                         jobs.totalIn(state.name())));
+    }
+
+    /** As {@link #jobs}, but only those that have a text, in any letter case, in their name or that of what they run. */
+    public Page<JobStatus> search(String text, @Nullable JobState state, long offset, int limit) {
+        // PostgreSQL takes no NUL in a text.
+        String wanted = text.toLowerCase(Locale.ROOT).replace('\0', ' ');
+        String inState = state == null ? "" : state.name();
+        return snapshots.execute(transaction -> new Page<>(
+                parse(jobs.statusesMatching(wanted, inState, offset, limit), JobStatus.class),
+                jobs.totalMatching(wanted, inState)));
     }
 
     @Override

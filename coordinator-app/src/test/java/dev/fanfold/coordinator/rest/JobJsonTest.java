@@ -39,6 +39,7 @@ class JobJsonTest {
                 "j1",
                 "sort",
                 null,
+                null,
                 JobState.FAILED,
                 0,
                 URI.create("s3://b/out/"),

@@ -19,6 +19,7 @@ import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.scheduler.status.Page;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -137,6 +138,27 @@ abstract class JpaStoreContract extends StateStoreContract {
         store.commit(new Changes(List.of(), List.of(), attempts, List.of(), List.of()));
 
         assertThat(store.attemptsOfTasks("a", 1, 1, 2)).isEqualTo(attempts.subList(1, 3));
+    }
+
+    @Test
+    void aSearchFindsAPartOfANameInAnyCaseAndHasNoWildcards() {
+        List<JobRow> jobs = List.of(
+                job("a ÉTÉ 100%", JobState.FAILED, null),
+                job("b un été", JobState.RUNNING, null),
+                job("c hiver 1000", JobState.RUNNING, null));
+        store.commit(new Changes(jobs, List.of(), List.of(), List.of(), List.of()));
+
+        assertThat(store.search("Été", null, 0, 9).items())
+                .extracting(JobStatus::id)
+                .containsExactly("b un été", "a ÉTÉ 100%");
+        assertThat(store.search("été", JobState.FAILED, 0, 9).items())
+                .extracting(JobStatus::id)
+                .containsExactly("a ÉTÉ 100%");
+        assertThat(store.search("été", null, 1, 9))
+                .isEqualTo(new Page<>(List.of(jobs.get(0).status()), 2));
+        assertThat(store.search("100%", null, 0, 9).total()).isEqualTo(1);
+        assertThat(store.search(jobs.get(0).status().job(), null, 0, 9).total()).isEqualTo(3);
+        assertThat(store.search("\0x", null, 0, 9).total()).isZero();
     }
 
     @Test

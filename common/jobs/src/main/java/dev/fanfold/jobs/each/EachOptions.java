@@ -21,7 +21,7 @@ public final class EachOptions {
     static final Option<Pattern> COLSEP = Option.parsed(
             "--colsep SEP",
             EachOptions::separator,
-            "Cut each line into {1}, {2} and so on, at a character or a pattern.");
+            "Cut each line into {1}, {2} and so on, at a character or a pattern. A tab is \\t.");
     static final Option<Boolean> TAG =
             Option.flag("--tag", "Start each line of the result with its file or argument, and a tab.");
     static final Option<Long> MAX_FAILED = Option.count(

@@ -22,7 +22,10 @@ public final class GroupByOptions {
     static final Option<Percentile> PERCENTILE = Option.parsed(
                     "--percentile P:COL", Percentile::parse, "Take an exact percentile, as in 95:ms.")
             .repeated();
-    static final Option<Long> TOP = Option.count("--top N", 1, "Keep only the N largest groups.");
+    static final Option<Long> TOP = Option.count(
+            "--top N",
+            1,
+            "Keep only the N groups whose first figure is largest: the count if there is one, or else the first of sum, min, max, mean, distinct, median and percentile.");
     static final Option<OutputFormat> OUTPUT_FORMAT = Option.choice(
                     "--output-format FORMAT", OutputFormat.values(), "The result's format.")
             .orElse(OutputFormat.CSV);

@@ -13,7 +13,7 @@ public final class ReadingOptions {
                     "--format FORMAT", Table.Format.values(), "The input's format.")
             .orElse(Table.Format.AUTO);
     private static final Option<Character> DELIMITER =
-            Option.character("--delimiter CHAR", "What separates the input's columns (detected).");
+            Option.character("--delimiter CHAR", "What separates the input's columns (detected). A tab is \\t.");
     private static final Option<Table.DecimalMark> DECIMAL = Option.choice(
                     "--decimal MARK", Table.DecimalMark.values(), "The input's decimal mark.")
             .orElse(Table.DecimalMark.AUTO);

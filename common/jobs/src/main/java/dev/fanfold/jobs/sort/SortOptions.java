@@ -4,6 +4,7 @@ import dev.fanfold.api.UsageException;
 import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.Option;
+import dev.fanfold.api.unstable.describe.Parsers;
 import dev.fanfold.jobs.keys.KeySpec;
 import dev.fanfold.jobs.keys.Separator;
 import dev.fanfold.jobs.rows.ReadingOptions;
@@ -20,7 +21,7 @@ public final class SortOptions {
     static final Option<Separator> FIELD_SEPARATOR = Option.parsed(
             "-t --field-separator CHAR",
             SortOptions::separator,
-            "What separates fields (the step from non-blank to blank).");
+            "What separates fields (the step from non-blank to blank). A tab is \\t.");
     static final Option<Boolean> NUMERIC = Option.flag("-n --numeric-sort", "Compare as numbers.");
     static final Option<Boolean> REVERSE = Option.flag("-r --reverse", "Reverse the order.");
     static final Option<Boolean> UNIQUE =
@@ -89,9 +90,7 @@ public final class SortOptions {
         if (text.equals("\\0")) {
             return new Separator("\0");
         }
-        if (text.codePointCount(0, text.length()) != 1) {
-            throw new UsageException("-t takes one character, not '" + text + "'. In bash, a tab is $'\\t'.");
-        }
-        return new Separator(text);
+        return new Separator(
+                text.codePointCount(0, text.length()) == 1 ? text : String.valueOf(Parsers.character(text)));
     }
 }

@@ -112,7 +112,7 @@ class SortTest {
         "key, 1.0, counted from 1",
         "key, 2g, '''g'' is none of the letters'",
         "key, x, 'such as 2,2n'",
-        "field-separator, \\t, one character",
+        "field-separator, ab, one character",
         "field-separator, '', one character"
     })
     void refusesWhatItCannotHonour(String option, String value, String message) {

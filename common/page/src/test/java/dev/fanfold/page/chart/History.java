@@ -115,6 +115,7 @@ public final class History implements AttemptSource {
         return new JobStatus(
                 id,
                 "wordcount",
+                null,
                 name,
                 state,
                 0,

@@ -242,7 +242,11 @@ public final class Coordinator implements AutoCloseable {
 
     /** Returns the jobs in one state or in any, newest first. */
     public Page<JobStatus> jobs(@Nullable JobState state, long offset, int limit) {
-        Page<JobStatus> stored = store.jobs(state, offset, limit);
+        return upToDate(store.jobs(state, offset, limit));
+    }
+
+    /** Returns stored jobs with the progress that the live ones have made since. */
+    public Page<JobStatus> upToDate(Page<JobStatus> stored) {
         return await(requests.ask(scheduler -> new Page<>(
                 stored.items().stream()
                         .map(job -> scheduler.status(job.id()).orElse(job))

@@ -289,6 +289,7 @@ public final class LocalRunner {
         return new JobStatus(
                 "local",
                 spec.job(),
+                spec.script(),
                 spec.name(),
                 state,
                 spec.policy().priority(),

@@ -339,6 +339,7 @@ public abstract class StateStoreContract {
         JobStatus status = new JobStatus(
                 id,
                 spec.job(),
+                null,
                 spec.name(),
                 state,
                 -3,

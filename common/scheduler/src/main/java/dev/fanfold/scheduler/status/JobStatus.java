@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id lower-case letters and digits; later jobs have greater ids
  * @param job the built-in job's name, or the class name
+ * @param script the name of the script, if the job runs one
  * @param name the user's label
  * @param output null if the result is one ordered stream
  * @param progress from 0 to 1
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record JobStatus(
         String id,
         String job,
+        @Nullable String script,
         @Nullable String name,
         JobState state,
         int priority,
@@ -42,4 +44,9 @@ public record JobStatus(
         int parts,
         @Nullable Failure failure) {
     public static final int MAX_SKIPPED = 1000;
+
+    /** Returns what the job runs, as people know it: a script, a built-in job or a class. */
+    public String program() {
+        return script == null ? job : script;
+    }
 }

@@ -58,7 +58,8 @@ public final class Parsers {
         return Boolean.parseBoolean(text);
     }
 
-    static char character(String text) {
+    /** Reads one character. A tab may be written {@code tab} or {@code \t}. */
+    public static char character(String text) {
         if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
             return '\t';
         }

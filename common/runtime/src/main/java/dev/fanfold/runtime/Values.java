@@ -1,7 +1,6 @@
-package dev.fanfold.cli.command;
+package dev.fanfold.runtime;
 
 import dev.fanfold.api.unstable.describe.Parsers;
-import dev.fanfold.runtime.Units;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.time.Duration;

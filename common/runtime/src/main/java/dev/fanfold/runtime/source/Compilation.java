@@ -1,8 +1,8 @@
-package dev.fanfold.cli.source;
+package dev.fanfold.runtime.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanfold.cli.command.CommandException;
+import dev.fanfold.protocol.RefusedException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,18 +28,18 @@ import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles sources in memory. No other class names the compiler's, so a run that compiles nothing loads none of them. */
-final class Compilation {
+public final class Compilation {
     /** The oldest Java that a worker may run. */
-    static final int RELEASE = 17;
+    private static final int RELEASE = 17;
 
     private Compilation() {}
 
     /** Returns the class files by their names in a jar, or null after errors. Messages are written as javac writes them. */
-    static @Nullable SortedMap<String, byte[]> compile(JavaCode code, List<Path> classPath, Writer messages)
-            throws IOException {
+    public static @Nullable SortedMap<String, byte[]> compile(
+            Path base, Map<String, byte[]> files, List<Path> classPath, Writer messages) throws IOException {
         List<Source> sources = new ArrayList<>();
-        for (Map.Entry<String, byte[]> file : code.files().entrySet()) {
-            sources.add(new Source(code.base().resolve(file.getKey()), file.getValue()));
+        for (Map.Entry<String, byte[]> file : files.entrySet()) {
+            sources.add(new Source(base.resolve(file.getKey()), file.getValue()));
         }
         List<String> options = new ArrayList<>(List.of("-proc:none", "-parameters"));
         if (Runtime.version().feature() > RELEASE) {
@@ -54,7 +54,7 @@ final class Compilation {
             try {
                 task = compiler.getTask(messages, classes, null, options, null, sources);
             } catch (IllegalArgumentException lacksOlderReleases) {
-                throw JobJars.needsJdk();
+                throw JavaJobs.needsJdk();
             }
             return task.call() ? classes.files : null;
         }
@@ -72,7 +72,7 @@ final class Compilation {
                         UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
                 text = decoded.startsWith("\ufeff") ? decoded.substring(1) : decoded;
             } catch (CharacterCodingException e) {
-                throw CommandException.usage(typed + " is not valid UTF-8. Save it in that encoding.");
+                throw new RefusedException(typed + " is not valid UTF-8. Save it in that encoding.");
             }
         }
 

@@ -1,0 +1,3 @@
+-- A job's name and what it runs, on a line each and in lower case.
+alter table job add column if not exists search_text varchar;
+update job set search_text = lower(coalesce(name, '') || chr(10) || regexp_substr(status, '"job":"([^"]*)"', 1, 1, '', 1));
