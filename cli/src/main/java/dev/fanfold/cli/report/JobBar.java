@@ -3,6 +3,7 @@ package dev.fanfold.cli.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.cli.command.Printable;
+import dev.fanfold.runtime.JobTimes;
 import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
@@ -11,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.time.Instant;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarStyle;
@@ -34,6 +36,7 @@ final class JobBar implements AutoCloseable {
                 .setStyle(ProgressBarStyle.UNICODE_BLOCK)
                 .setUpdateIntervalMillis(200)
                 .continuousUpdate()
+                .hideEta()
                 .setConsumer(new DelegatingProgressBarConsumer(this::draw, Math.min(columns(), MAX_COLUMNS) - 1))
                 .build();
     }
@@ -44,7 +47,8 @@ final class JobBar implements AutoCloseable {
         String activity = count == null
                 ? activity(job)
                 : Units.number(count.done()) + "/" + Units.count(count.total(), count.noun());
-        bar.stepTo((long) (progress * 100)).setExtraMessage(Printable.line(activity));
+        bar.stepTo((long) (progress * 100))
+                .setExtraMessage(Printable.line(activity) + Summary.left(JobTimes.of(job, progress, Instant.now())));
     }
 
     synchronized void printAbove(String message) {

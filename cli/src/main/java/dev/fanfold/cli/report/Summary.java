@@ -1,10 +1,13 @@
 package dev.fanfold.cli.report;
 
+import dev.fanfold.api.unstable.TerminalCodes;
 import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription.Skips;
 import dev.fanfold.cli.command.Printable;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
+import dev.fanfold.runtime.JobTimes;
+import dev.fanfold.runtime.SkipCount;
 import dev.fanfold.runtime.Units;
 import dev.fanfold.scheduler.status.AttemptTotals;
 import dev.fanfold.scheduler.status.Failure;
@@ -39,12 +42,14 @@ public final class Summary {
     private final JobStatus job;
     private final String title;
     private final Detail detail;
+    private final JobTimes times;
     private final List<String> lines = new ArrayList<>();
 
     private Summary(JobStatus job, String title, Detail detail) {
         this.title = title;
         this.job = job;
         this.detail = detail;
+        this.times = JobTimes.of(job, Instant.now());
     }
 
     /** Returns the summary with no line break at its end, or an empty text if there is nothing to tell. A title stands in for the job's name. */
@@ -63,8 +68,13 @@ public final class Summary {
 
     /** Returns the time from a job's submission to its end, or to now. */
     public static Duration elapsed(JobStatus job) {
-        Instant end = job.finishedAt();
-        return Duration.between(job.submittedAt(), end == null ? Instant.now() : end);
+        return JobTimes.of(job, Instant.now()).total();
+    }
+
+    /** Returns the end of a sentence on a running job, or nothing if its time left is not known. */
+    static String left(JobTimes times) {
+        Duration left = times.left();
+        return left == null ? "" : ", about " + Units.duration(left) + " left";
     }
 
     private List<String> describe() {
@@ -75,6 +85,7 @@ public final class Summary {
             addHeadline();
         }
         if (tells(Detail.STAGES)) {
+            addTimes();
             addStages();
         }
         if (tells(failure == null ? Detail.NORMAL : Detail.STAGES)) {
@@ -101,7 +112,7 @@ public final class Summary {
 
     private void addFailure(Failure failure) {
         String subject = failure.kind() == FailureKind.USAGE ? "" : title + " failed: ";
-        lines.add("fanfold: " + subject + failure.message().stripTrailing());
+        lines.add("fanfold: " + subject + TerminalCodes.strip(failure.message()).stripTrailing());
         String trace = failure.trace();
         if (trace != null && (failure.kind() == FailureKind.USER_CODE || tells(Detail.VERBOSE))) {
             lines.add(trace.stripTrailing());
@@ -109,13 +120,13 @@ public final class Summary {
     }
 
     private void addHeadline() {
-        String time = Units.duration(elapsed(job));
+        String time = Units.duration(times.total());
         String input = Units.count(job.inputFiles(), "file") + " (" + Units.bytes(job.inputBytes()) + ")";
         lines.add(title
                 + switch (job.state()) {
                     case QUEUED -> " has been queued for " + time + ".";
                     case RUNNING, COMMITTING ->
-                        " is " + state(job) + ": " + percent(job.progress()) + " after " + time + ".";
+                        " is " + state(job) + ": " + percent(job.progress()) + " after " + time + left(times) + ".";
                     case SUCCEEDED -> " read " + input + " and wrote " + result() + " in " + time + ".";
                     case FAILED, CANCELLED -> " was " + state(job) + " after " + time + ".";
                 });
@@ -131,6 +142,13 @@ public final class Summary {
         StageStatus last = job.stages().get(job.stages().size() - 1);
         String bytes = Units.bytes(last.outputBytes());
         return last.outputRecords() == 0 ? bytes : Units.count(last.outputRecords(), "record") + " (" + bytes + ")";
+    }
+
+    private void addTimes() {
+        if (job.startedAt() != null) {
+            lines.add("  Time: " + Units.duration(times.total()) + ", of which " + Units.duration(times.waiting())
+                    + " waiting and " + Units.duration(times.running()) + " running.");
+        }
     }
 
     private void addStages() {
@@ -226,11 +244,7 @@ public final class Summary {
         long skipped = job.counters().getOrDefault(Counters.BAD_RECORDS, 0L);
         if (skipped > 0) {
             Skips own = InstalledJobs.skipsOf(job.job());
-            lines.add("Skipped "
-                    + (own == null
-                            ? Units.count(skipped, "bad record")
-                            : Units.count(skipped, own.noun()) + own.remark())
-                    + ":");
+            lines.add("Skipped " + SkipCount.records(job.job(), skipped) + (own == null ? "" : own.remark()) + ":");
         }
         for (String record : job.skipped()) {
             lines.add("  " + record.replace("\n", "\n    "));

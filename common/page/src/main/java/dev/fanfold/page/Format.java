@@ -1,5 +1,6 @@
 package dev.fanfold.page;
 
+import dev.fanfold.api.unstable.TerminalCodes;
 import dev.fanfold.page.chart.Look;
 import dev.fanfold.protocol.Counters;
 import dev.fanfold.protocol.FailureKind;
@@ -35,8 +36,20 @@ public final class Format {
 
     private final Instant now;
 
+    private final boolean alone;
+
     public Format(Instant now) {
+        this(now, false);
+    }
+
+    private Format(Instant now, boolean alone) {
         this.now = now;
+        this.alone = alone;
+    }
+
+    /** Returns the wording of a page that stands alone. It has no other page to link to, and is read at any later time. */
+    static Format alone(Instant now) {
+        return new Format(now, true);
     }
 
     public String number(long value) {
@@ -62,7 +75,7 @@ public final class Format {
 
     /** Returns how long something took, or has taken so far. */
     public String between(@Nullable Instant start, @Nullable Instant end) {
-        return start == null ? NOTHING : duration(until(start, end));
+        return start == null ? NOTHING : duration(Duration.between(start, Objects.requireNonNullElse(end, now)));
     }
 
     public JobTimes times(JobStatus job) {
@@ -83,6 +96,9 @@ public final class Format {
     }
 
     public String ago(Instant instant) {
+        if (alone) {
+            return moment(instant);
+        }
         Duration age = Duration.between(instant, now);
         return Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)
                 .filter(unit -> age.compareTo(unit.getDuration()) >= 0)
@@ -128,8 +144,17 @@ public final class Format {
         return attempt.stage() == 0 ? stage : stage + " task " + attempt.task();
     }
 
-    public String link(AttemptId attempt) {
-        return "/ui/jobs/" + attempt.jobId() + "/tasks/" + attempt.stage() + "/" + attempt.task();
+    public @Nullable String link(AttemptId attempt) {
+        return taskLink(attempt.jobId(), attempt.stage(), attempt.task());
+    }
+
+    public @Nullable String taskLink(String jobId, int stage, int task) {
+        return jobLink(jobId, "/tasks/" + stage + "/" + task);
+    }
+
+    /** Returns the address of a page below a job's, or null if there are no other pages. */
+    public @Nullable String jobLink(String jobId, String rest) {
+        return alone ? null : "/ui/jobs/" + jobId + rest;
     }
 
     public String colour(int stage) {
@@ -141,22 +166,25 @@ public final class Format {
     }
 
     public String firstLine(@Nullable String text) {
-        String line = text == null ? "" : text.lines().findFirst().orElse("");
+        String line = text == null
+                ? ""
+                : TerminalCodes.strip(text).lines().findFirst().orElse("");
         return line.length() <= MAX_LINE_CHARS
                 ? line
                 : line.substring(0, line.offsetByCodePoints(MAX_LINE_CHARS, -1)) + "…";
     }
 
-    /** Returns the input that finished tasks have read, over all of the job's time. */
+    public String plain(List<String> lines) {
+        return TerminalCodes.strip(String.join("\n", lines));
+    }
+
+    /** Returns the input that finished tasks have read, over the job's running time. */
     public String readRate(JobStatus job) {
         Long read = job.counters().get(Counters.INPUT_BYTES);
-        Instant start = job.startedAt();
-        if (read == null || start == null) {
-            return NOTHING;
-        }
-        return bytes(Math.round(read
-                        * 1000.0
-                        / Math.max(1, until(start, job.finishedAt()).toMillis()))) + "/s";
+        return read == null
+                ? NOTHING
+                : bytes(Math.round(
+                                read * 1000.0 / Math.max(1, times(job).running().toMillis()))) + "/s";
     }
 
     public String troubles(AttemptTotals totals) {
@@ -175,9 +203,5 @@ public final class Format {
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    private Duration until(Instant start, @Nullable Instant end) {
-        return Duration.between(start, Objects.requireNonNullElse(end, now));
     }
 }

@@ -20,8 +20,6 @@ public record JobTimes(
     /** Below this, the plan task and the start of the workers are most of the time. */
     private static final double LEAST_PROGRESS = 0.02;
 
-    private static final Duration NOTICEABLE_WAIT = Duration.ofSeconds(1);
-
     public static JobTimes of(JobStatus job, Instant now) {
         return of(job, job.progress(), now);
     }
@@ -39,10 +37,5 @@ public record JobTimes(
 
     public Duration total() {
         return waiting.plus(running);
-    }
-
-    /** Returns whether the job has both run and waited for long enough that its time needs explaining. */
-    public boolean waitedAndRan() {
-        return !running.isZero() && waiting.compareTo(NOTICEABLE_WAIT) >= 0;
     }
 }

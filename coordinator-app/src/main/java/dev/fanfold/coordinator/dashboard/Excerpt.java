@@ -3,7 +3,7 @@ package dev.fanfold.coordinator.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanfold.page.TerminalCodes;
+import dev.fanfold.api.unstable.TerminalCodes;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.scheduler.status.ResultPart;
 import dev.fanfold.storage.LocalFiles;

@@ -1,8 +1,11 @@
 package dev.fanfold.coordinator.dashboard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
 import dev.fanfold.page.Fact;
+import dev.fanfold.page.FailureText;
 import dev.fanfold.page.chart.ChartCache;
 import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobStatus;
@@ -36,7 +39,7 @@ class JobPages {
     String job(@PathVariable String id, @RequestParam(defaultValue = "false") boolean earlier, Model model) {
         JobStatus job = active.coordinator().status(id);
         Failure failure = job.failure();
-        URI log = failure == null ? null : failure.log();
+
         model.addAttribute("job", job)
                 .addAttribute("earlier", earlier)
                 .addAttribute("load", active.coordinator().load())
@@ -47,7 +50,13 @@ class JobPages {
                                 .job(id)
                                 .map(row -> Fact.about(row.spec()))
                                 .orElse(List.of()))
-                .addAttribute("log", log == null ? null : Excerpt.endOf(logs.read(log), FAILURE_LOG_LINES));
+                .addAttribute(
+                        "cause", failure == null ? null : FailureText.of(failure, log(failure), FAILURE_LOG_LINES));
         return "job";
+    }
+
+    private String log(Failure failure) {
+        URI log = failure.log();
+        return log == null ? "" : new String(logs.read(log), UTF_8);
     }
 }

@@ -72,7 +72,7 @@ class DashboardTest {
         return await().atMost(WatchedCluster.PATIENCE)
                 .until(
                         () -> user.page("/ui/jobs/" + id),
-                        page -> page.select("[data-live]").isEmpty());
+                        page -> page.select("[data-live=true]").isEmpty());
     }
 
     @Nested
@@ -275,7 +275,9 @@ class DashboardTest {
 
         assertThat(page.expectFirst("main > section").id()).isEqualTo("failure");
         assertThat(page.select("#failure > pre").text()).contains("status 7", input.toString());
-        assertThat(page.select("#log").text()).contains(MARKUP);
+        assertThat(page.select("#failure > pre").text()).contains("standard error:\n    " + MARKUP);
+        assertThat(page.select("#log")).isEmpty();
+        assertThat(page.expectFirst("main").hasAttr("data-live")).isTrue();
         assertThat(page.select("#timeline .row .bar.failed.retry")).hasSize(3);
         assertThat(page.select("#request").text()).contains("KEY=").doesNotContain("hunter2");
         assertThat(page.select("h1").text()).isEqualTo(MARKUP);

@@ -2,6 +2,7 @@ package dev.fanfold.jobs.command;
 
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.unstable.Hooks;
+import dev.fanfold.api.unstable.TerminalCodes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -69,7 +70,8 @@ final class StandardError {
     }
 
     /** Keeps a line short, and unable to steer the terminal that shows it. */
-    private static String printable(String line) {
+    private static String printable(String coloured) {
+        String line = TerminalCodes.strip(coloured);
         String start = line.length() <= TAIL_LINE_CHARS ? line : line.substring(0, TAIL_LINE_CHARS) + "...";
         char[] characters = start.toCharArray();
         for (int i = 0; i < characters.length; i++) {

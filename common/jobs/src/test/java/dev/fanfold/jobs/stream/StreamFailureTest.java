@@ -27,7 +27,7 @@ class StreamFailureTest {
 
     @Test
     void showsCommandStatusStandardErrorAndPlace() {
-        String command = "echo reporter:status:halfway >&2; printf 'it \\033broke' >&2; exit 3";
+        String command = "echo reporter:status:halfway >&2; printf '\\033[1;31mit\\033[0m \\007broke' >&2; exit 3";
 
         var failure = mapper(command).file("in.txt", "one\ntwo\n").run().failure();
 

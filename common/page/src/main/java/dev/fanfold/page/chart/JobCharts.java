@@ -24,10 +24,14 @@ public record JobCharts(
         int irregularCount) {
 
     private static final int TASKS_PER_READ = 2000;
-    private static final int MAX_IRREGULAR = 10;
+    private static final int USUAL_IRREGULAR = 10;
 
     /** Reads all of a job's attempts. Returns nothing if none has started. */
     public static Optional<JobCharts> of(JobStatus job, AttemptSource source, Instant now) {
+        return of(job, source, now, USUAL_IRREGULAR);
+    }
+
+    public static Optional<JobCharts> of(JobStatus job, AttemptSource source, Instant now, int maxIrregular) {
         List<Span> spans = new ArrayList<>();
         List<AttemptStatus> irregular = new ArrayList<>();
         int irregularCount = 0;
@@ -38,7 +42,7 @@ public record JobCharts(
                     if (Span.isDrawn(attempt)) {
                         spans.add(Span.of(attempt, now));
                     }
-                    if (attempt.irregular() && ++irregularCount <= MAX_IRREGULAR) {
+                    if (attempt.irregular() && ++irregularCount <= maxIrregular) {
                         irregular.add(attempt);
                     }
                 }

@@ -137,10 +137,6 @@ public final class History implements AttemptSource {
 
     @Override
     public List<AttemptStatus> read(String jobId, int stage, int fromTask, int toTask) {
-        return attempts.stream()
-                .filter(attempt -> attempt.id().stage() == stage
-                        && attempt.id().task() >= fromTask
-                        && attempt.id().task() < toTask)
-                .toList();
+        return AttemptSource.of(attempts).read(jobId, stage, fromTask, toTask);
     }
 }

@@ -1,4 +1,4 @@
-package dev.fanfold.page;
+package dev.fanfold.api.unstable;
 
 import java.util.regex.Pattern;
 
