@@ -51,6 +51,7 @@ class JobReportTest {
                 "j",
                 "wordcount",
                 null,
+                null,
                 state,
                 0,
                 null,
