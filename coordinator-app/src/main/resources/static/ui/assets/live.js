@@ -1,7 +1,9 @@
 // Keeps a page up to date for as long as its <main> has data-live. The page is fetched again and changed in place,
-// so that the focus, a selection and scroll positions survive. Every page also works without this script.
+// so that the focus, a selection and scroll positions survive. Any other page keeps only its notice up to date.
+// Every page also works without this script.
 
 const REFRESH_MILLIS = 1000;
+const NOTICE_MILLIS = 3000;
 const PATIENCE_MILLIS = 15000;
 
 const main = document.querySelector('main');
@@ -52,34 +54,52 @@ function removeBetween(node, end) {
   }
 }
 
-function tell(text) {
-  if (notice.textContent !== text) notice.textContent = text;
+function isLive() {
+  return main.hasAttribute('data-live');
 }
 
+function tell(text) {
+  if (notice.textContent !== text) notice.textContent = text;
+  const label = text ? 'Not live' : 'Live';
+  if (toggle.textContent !== label) toggle.textContent = label;
+  toggle.hidden = !isLive();
+}
+
+async function get(address) {
+  const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
+  if (response.status >= 500) throw new Error(`status ${response.status}`);
+  return response;
+}
+
+/** Returns the fresh page's notice. */
 async function refresh() {
-  const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
+  const response = await get(location.href);
   if (response.redirected) {
     location.reload();
-    return;
+    return '';
   }
-  if (response.status >= 500) throw new Error(`status ${response.status}`);
   const page = new DOMParser().parseFromString(await response.text(), 'text/html');
   patch(main, page.querySelector('main'));
   document.title = page.title;
+  return page.getElementById('connection').textContent;
+}
+
+/** The page stays even if the session has ended, since it may hold a half-filled form. */
+async function fetchNotice() {
+  const response = await get('/ui/notice');
+  return response.ok && !response.redirected ? response.text() : '';
 }
 
 async function follow() {
-  toggle.hidden = !main.hasAttribute('data-live');
-  while (!toggle.hidden) {
-    await new Promise(resolve => setTimeout(resolve, REFRESH_MILLIS));
+  tell(notice.textContent);
+  for (;;) {
+    await new Promise(resolve => setTimeout(resolve, isLive() ? REFRESH_MILLIS : NOTICE_MILLIS));
     if (document.hidden || toggle.ariaPressed === 'false') continue;
     try {
-      await refresh();
-      tell('');
+      tell(await (isLive() ? refresh() : fetchNotice()));
     } catch {
       tell('The coordinator does not answer, so this page may be out of date. Trying again.');
     }
-    toggle.hidden = !main.hasAttribute('data-live');
   }
 }
 

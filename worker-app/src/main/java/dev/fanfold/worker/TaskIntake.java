@@ -77,7 +77,7 @@ class TaskIntake implements SmartLifecycle {
         log.info("Worker {} has {} slots, and is waiting for a coordinator.", id.value(), properties.slots());
         Watchdog.guard(worker);
         worker.setProblem(StorageCheck.NO_COORDINATOR);
-        broadcasts = subscriptions.broadcasts(id.value(), worker::stop, storage::hear);
+        broadcasts = subscriptions.broadcasts(id.value(), worker::stop, storage::hear, worker::hear);
         worker.start();
         running = true;
     }

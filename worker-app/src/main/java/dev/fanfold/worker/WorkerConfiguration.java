@@ -84,9 +84,14 @@ class WorkerConfiguration {
             Storage storage,
             Broker broker,
             WorkerEvents events,
-            MeterRegistry meters) {
+            MeterRegistry meters,
+            StorageProperties route,
+            Traffic traffic) {
         Worker worker =
                 new Worker(id.value(), properties.slots(), engine, storage, new BrokerReportQueue(broker), events);
+        CoordinatorAddress address = route.address();
+        // On the tasks' own link, a copy that failed while the coordinator restarts would have every task handed back.
+        worker.startLiveLogs(address == null ? storage : new ServedStorage(address, traffic));
         Gauge.builder("fanfold.worker.slots", properties::slots)
                 .description("How many tasks can run at once")
                 .register(meters);

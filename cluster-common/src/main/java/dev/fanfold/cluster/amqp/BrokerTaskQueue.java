@@ -37,6 +37,7 @@ public final class BrokerTaskQueue implements TaskQueue {
     @Override
     public void echo(Report.Echo echo) throws IOException {
         broker.send(Envelope.perishable(echo));
+        broker.send(Envelope.broadcast(echo));
     }
 
     @Override

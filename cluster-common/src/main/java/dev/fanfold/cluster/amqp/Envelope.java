@@ -54,6 +54,10 @@ public final class Envelope {
         return of(Topology.BROADCASTS, "", stop, new BasicProperties.Builder());
     }
 
+    public static Envelope broadcast(Report.Echo echo) {
+        return of(Topology.BROADCASTS, "", echo, new BasicProperties.Builder());
+    }
+
     public static Envelope broadcast(StorageNotice notice) {
         return of(Topology.BROADCASTS, "", notice, new BasicProperties.Builder());
     }

@@ -59,7 +59,8 @@ public final class Subscriptions {
     }
 
     /** Starts a worker's consumer of what the coordinator tells all workers. */
-    public Subscription broadcasts(String workerId, Consumer<Stop> stops, Consumer<StorageNotice> notices) {
+    public Subscription broadcasts(
+            String workerId, Consumer<Stop> stops, Consumer<StorageNotice> notices, Consumer<Report.Echo> echoes) {
         String queue = "fanfold.worker." + workerId;
         Broker.Declaration declaration = channel -> Topology.declareBroadcastQueue(channel, queue);
         return start(
@@ -70,6 +71,8 @@ public final class Subscriptions {
                         stops.accept(stop);
                     } else if (delivery.message() instanceof StorageNotice notice) {
                         notices.accept(notice);
+                    } else if (delivery.message() instanceof Report.Echo echo) {
+                        echoes.accept(echo);
                     }
                     delivery.ack().run();
                 });

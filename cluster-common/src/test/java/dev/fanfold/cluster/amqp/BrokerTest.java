@@ -202,7 +202,7 @@ class BrokerTest {
     void aBroadcastReachesEveryWorker() throws Exception {
         BlockingQueue<String> heard = new LinkedBlockingQueue<>();
         for (String worker : List.of("a", "b")) {
-            started.add(subscriptions.broadcasts(worker, stop -> heard.add(worker), notice -> {}));
+            started.add(subscriptions.broadcasts(worker, stop -> heard.add(worker), notice -> {}, echo -> {}));
         }
 
         new BrokerTaskQueue(broker).broadcast(new Stop(List.of(task(0).attempt())));

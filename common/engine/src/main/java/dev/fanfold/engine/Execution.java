@@ -43,7 +43,7 @@ final class Execution {
     private final PlanTails plans;
     private final URI data;
     private final TaskResultFiles result;
-    private final TaskLog log = new TaskLog();
+    private final TaskLog log;
     private @Nullable RunningTask task;
     private @Nullable JobDefinition defined;
 
@@ -58,6 +58,7 @@ final class Execution {
         this.settings = settings;
         this.assignment = assignment;
         this.resources = resources;
+        this.log = resources.control().log();
         this.data = URI.create(assignment.prefix() + ".data");
         this.result = new TaskResultFiles(assignment, resources, data);
     }

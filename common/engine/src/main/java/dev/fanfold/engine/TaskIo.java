@@ -70,7 +70,9 @@ final class TaskIo implements StageIo {
 
     @Override
     public <T> void readInput(Reading<T> reading, Emitter<T> out) {
-        double total = (double) plan.weight(stage.number(), assignment.task());
+        StoredPlan.Share share = plan.share(stage.number(), assignment.task());
+        resources.control().reportInputs(share.names());
+        double total = (double) share.weight();
         LongConsumer progress = bytes -> resources.control().reportProgress((doneWeight + bytes) / total);
         try (ReadAhead ahead = new ReadAhead(resources, false)) {
             plan.forEachSlice(

@@ -2,6 +2,7 @@ package dev.fanfold.scheduler;
 
 import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.AttemptStatus;
 import java.net.URI;
@@ -28,13 +29,20 @@ final class Attempt {
     String worker;
 
     long startedAt;
-    long finishedAt;
+
+    /** When its worker says that it ended, or else when the scheduler ended it. */
+    @Nullable
+    Instant finishedAt;
+
     long deadline;
 
     /** When its lease began, by the clock in {@link Leases} that stands still during outages. */
     long leasedAtListening;
 
     double progress;
+
+    /** What a heartbeat last said of it since it started. */
+    Report.@Nullable Held latest;
 
     /** Its share of the dispatch window while it is queued. */
     int weight;
@@ -87,7 +95,7 @@ final class Attempt {
                 worker,
                 Instant.ofEpochMilli(queuedAt),
                 heard == Heard.STARTED ? Instant.ofEpochMilli(startedAt) : null,
-                state.live() ? null : Instant.ofEpochMilli(finishedAt),
+                state.live() ? null : finishedAt,
                 null,
                 output == null ? 0 : output.records(),
                 output == null ? 0 : output.totalBytes(),

@@ -110,6 +110,14 @@ final class Job {
         return exists ? stages.get(stage).tasks[index] : null;
     }
 
+    int unfinishedTasks() {
+        int count = 0;
+        for (Stage stage : stages) {
+            count += stage.tasks.length - stage.completed;
+        }
+        return count;
+    }
+
     boolean hasSideEffects() {
         return plan != null && plan.sideEffects();
     }

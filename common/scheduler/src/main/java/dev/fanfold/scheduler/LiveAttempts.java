@@ -1,5 +1,7 @@
 package dev.fanfold.scheduler;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.AttemptStatus;
@@ -20,6 +22,7 @@ final class LiveAttempts {
     private final FairShare fairShare;
     private long lastSerial;
     private int running;
+    private int runningTasks;
     private long queuedWeight;
 
     LiveAttempts(Journal journal, Timers timers, Leases leases, FairShare fairShare) {
@@ -86,11 +89,13 @@ final class LiveAttempts {
         markRunning(attempt, worker, Math.max(attempt.queuedAt, startedAt));
         journal.started(attempt);
         Stage stage = attempt.task.stage;
-        if (stage.startedAt == null) {
-            stage.startedAt = Instant.ofEpochMilli(attempt.startedAt);
+        Instant start = Instant.ofEpochMilli(attempt.startedAt);
+        if (stage.startedAt == null || start.isBefore(stage.startedAt)) {
+            stage.startedAt = start;
             if (stage.job.startedAt == null) {
-                stage.job.startedAt = stage.startedAt;
+                stage.job.startedAt = start;
             }
+            journal.started(stage.job);
         }
         if (stage.job.state == JobState.QUEUED) {
             stage.job.state = JobState.RUNNING;
@@ -99,6 +104,7 @@ final class LiveAttempts {
     }
 
     private void markRunning(Attempt attempt, @Nullable String worker, long startedAt) {
+        runningTasks += attempt.task.isRunning() ? 0 : 1;
         attempt.state = AttemptState.RUNNING;
         attempt.heard = Attempt.Heard.STARTED;
         attempt.worker = worker;
@@ -109,14 +115,20 @@ final class LiveAttempts {
     }
 
     void end(Attempt attempt, AttemptState outcome, @Nullable String why) {
-        if (attempt.state == AttemptState.RUNNING) {
+        boolean ran = attempt.state == AttemptState.RUNNING;
+        attempt.state = outcome;
+        if (ran) {
             running--;
+            runningTasks -= attempt.task.isRunning() ? 0 : 1;
         } else {
             queuedWeight -= attempt.weight;
         }
-        attempt.state = outcome;
         attempt.message = why;
-        attempt.finishedAt = timers.now();
+        attempt.finishedAt = requireNonNullElse(attempt.finishedAt, timers.instant());
+        if (outcome.abandoned() && attempt.latest != null) {
+            // No result will name its whole log.
+            attempt.log = attempt.latest.log();
+        }
         byId.remove(attempt.id);
         leases.release(attempt);
         attempt.task.live.remove(attempt);
@@ -146,6 +158,11 @@ final class LiveAttempts {
 
     int running() {
         return running;
+    }
+
+    /** Counts a task once, though its backup runs too. */
+    int runningTasks() {
+        return runningTasks;
     }
 
     int queued() {

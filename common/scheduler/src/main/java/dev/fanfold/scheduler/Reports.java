@@ -8,8 +8,10 @@ import dev.fanfold.protocol.message.Blame;
 import dev.fanfold.protocol.message.Report;
 import dev.fanfold.scheduler.status.AttemptState;
 import dev.fanfold.scheduler.status.JobState;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a worker's report counts, which it does only for a live version, and passes it on. */
 final class Reports {
@@ -58,22 +60,43 @@ final class Reports {
         }
     }
 
-    void held(Report.Held held, String worker) {
-        Attempt attempt = attempts.get(held.attempt());
+    void started(Report.Started report) {
+        Attempt attempt = liveOrStopped(report.attempt());
+        if (attempt != null) {
+            attempts.runs(attempt, report.worker(), timeOf(report.atMillis()));
+        }
+    }
+
+    private void held(Report.Held held, String worker) {
+        Attempt attempt = liveOrStopped(held.attempt());
         if (attempt == null) {
-            if (!isWinner(held.attempt())) {
-                journal.stop(held.attempt());
-            }
-        } else if (held.waiting()) {
+            return;
+        }
+        if (held.waiting()) {
             leases.renew(attempt);
             hear(attempt, Attempt.Heard.WAITING);
         } else {
-            attempts.runs(attempt, worker, timers.now());
+            attempts.runs(attempt, worker, timeOf(held.startedAtMillis()));
+            attempt.latest = held;
             attempt.progress = held.progress() > 0 ? Math.min(1, held.progress()) : 0;
             if (!held.place().isEmpty()) {
                 attempt.task.place = held.place();
             }
         }
+    }
+
+    /** Returns an attempt that a worker holds if it is live, and otherwise has it stopped unless it has won. */
+    private @Nullable Attempt liveOrStopped(AttemptId id) {
+        Attempt attempt = attempts.get(id);
+        if (attempt == null && !isWinner(id)) {
+            journal.stop(id);
+        }
+        return attempt;
+    }
+
+    /** A report may have waited out a restart in the broker, so its own time counts, unless that is yet to come. */
+    private long timeOf(@Nullable Long reportedMillis) {
+        return reportedMillis == null ? timers.now() : Math.min(reportedMillis, timers.now());
     }
 
     void redelivered(AttemptId id) {
@@ -113,12 +136,14 @@ final class Reports {
             return;
         }
         TaskResult result = report.result();
+        long endedAt = Math.max(timeOf(report.atMillis()), Math.max(attempt.queuedAt, attempt.startedAt));
+        attempt.finishedAt = Instant.ofEpochMilli(endedAt);
         if (result instanceof TaskResult.Stopped) {
             attempt.worker = report.worker();
             retries.free(attempt, AttemptState.RETURNED, "Its worker handed it back.");
             return;
         }
-        attempts.runs(attempt, report.worker(), timers.now() - report.runMillis());
+        attempts.runs(attempt, report.worker(), endedAt - report.runMillis());
         boolean planTask = attempt.id.stage() == 0;
         if (result instanceof TaskResult.Completed completed && !planTask) {
             winners.completed(attempt, completed.output(), null, report.runMillis());

@@ -9,6 +9,7 @@ import dev.fanfold.scheduler.row.StoredJob;
 import dev.fanfold.scheduler.status.Failure;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.scheduler.status.KnownWorker;
 import dev.fanfold.scheduler.status.Load;
 import dev.fanfold.scheduler.status.WorkerStatus;
 import java.net.URI;
@@ -95,7 +96,7 @@ public final class Scheduler {
         if (report instanceof Report.Finished finished) {
             reports.finished(finished);
         } else if (report instanceof Report.Started started) {
-            reports.held(new Report.Held(started.attempt(), false, 0, ""), started.worker());
+            reports.started(started);
         } else if (report instanceof Report.Heartbeat heartbeat) {
             workers.heard(heartbeat, timers.now());
             reports.heartbeat(heartbeat);
@@ -113,7 +114,7 @@ public final class Scheduler {
     private void checkLeases(long heardThrough) {
         leases.echoed();
         if (!leases.inGrace(heardThrough)) {
-            workers.forgetSilentSince(heardThrough - leaseMillis);
+            workers.loseSilentSince(heardThrough - leaseMillis, timers.now());
         }
         for (Attempt silent = leases.firstExpiredBy(heardThrough);
                 silent != null;
@@ -215,7 +216,27 @@ public final class Scheduler {
         return workers.statuses();
     }
 
+    /** Returns the {@link #workers}, and those that were lost lately. */
+    public List<KnownWorker> knownWorkers() {
+        return workers.known(timers.now());
+    }
+
+    /** Returns what a heartbeat last said of an attempt, if that is running. */
+    public Optional<Report.Held> activity(AttemptId id) {
+        return Optional.ofNullable(attempts.get(id)).map(attempt -> attempt.latest);
+    }
+
     public Load load() {
-        return new Load(jobs.all().size(), workers.count(), workers.slots(), attempts.queued(), attempts.running());
+        int unfinished = 0;
+        for (Job job : jobs.all()) {
+            unfinished += job.unfinishedTasks();
+        }
+        return new Load(
+                jobs.all().size(),
+                workers.count(),
+                workers.slots(),
+                attempts.queued(),
+                attempts.running(),
+                unfinished - attempts.runningTasks());
     }
 }

@@ -98,12 +98,19 @@ final class Task implements Comparable<Task> {
         if (stage.job.state.ended()) {
             return failedJob ? TaskState.FAILED : TaskState.CANCELLED;
         }
-        for (Attempt attempt : live) {
-            if (attempt.state == AttemptState.RUNNING) {
-                return TaskState.IN_PROGRESS;
-            }
+        if (isRunning()) {
+            return TaskState.IN_PROGRESS;
         }
         return live.isEmpty() ? TaskState.IDLE : TaskState.QUEUED;
+    }
+
+    boolean isRunning() {
+        for (Attempt attempt : live) {
+            if (attempt.state == AttemptState.RUNNING) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

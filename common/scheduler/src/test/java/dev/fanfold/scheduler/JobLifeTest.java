@@ -101,7 +101,7 @@ class JobLifeTest {
         assertThat(cluster.published()).isEmpty();
         assertThat(cluster.job().state()).isEqualTo(JobState.CANCELLED);
         assertThat(cluster.tasks.get("a/1-0").state()).isEqualTo(TaskState.CANCELLED);
-        assertThat(cluster.scheduler.load()).isEqualTo(new Load(0, 1, 1, 0, 0));
+        assertThat(cluster.scheduler.load()).isEqualTo(new Load(0, 1, 1, 0, 0, 0));
     }
 
     @Test

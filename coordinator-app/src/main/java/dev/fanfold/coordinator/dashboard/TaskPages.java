@@ -2,14 +2,14 @@ package dev.fanfold.coordinator.dashboard;
 
 import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.protocol.message.Report;
 import dev.fanfold.runtime.store.AttemptFilter;
 import dev.fanfold.scheduler.status.AttemptStatus;
+import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.net.URI;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -41,7 +41,9 @@ class TaskPages {
             @RequestParam(defaultValue = "ALL") AttemptFilter only,
             @RequestParam(defaultValue = "1") int page,
             Model model) {
-        model.addAttribute("job", active.coordinator().status(id))
+        JobStatus job = active.coordinator().status(id);
+        model.addAttribute("job", job)
+                .addAttribute("live", mayChange(job))
                 .addAttribute("stage", stage)
                 .addAttribute("only", only)
                 .addAttribute("filters", AttemptFilter.values())
@@ -69,17 +71,39 @@ class TaskPages {
             throw PageAdvice.notFound("Job " + id + " has no attempt of task " + task + " in stage " + stage + ".");
         }
         Pager<AttemptStatus> pager = Pager.of(page, VERSIONS_PER_PAGE, newestFirst);
-        Map<Integer, Excerpt> logByVersion = new HashMap<>();
-        for (AttemptStatus attempt : pager.items()) {
-            URI log = attempt.log();
-            if (log != null) {
-                logByVersion.put(attempt.id().version(), Excerpt.endOf(logs.read(log), Integer.MAX_VALUE));
-            }
-        }
         model.addAttribute("job", job)
                 .addAttribute("pager", pager)
-                .addAttribute("logs", logByVersion)
-                .addAttribute("live", !job.state().ended());
+                .addAttribute("cards", pager.items().stream().map(this::card).toList())
+                .addAttribute("live", mayChange(job));
         return "task";
+    }
+
+    /**
+     * What a task's page shows of one attempt.
+     *
+     * @param activity given while it runs
+     */
+    public record Card(
+            AttemptStatus attempt,
+            Report.@Nullable Held activity,
+            @Nullable Excerpt inputs,
+            @Nullable Excerpt log) {}
+
+    private Card card(AttemptStatus attempt) {
+        Report.Held activity = attempt.state().live()
+                ? active.coordinator().activity(attempt.id()).orElse(null)
+                : null;
+        return activity == null
+                ? new Card(attempt, null, null, read(attempt.log()))
+                : new Card(attempt, activity, read(activity.inputs()), read(activity.log()));
+    }
+
+    private @Nullable Excerpt read(@Nullable URI text) {
+        return text == null ? null : Excerpt.endOf(logs.read(text), Integer.MAX_VALUE);
+    }
+
+    /** A job that has failed or was cancelled may be retried. */
+    private static boolean mayChange(JobStatus job) {
+        return job.state() != JobState.SUCCEEDED;
     }
 }

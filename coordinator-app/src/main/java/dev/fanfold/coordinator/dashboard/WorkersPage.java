@@ -2,7 +2,7 @@ package dev.fanfold.coordinator.dashboard;
 
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
 import dev.fanfold.runtime.coordinator.Coordinator;
-import dev.fanfold.scheduler.status.WorkerStatus;
+import dev.fanfold.scheduler.status.KnownWorker;
 import java.util.Comparator;
 import java.util.List;
 import org.springframework.stereotype.Controller;
@@ -15,6 +15,13 @@ import org.springframework.web.bind.annotation.RequestParam;
 class WorkersPage {
     private static final int WORKERS_PER_PAGE = 100;
 
+    /** The troubled come first, and the lost last, the latest of them first. */
+    private static final Comparator<KnownWorker> ORDER = Comparator.comparing(
+                    KnownWorker::lostAt, Comparator.nullsFirst(Comparator.reverseOrder()))
+            .thenComparing(worker -> worker.presence() == KnownWorker.Presence.HEARD
+                    && worker.status().problem() == null)
+            .thenComparing(worker -> worker.status().id());
+
     private final ActiveCoordinator active;
 
     WorkersPage(ActiveCoordinator active) {
@@ -24,11 +31,10 @@ class WorkersPage {
     @GetMapping("/ui/workers")
     String workers(@RequestParam(defaultValue = "1") int page, Model model) {
         Coordinator coordinator = active.coordinator();
-        List<WorkerStatus> troubledFirst = coordinator.workers().stream()
-                .sorted(Comparator.comparing((WorkerStatus worker) -> worker.problem() == null)
-                        .thenComparing(WorkerStatus::id))
-                .toList();
-        model.addAttribute("pager", Pager.of(page, WORKERS_PER_PAGE, troubledFirst))
+        List<KnownWorker> workers =
+                coordinator.knownWorkers().stream().sorted(ORDER).toList();
+        model.addAttribute("pager", Pager.of(page, WORKERS_PER_PAGE, workers))
+                .addAttribute("connected", workers.stream().anyMatch(worker -> worker.lostAt() == null))
                 .addAttribute("load", coordinator.load());
         return "workers";
     }

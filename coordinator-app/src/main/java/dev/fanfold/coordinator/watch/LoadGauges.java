@@ -22,6 +22,7 @@ class LoadGauges {
         gauge("fanfold.workers", "Workers heard from within one lease", Load::workers);
         gauge("fanfold.slots", "Slots of the workers that take tasks", Load::slots);
         gauge("fanfold.queue.depth", "Attempts that were published and have not started", Load::queued);
+        gauge("fanfold.tasks.waiting", "Tasks of live jobs that have not finished and are not running", Load::waiting);
         gauge("fanfold.attempts.running", "Attempts that are running", Load::running);
     }
 

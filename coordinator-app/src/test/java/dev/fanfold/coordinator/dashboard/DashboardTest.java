@@ -300,6 +300,29 @@ class DashboardTest {
     }
 
     @Test
+    void aHungScriptShowsItsInputAndLogWithoutSecretsAndKeepsThemUpToDate() throws IOException {
+        Path gate = directory.resolve("hung-gate");
+        String script =
+                "echo \"<i>key $KEY\" >&2; until [ -e " + gate + " ]; do sleep 0.1; done; echo more >&2; sleep 600";
+        String id = cluster.submit(
+                "stream", null, Map.of("mapper", List.of(script), "env", List.of("KEY=open sesame")), words);
+        String task = "/ui/jobs/" + id + "/tasks/1/0";
+
+        Document hung = await().atMost(WatchedCluster.PATIENCE)
+                .until(() -> user.page(task), page -> page.is(":has(#inputs-1):has(#log-1 pre)"));
+        assertThat(hung.select("#inputs-1").text()).isEqualTo(words.toString());
+        assertThat(hung.select("#log-1").text()).isEqualTo("<i>key $KEY");
+        Files.createFile(gate);
+        await().atMost(WatchedCluster.PATIENCE)
+                .until(() -> user.page(task).select("#log-1").text().endsWith("more"));
+        cluster.coordinator().cancel(id);
+
+        assertThat(user.page(task).select("main[data-live] #log-1").text()).isEqualTo("<i>key $KEY\nmore");
+        assertThat(user.page("/ui/jobs/" + id + "/attempts").select("main[data-live]"))
+                .hasSize(1);
+    }
+
+    @Test
     void aCompressedOutputIsPreviewedAsTextAndDownloadedAsItsFiles() throws IOException {
         Path output = directory.resolve("packed");
         String id = cluster.submit(new JobRequest(

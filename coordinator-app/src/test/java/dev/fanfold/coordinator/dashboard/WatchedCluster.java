@@ -71,11 +71,13 @@ final class WatchedCluster implements AutoCloseable {
         engine = new Engine(storage, new EngineSettings(16 << 20, directory.resolve("worker"), true));
         worker = new Worker(WORKER, 2, engine, storage, new DirectReports(coordinator()), new WorkerListener() {});
         worker.start();
+        worker.startLiveLogs(storage);
         Subscriptions queues = context.getBean(Subscriptions.class);
-        subscriptions = List.of(queues.broadcasts("test", worker::stop, notice -> {}), queues.tasks(2, task -> {
-            worker.handle(task.message(), task.redelivered());
-            task.ack().run();
-        }));
+        subscriptions =
+                List.of(queues.broadcasts("test", worker::stop, notice -> {}, worker::hear), queues.tasks(2, task -> {
+                    worker.handle(task.message(), task.redelivered());
+                    task.ack().run();
+                }));
         await().atMost(PATIENCE).until(() -> coordinator().load().slots() > 0);
     }
 

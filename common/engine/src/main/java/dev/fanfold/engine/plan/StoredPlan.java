@@ -43,6 +43,8 @@ public final class StoredPlan {
     /** Opening a file costs about as much as reading this many bytes. */
     public static final long FILE_WEIGHT = 8 << 10;
 
+    private static final int NAMED_SLICES = 100;
+
     private final Workspace workspace;
     private final URI location;
     private final FetchedObject.Opener opener;
@@ -182,15 +184,33 @@ public final class StoredPlan {
         read(firstPartition(stage) + task, action);
     }
 
-    /** Returns how much work a task's slices are, as their bytes and {@link #FILE_WEIGHT} for each. */
-    public long weight(int stage, int task) {
+    /**
+     * A task's slices in brief.
+     *
+     * @param weight how much work they are, as their bytes and {@link #FILE_WEIGHT} for each
+     * @param names those of the first few, and then a line that counts the rest
+     */
+    public record Share(long weight, List<String> names) {}
+
+    public Share share(int stage, int task) {
+        SliceCodec codec = new SliceCodec();
+        List<String> names = new ArrayList<>();
         long weight = 0;
+        long unnamed = 0;
         try (Run run = open(firstPartition(stage) + task)) {
             while (run.next()) {
                 weight += SliceCodec.bytes(run.key()) + FILE_WEIGHT;
+                if (names.size() < NAMED_SLICES) {
+                    names.add(codec.read(run.key(), run.value()).describe());
+                } else {
+                    unnamed++;
+                }
             }
         }
-        return weight;
+        if (unnamed > 0) {
+            names.add("and " + unnamed + " more");
+        }
+        return new Share(weight, names);
     }
 
     /** Adds a task's slices to a digest. */

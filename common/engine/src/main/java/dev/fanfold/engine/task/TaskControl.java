@@ -1,6 +1,7 @@
 package dev.fanfold.engine.task;
 
 import dev.fanfold.engine.failure.Failures;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ public final class TaskControl {
     private volatile boolean stopped;
     private volatile double progress;
     private volatile String place = "";
+    private volatile List<String> inputs = List.of();
 
     /** A flag and not a count, so that a busy task only reads it. */
     private volatile boolean active;
@@ -16,6 +18,7 @@ public final class TaskControl {
     private volatile boolean repeatable;
     private volatile @Nullable String memoryShortage;
     private int activity;
+    private final TaskLog log = new TaskLog();
     private final Consumer<String> onPlace;
 
     public TaskControl() {
@@ -58,6 +61,15 @@ public final class TaskControl {
         return place;
     }
 
+    /** Returns a few lines that name the task's input files; none before it reads them, or if it reads a shuffle. */
+    public List<String> inputs() {
+        return inputs;
+    }
+
+    public TaskLog log() {
+        return log;
+    }
+
     /** Returns whether the task is known to do no harm by running twice. */
     public boolean isRepeatable() {
         return repeatable;
@@ -89,6 +101,10 @@ public final class TaskControl {
         if (!active) {
             active = true;
         }
+    }
+
+    public void reportInputs(List<String> lines) {
+        inputs = lines;
     }
 
     public void reportPlace(String input) {

@@ -21,15 +21,24 @@ public final class TaskLog {
         }
     }
 
-    /** Stores the log unless it is empty, and returns whether it did. */
-    public synchronized boolean store(Storage storage, URI location) throws IOException {
-        if (text.isEmpty()) {
+    /** Returns how many characters have been logged, the dropped ones included. */
+    public synchronized long length() {
+        return droppedChars + text.length();
+    }
+
+    /** Stores the log as it is now unless it is empty, and returns whether it did. Logging goes on meanwhile. */
+    public boolean store(Storage storage, URI location) throws IOException {
+        String kept = kept();
+        if (kept.isEmpty()) {
             return false;
         }
-        trim();
-        String notice = droppedChars == 0 ? "" : "[" + droppedChars + " earlier characters were dropped]\n";
-        storage.writeAll(location, (notice + text).getBytes(UTF_8), false);
+        storage.writeAll(location, kept.getBytes(UTF_8), false);
         return true;
+    }
+
+    private synchronized String kept() {
+        trim();
+        return (droppedChars == 0 ? "" : "[" + droppedChars + " earlier characters were dropped]\n") + text;
     }
 
     private void trim() {

@@ -3,6 +3,7 @@ package dev.fanfold.runtime.coordinator;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.protocol.message.Report;
 import dev.fanfold.runtime.kept.KeptWork;
 import dev.fanfold.runtime.manifest.Manifests;
@@ -17,6 +18,7 @@ import dev.fanfold.scheduler.SchedulerSettings;
 import dev.fanfold.scheduler.row.JobRow;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.scheduler.status.KnownWorker;
 import dev.fanfold.scheduler.status.Load;
 import dev.fanfold.scheduler.status.Page;
 import dev.fanfold.scheduler.status.WorkerStatus;
@@ -28,6 +30,7 @@ import dev.fanfold.storage.served.PrivateFiles;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -258,6 +261,21 @@ public final class Coordinator implements AutoCloseable {
         return await(requests.ask(Scheduler::workers));
     }
 
+    /** Returns the {@link #workers}, and those that were lost lately. */
+    public List<KnownWorker> knownWorkers() {
+        return await(requests.ask(Scheduler::knownWorkers));
+    }
+
+    /** Returns what a heartbeat last said of an attempt, if that is running. */
+    public Optional<Report.Held> activity(AttemptId attempt) {
+        return await(requests.ask(scheduler -> scheduler.activity(attempt)));
+    }
+
+    /** Returns, without waiting, how long echoes have been due and none has come back through the broker. */
+    public Duration echoOverdue() {
+        return loop.echoOverdue();
+    }
+
     /** Returns what the workers of each job that has tasks to run need of the storage. */
     public List<Grant> grants(PrivateFiles privateFiles) {
         return grants.current(privateFiles);
@@ -270,7 +288,7 @@ public final class Coordinator implements AutoCloseable {
     /** Returns the load without waiting; all zero unless the coordinator is {@link #ready}. */
     public Load load() {
         Load load = loop.load();
-        return load != null ? load : new Load(0, 0, 0, 0, 0);
+        return load != null ? load : new Load(0, 0, 0, 0, 0, 0);
     }
 
     /** Returns whether the state is loaded and the last batch was stored. */

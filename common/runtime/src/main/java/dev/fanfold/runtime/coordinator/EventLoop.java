@@ -45,6 +45,7 @@ final class EventLoop {
     private static final long AMPLE_TASKS_PER_SLOT = 16;
     private static final long GATHER_MILLIS = 5;
     private static final long CHECK_OWNER_MILLIS = 1000;
+    private static final long NO_ECHO_DUE = Long.MAX_VALUE;
     private static final String ACK_LANE = "/acks";
 
     private final BlockingQueue<Event> inbox = new LinkedBlockingQueue<>();
@@ -68,6 +69,10 @@ final class EventLoop {
     private int suspects;
 
     private long ownerCheckedAt;
+
+    /** When the first echo since the last one's return was due, or {@link #NO_ECHO_DUE}. */
+    private volatile long echoDueAt = NO_ECHO_DUE;
+
     private volatile @Nullable Load load;
     private volatile @Nullable Throwable halted;
 
@@ -106,6 +111,9 @@ final class EventLoop {
     }
 
     void receive(Report report, Runnable ack) {
+        if (report instanceof Report.Echo echo && echo.sender() == echoSender) {
+            echoDueAt = NO_ECHO_DUE;
+        }
         post(new Event() {
             @Override
             public void apply(Scheduler current) {
@@ -156,6 +164,10 @@ final class EventLoop {
     @Nullable
     Load load() {
         return load;
+    }
+
+    Duration echoOverdue() {
+        return Duration.ofMillis(Math.max(0, clock.getAsLong() - echoDueAt));
     }
 
     Housekeeping housekeeping() {
@@ -213,6 +225,9 @@ final class EventLoop {
             return false;
         }
         for (Effect effect : decision.effects()) {
+            if (effect instanceof Effect.Probe && echoDueAt == NO_ECHO_DUE) {
+                echoDueAt = clock.getAsLong();
+            }
             effects.begin(effect, current);
         }
         load = current.load();

@@ -35,6 +35,14 @@ final class Execution {
     /** The log that a task has left when it was stopped for its timeout. */
     volatile @Nullable URI logAtTimeout;
 
+    /** Where its log will be, once the manifest is read. */
+    volatile @Nullable URI log;
+
+    /** What {@link LiveLogs} has stored for it. */
+    volatile @Nullable URI storedInputs;
+
+    volatile @Nullable URI storedLog;
+
     private volatile boolean started;
     private volatile boolean hasManifest;
     private volatile long beganNanos;
@@ -91,8 +99,20 @@ final class Execution {
         return result instanceof TaskResult.Failed failed ? failed.trace() : null;
     }
 
-    Report.Held held() {
-        return new Report.Held(message.attempt(), !started, control.progress(), control.place());
+    long beganNanos() {
+        return beganNanos;
+    }
+
+    Report.Held held(CoordinatorClock clock) {
+        boolean waiting = !started;
+        return new Report.Held(
+                message.attempt(),
+                waiting,
+                control.progress(),
+                control.place(),
+                waiting ? null : clock.at(beganNanos),
+                storedInputs,
+                storedLog);
     }
 
     synchronized void stop() {

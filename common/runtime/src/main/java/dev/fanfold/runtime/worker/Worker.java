@@ -2,11 +2,9 @@ package dev.fanfold.runtime.worker;
 
 import dev.fanfold.engine.TaskEngine;
 import dev.fanfold.engine.task.TaskControl;
-import dev.fanfold.protocol.Assignment;
 import dev.fanfold.protocol.TaskResult;
 import dev.fanfold.protocol.message.AttemptId;
 import dev.fanfold.protocol.message.Blame;
-import dev.fanfold.protocol.message.Manifest;
 import dev.fanfold.protocol.message.Report;
 import dev.fanfold.protocol.message.Stop;
 import dev.fanfold.protocol.message.TaskMessage;
@@ -18,14 +16,12 @@ import dev.fanfold.storage.DaemonThreads;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -44,13 +40,13 @@ public final class Worker {
     private final Holdings holdings = new Holdings();
     private final Tenants tenants = new Tenants();
     private final Leftovers leftovers = new Leftovers();
+    private final CoordinatorClock clock = new CoordinatorClock();
     private final CountDownLatch gone = new CountDownLatch(1);
     private final String id;
     private final int slotCount;
     private final Slots slots;
     private final TaskEngine engine;
-    private final Storage storage;
-    private final Manifests manifests;
+    private final TaskRunner runner;
     private final ReportQueue reports;
     private final WorkerListener listener;
     private volatile @Nullable String problem;
@@ -84,25 +80,48 @@ public final class Worker {
         this.slotCount = slots;
         this.slots = new Slots(slots);
         this.engine = engine;
-        this.storage = storage;
-        this.manifests = manifests;
+        this.runner = new TaskRunner(engine, storage, manifests, listener);
         this.reports = reports;
         this.listener = listener;
     }
 
     /** Starts a thread that sends heartbeats until the worker has drained. */
     public void start() {
-        new DaemonThreads("heartbeat").newThread(this::beat).start();
+        repeat("heartbeat", HEARTBEAT_MILLIS, this::sendHeartbeat);
     }
 
-    private void beat() {
-        try {
-            do {
-                sendHeartbeat();
-            } while (!gone.await(HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+    /**
+     * Starts a thread that stores the logs of running attempts until the worker has drained.
+     *
+     * @param apart reaches the same objects as the tasks' storage, whose {@linkplain Storage#outages outages} it must not add to
+     */
+    public void startLiveLogs(Storage apart) {
+        LiveLogs logs = new LiveLogs(apart, listener);
+        repeat(
+                "live-logs",
+                LiveLogs.PERIOD_MILLIS,
+                () -> logs.refresh(holdings.all().stream()
+                        .filter(execution -> execution.hasStarted() && execution.runMillis() >= LiveLogs.PERIOD_MILLIS)
+                        .toList()));
+    }
+
+    private void repeat(String thread, long pauseMillis, Runnable action) {
+        new DaemonThreads(thread)
+                .newThread(() -> {
+                    try {
+                        do {
+                            action.run();
+                        } while (!gone.await(pauseMillis, TimeUnit.MILLISECONDS));
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
+                    }
+                })
+                .start();
+    }
+
+    /** Takes the copy of a coordinator's echo, which tells the time for this worker's reports. */
+    public void hear(Report.Echo echo) {
+        clock.heard(echo.sentAtMillis(), System.nanoTime());
     }
 
     public void sendHeartbeat() {
@@ -112,7 +131,7 @@ public final class Worker {
     private Report.Heartbeat heartbeat() {
         List<Report.Held> held = new ArrayList<>();
         for (Execution execution : holdings.all()) {
-            held.add(execution.held());
+            held.add(execution.held(clock));
         }
         return new Report.Heartbeat(id, slotCount, holdings.isDraining() ? "draining" : problem, held, tenants.jobs());
     }
@@ -179,11 +198,11 @@ public final class Worker {
         }
         try {
             execution.markStarted();
-            Report started = new Report.Started(message.attempt(), id);
+            Report started = new Report.Started(message.attempt(), id, clock.at(execution.beganNanos()));
             if (message.alone()) {
                 send(started, Care.ON_DISK);
             }
-            tenants.start(message.attempt(), () -> execution.run(() -> runTask(execution), listener));
+            tenants.start(message.attempt(), () -> execution.run(() -> runner.run(execution), listener));
             if (!message.alone() && !execution.endsWithin(SHORT_TASK_MILLIS)) {
                 send(started, Care.NONE);
             }
@@ -200,68 +219,16 @@ public final class Worker {
                                 + Reasons.of(unreadable) + ". Check that it shares the coordinator's storage.");
             }
             return new Report.Finished(
-                    message.attempt(), id, result, execution.runMillis(), execution.spins() ? Blame.CULPRIT : null);
+                    message.attempt(),
+                    id,
+                    result,
+                    execution.runMillis(),
+                    execution.spins() ? Blame.CULPRIT : null,
+                    clock.at(System.nanoTime()));
         } catch (RejectedExecutionException drained) {
             return handedBack(message.attempt());
         } finally {
             slots.leave(execution);
-        }
-    }
-
-    /** Does all that touches storage, on the task's thread and so under its timeout. */
-    private TaskResult runTask(Execution execution) {
-        long outages = storage.outages();
-        TaskResult result = readManifestAndRun(execution);
-        if (storage.outages() == outages) {
-            return result;
-        }
-        // Even a success is in doubt, since a job may skip or report a file that it cannot read.
-        execution.manifestFailure = null;
-        return new TaskResult.Stopped();
-    }
-
-    private TaskResult readManifestAndRun(Execution execution) {
-        Manifest manifest;
-        try {
-            manifest = manifests.read(execution.message.manifest());
-        } catch (IOException | RuntimeException e) {
-            execution.manifestFailure = execution.isStopped() ? null : e;
-            return new TaskResult.Stopped();
-        }
-        execution.markManifestRead();
-        Assignment assignment = assignment(execution.message, manifest);
-        TaskResult result = engine.run(assignment, execution.control);
-        // The engine takes a timeout for a stop, and so does not name the log that it leaves.
-        if (execution.hasTimedOut() && exists(assignment.log())) {
-            execution.logAtTimeout = assignment.log();
-        }
-        return result;
-    }
-
-    private static Assignment assignment(TaskMessage message, Manifest manifest) {
-        AttemptId attempt = message.attempt();
-        String name = attempt.stage() + "-" + attempt.task() + "-" + attempt.version() + "-"
-                + Long.toHexString(ThreadLocalRandom.current().nextLong());
-        return new Assignment(
-                attempt.jobId(),
-                manifest.spec(),
-                attempt.stage(),
-                attempt.task(),
-                attempt.version(),
-                message.slots(),
-                manifest.plan(),
-                manifest.upstream(),
-                Locations.child(manifest.directory(), name),
-                Locations.child(manifest.logs(), name + ".log"),
-                manifest.kept());
-    }
-
-    private boolean exists(URI log) {
-        try {
-            return storage.stat(log).isPresent();
-        } catch (IOException e) {
-            listener.problem("looking for a task's log", e);
-            return false;
         }
     }
 
