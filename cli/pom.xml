@@ -57,6 +57,10 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-page</artifactId>
+    </dependency>
     <!-- The S3 client logs through SLF4J, which complains on standard error if it has no provider. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -67,6 +71,11 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

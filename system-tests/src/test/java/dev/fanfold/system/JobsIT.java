@@ -69,6 +69,30 @@ class JobsIT extends OnSharedCluster {
         assertThat(run.result()).isEqualTo(Corpus.sorted(corpus.text()));
     }
 
+    @Test
+    void theReportOfAClustersJobHasItsAttemptsAndTheLogOfItsFailure() throws Exception {
+        Files.writeString(terminal.path("in.txt"), "a\n");
+
+        terminal.fanfold(
+                        "run",
+                        "stream",
+                        "in.txt",
+                        "--mapper",
+                        "(echo first $KEY; seq 12) >&2; exit 3",
+                        "--env",
+                        "KEY=hunter2",
+                        "--attempts",
+                        1,
+                        "--report",
+                        "r.html")
+                .exitsWith(1);
+
+        assertThat(terminal.path("r.html"))
+                .content(UTF_8)
+                .contains("<samp>first $KEY</samp>", "map, task 0, version 1: failed", "KEY=…")
+                .doesNotContain("hunter2");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"--local", "--priority=0"})
     void aJobInAJarSeesTheApiAndNoneOfFanfoldsLibraries(String where) throws Exception {

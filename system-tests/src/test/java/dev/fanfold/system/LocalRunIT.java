@@ -37,17 +37,23 @@ class LocalRunIT {
         corpus = new Corpus(terminal.path("books"), 4, 300);
     }
 
-    @Test
-    void itLoadsNoSpringNoBrokerAndNoDatabase() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itLoadsNoSpringNoBrokerAndNoDatabaseAndThePageOnlyForAReport(boolean reports) throws Exception {
         terminal.export("FANFOLD_JAVA_OPTS", "-Xlog:class+load:file=classes.log");
 
-        assertThat(terminal.fanfold("run", "wordcount", "books").result()).isEqualTo(corpus.wordCount());
+        Program run = reports
+                ? terminal.fanfold("run", "wordcount", "books", "--report", "r.html")
+                : terminal.fanfold("run", "wordcount", "books");
 
+        assertThat(run.result()).isEqualTo(corpus.wordCount());
         List<String> loaded = Files.readAllLines(terminal.path("classes.log"));
         assertThat(loaded).anyMatch(line -> line.contains(" dev.fanfold.scheduler.Scheduler "));
         assertThat(loaded)
                 .noneMatch(Pattern.compile(" (org\\.springframework|com\\.rabbitmq|org\\.apache\\.qpid|org\\.h2)\\.")
                         .asPredicate());
+        Pattern page = Pattern.compile(" (dev\\.fanfold\\.page|org\\.thymeleaf|ognl)\\.|\\.(ReportFile|JobHistory) ");
+        assertThat(loaded.stream().anyMatch(page.asPredicate())).isEqualTo(reports);
     }
 
     @Test

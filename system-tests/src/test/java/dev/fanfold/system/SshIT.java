@@ -60,7 +60,8 @@ class SshIT {
     @Test
     @Order(1)
     void uselessHostsAreNamedAndTheOthersDoTheJob() throws Exception {
-        Program run = hosts.fanfold("run", "wordcount", "books", hosts.named("down,refuses,nojava,a/1,a/1"));
+        Program run = hosts.fanfold(
+                "run", "wordcount", "books", hosts.named("down,refuses,nojava,a/1,a/1"), "--report", "r.html");
 
         assertThat(run.result())
                 .isEqualTo(terminal.fanfold("run", "wordcount", "books").result());
@@ -69,6 +70,7 @@ class SshIT {
                 .containsPattern("without refuses: .*Permission denied")
                 .contains("without nojava: it has no Java")
                 .containsPattern("a: [1-9]\\d* tasks?, [1-9][\\d.]* KiB in");
+        assertThat(terminal.path("r.html")).content().contains("map, task 0, version 1: succeeded");
         assertThat(hosts.on("a", "ls /tmp/home/.cache/fanfold/packages")).matches("\\p{XDigit}+");
         awaitClean("a");
         assertThat(Trees.names(terminal.temporaryDirectory())).isEmpty();

@@ -7,10 +7,13 @@ import dev.fanfold.cli.command.CommandException;
 import dev.fanfold.cli.command.StandardOutput;
 import dev.fanfold.cli.report.Json;
 import dev.fanfold.protocol.JobSpec;
+import dev.fanfold.runtime.JobHistory;
+import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.Page;
 import dev.fanfold.scheduler.status.WorkerStatus;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,6 +24,7 @@ import java.net.URLEncoder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -45,6 +49,7 @@ public final class CoordinatorClient {
     private static final TypeReference<Upload> UPLOAD = new TypeReference<>() {};
     static final int PAGE_SIZE = 100;
 
+    private static final int ATTEMPTS_PER_PAGE = 1000;
     private static final int COPY_BYTES = 256 << 10;
 
     private final Endpoint endpoint;
@@ -156,6 +161,23 @@ public final class CoordinatorClient {
 
     public void copyLogs(String id, OutputStream out) throws InterruptedException {
         copy(job(id) + "/logs", out);
+    }
+
+    /** Fetches the rest of what is known of a job that has ended. */
+    public JobHistory history(JobStatus job) throws InterruptedException {
+        String path = job(job.id());
+        List<AttemptStatus> attempts = new ArrayList<>();
+        for (int page = 0; attempts.size() == page * ATTEMPTS_PER_PAGE; page++) {
+            String query = "?page=" + page + "&size=" + ATTEMPTS_PER_PAGE;
+            attempts.addAll(call("GET", path + "/attempts" + query, new TypeReference<Page<AttemptStatus>>() {})
+                    .items());
+        }
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        if (job.failure() != null) {
+            copy(path + "/failure-log", log);
+        }
+        return new JobHistory(
+                job, call("GET", path + "/spec", new TypeReference<JobSpec>() {}), attempts, log.toString(UTF_8));
     }
 
     /** Prints a job's result, or as much of it as its reader stays for. */

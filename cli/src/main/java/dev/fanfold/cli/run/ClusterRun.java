@@ -42,6 +42,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IOBiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a job on a cluster. Ctrl-C or a closed standard output cancels it; any other end of this process leaves it running. The work is done on a
@@ -55,6 +56,7 @@ final class ClusterRun extends Staging {
     private final CoordinatorClient client;
     private final Reporter reporter;
     private final Consumer<String> warnings;
+    private final @Nullable ReportFile report;
 
     /** Taken by whichever comes first, the submission or Ctrl-C. */
     private final AtomicBoolean turn = new AtomicBoolean();
@@ -63,14 +65,22 @@ final class ClusterRun extends Staging {
     private IOBiConsumer<JobStatus, JobSpec> onSubmission = this::announce;
     private volatile boolean ended;
     private volatile boolean earlier;
+    /** The job as it has ended, whether by itself or because this process cancelled it. */
+    private volatile @Nullable JobStatus outcome;
 
     /** {@code warnings} takes what must be told even to a user who has asked for quiet. */
-    ClusterRun(Shell shell, CoordinatorClient client, Reporter reporter, Consumer<String> warnings) {
+    ClusterRun(
+            Shell shell,
+            CoordinatorClient client,
+            Reporter reporter,
+            @Nullable ReportFile report,
+            Consumer<String> warnings) {
         super(shell);
         this.warnings = warnings;
         this.shell = shell;
         this.client = client;
         this.reporter = reporter;
+        this.report = report;
     }
 
     /** Names what to do once the job is accepted, in place of saying where it runs. */
@@ -103,6 +113,19 @@ final class ClusterRun extends Staging {
                 throw new UncheckedIOException(failure);
             }
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+        } finally {
+            writeReport();
+        }
+    }
+
+    private void writeReport() throws InterruptedException {
+        JobStatus job = outcome;
+        if (report != null && job != null) {
+            try {
+                report.write(client.impatient().history(job));
+            } catch (CommandException e) {
+                report.giveUp(String.valueOf(e.getMessage()));
+            }
         }
     }
 
@@ -168,6 +191,9 @@ final class ClusterRun extends Staging {
             printer.stop();
         }
         ended = job.state().ended();
+        if (ended) {
+            outcome = job;
+        }
         reporter.close();
         // An earlier job of the same name has another submitter, who may still want it.
         if (!ended && !earlier) {
@@ -190,7 +216,7 @@ final class ClusterRun extends Staging {
 
     private void cancelUnread(JobStatus job) throws InterruptedException {
         try {
-            client.impatient().cancel(job.id());
+            outcome = client.impatient().cancel(job.id());
         } catch (CommandException e) {
             reporter.notice("Job " + job.id() + " is not cancelled: " + e.getMessage());
         }
@@ -222,6 +248,7 @@ final class ClusterRun extends Staging {
     private String cancel(String id) {
         try {
             JobStatus job = client.impatient().cancel(id);
+            outcome = job;
             return "Job " + id + " is cancelled." + (hasFinishedTasks(job) ? " " + LocalRun.HOW_TO_RESUME : "");
         } catch (CommandException | InterruptedException e) {
             return "Job " + id + " is not cancelled: " + e.getMessage();

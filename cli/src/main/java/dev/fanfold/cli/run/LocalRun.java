@@ -20,6 +20,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job in this process. */
 final class LocalRun extends Staging {
@@ -31,12 +32,15 @@ final class LocalRun extends Staging {
     private int streams;
     private volatile boolean interrupted;
 
-    LocalRun(Shell shell, LocalSettings settings, Reporter reporter, Onlooker onlooker) {
+    LocalRun(Shell shell, LocalSettings settings, Reporter reporter, Onlooker onlooker, @Nullable ReportFile report) {
         super(shell);
         this.shell = shell;
         this.reporter = reporter;
         this.runner = new LocalRunner(settings);
         runner.tell(onlooker);
+        if (report != null) {
+            runner.tellHistory(report::write);
+        }
     }
 
     boolean hasKeptWork() {

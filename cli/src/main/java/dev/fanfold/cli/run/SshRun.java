@@ -13,6 +13,7 @@ import dev.fanfold.scheduler.status.JobStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job on a cluster that it starts on the hosts of {@code --ssh}, and ends with the job. */
 final class SshRun {
@@ -29,9 +30,11 @@ final class SshRun {
         this.reporter = reporter;
     }
 
-    JobStatus run(JobRequest request, Path scratch, long maxKeptBytes) throws IOException, InterruptedException {
+    JobStatus run(JobRequest request, Path scratch, long maxKeptBytes, @Nullable ReportFile report)
+            throws IOException, InterruptedException {
         try (BriefCluster cluster = new BriefCluster(shell, hosts, scratch, maxKeptBytes)) {
-            ClusterRun run = new ClusterRun(shell, cluster.connect(reporter::notice), reporter, reporter::notice);
+            ClusterRun run =
+                    new ClusterRun(shell, cluster.connect(reporter::notice), reporter, report, reporter::notice);
             run.onSubmission((job, spec) -> cluster.noteJob(new JobRun(job.id(), 1, spec)));
             return run.run(request, false);
         } catch (CommandException e) {

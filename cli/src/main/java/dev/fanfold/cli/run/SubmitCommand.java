@@ -51,6 +51,8 @@ abstract class SubmitCommand extends Command {
     private final Option<Boolean> detach = syntax.flag("--detach", "Print the job's id, and do not wait for it.");
     private final Option<String> joblog =
             syntax.option("--joblog FILE", Parsers::path, "Local runs: write each command's status and time there.");
+    private final Option<String> reportPath = syntax.option(
+            "--report FILE", Parsers::path, "Write the job's timeline, skew and failures there, as HTML.");
     private final Option<Boolean> json = syntax.flag("--json", "Print the summary as JSON.");
 
     SubmitCommand(Shell shell, Syntax syntax) {
@@ -74,13 +76,14 @@ abstract class SubmitCommand extends Command {
         boolean resumable;
         List<HostWork> hostWork = List.of();
         try (Reporter reporter = new Reporter(shell, title(), syntax.isQuiet() || json.isGiven())) {
+            ReportFile report = reportFile(request, reporter);
             if (ssh.isGiven()) {
                 Hosts hosts = hosts(reporter);
-                job = new SshRun(shell, hosts, reporter).run(request, localScratch(), maxKeptBytes());
+                job = new SshRun(shell, hosts, reporter).run(request, localScratch(), maxKeptBytes(), report);
                 hostWork = hosts.work();
                 resumable = ClusterRun.hasFinishedTasks(job);
             } else if (runsOnCluster()) {
-                ClusterRun run = onCluster(reporter);
+                ClusterRun run = onCluster(reporter, report);
                 job = run.run(request, detach.isGiven());
                 earlier = run.isEarlier();
                 resumable = ClusterRun.hasFinishedTasks(job);
@@ -88,7 +91,7 @@ abstract class SubmitCommand extends Command {
                 Path log = joblog.isGiven() ? shell.resolve(joblog.get()) : null;
                 try (CommandReports commands = new CommandReports(
                         reporter, !json.isGiven(), log, request.policy().resume() != null)) {
-                    LocalRun run = new LocalRun(shell, localSettings(), reporter, commands);
+                    LocalRun run = new LocalRun(shell, localSettings(), reporter, commands, report);
                     job = run.run(request);
                     resumable = run.hasKeptWork();
                 }
@@ -114,6 +117,16 @@ abstract class SubmitCommand extends Command {
             shell.err().println("It exists here, so the workers cannot see it. Put it on storage that they share.");
         }
         return Outcome.of(job);
+    }
+
+    private @Nullable ReportFile reportFile(JobRequest request, Reporter reporter) {
+        if (!reportPath.isGiven()) {
+            return null;
+        }
+        syntax.refuseBoth(reportPath, detach);
+        ReportFile report = new ReportFile(shell, reportPath.get(), reporter);
+        report.check(request, joblog.orNull());
+        return report;
     }
 
     private boolean missesAnInputThatIsHere(JobStatus job, JobRequest request) {
@@ -149,7 +162,7 @@ abstract class SubmitCommand extends Command {
         return ssh.hosts(threads.orNull(), memory.orNull(), reporter::passOn);
     }
 
-    private ClusterRun onCluster(Reporter reporter) throws IOException {
+    private ClusterRun onCluster(Reporter reporter, @Nullable ReportFile report) throws IOException {
         if (joblog.isGiven()) {
             throw syntax.refuse("--joblog is for local runs. On a cluster, see 'fanfold logs'.");
         }
@@ -158,7 +171,7 @@ abstract class SubmitCommand extends Command {
                 reporter.notice(option.name() + " has no effect on a cluster, whose workers have their own settings.");
             }
         }
-        return new ClusterRun(shell, coordinator.connect(reporter::notice), reporter, warning -> {
+        return new ClusterRun(shell, coordinator.connect(reporter::notice), reporter, report, warning -> {
             if (!json.isGiven()) {
                 shell.err().println(Printable.lines(warning));
             }

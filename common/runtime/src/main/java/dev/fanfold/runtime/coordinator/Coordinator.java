@@ -9,6 +9,7 @@ import dev.fanfold.runtime.kept.KeptWork;
 import dev.fanfold.runtime.manifest.Manifests;
 import dev.fanfold.runtime.manifest.StoredManifests;
 import dev.fanfold.runtime.queue.TaskQueue;
+import dev.fanfold.runtime.store.AttemptFilter;
 import dev.fanfold.runtime.store.InMemoryStateStore;
 import dev.fanfold.runtime.store.StateStore;
 import dev.fanfold.scheduler.JobRun;
@@ -16,6 +17,7 @@ import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.scheduler.Scheduler;
 import dev.fanfold.scheduler.SchedulerSettings;
 import dev.fanfold.scheduler.row.JobRow;
+import dev.fanfold.scheduler.status.AttemptStatus;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.KnownWorker;
@@ -274,6 +276,12 @@ public final class Coordinator implements AutoCloseable {
     /** Returns, without waiting, how long echoes have been due and none has come back through the broker. */
     public Duration echoOverdue() {
         return loop.echoOverdue();
+    }
+
+    /** Returns all of a job's attempts, by stage, task and version. */
+    public List<AttemptStatus> attempts(String jobId) {
+        return store.attempts(jobId, null, AttemptFilter.ALL, 0, Integer.MAX_VALUE)
+                .items();
     }
 
     /** Returns what the workers of each job that has tasks to run need of the storage. */

@@ -1,5 +1,6 @@
 package dev.fanfold.runtime.local;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.api.unstable.Onlooker;
@@ -12,6 +13,7 @@ import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.protocol.message.Report;
+import dev.fanfold.runtime.JobHistory;
 import dev.fanfold.runtime.coordinator.Coordinator;
 import dev.fanfold.runtime.coordinator.CoordinatorListener;
 import dev.fanfold.runtime.kept.KeptWork;
@@ -34,6 +36,7 @@ import dev.fanfold.storage.Storages;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,6 +59,7 @@ public final class LocalRunner {
     private @Nullable RunDirectory directory;
     private boolean runningTasks;
     private Onlooker onlooker = Onlooker.NOBODY;
+    private @Nullable Consumer<JobHistory> historian;
     private volatile boolean keptWork;
     private volatile boolean cancelled;
     private volatile @Nullable Throwable fault;
@@ -83,6 +87,11 @@ public final class LocalRunner {
     /** Call this before the run. */
     public void tell(Onlooker listener) {
         onlooker = listener;
+    }
+
+    /** Call this before the run. The job's history is handed over however it ends, and {@link #cancel} waits for that. */
+    public void tellHistory(Consumer<JobHistory> listener) {
+        historian = listener;
     }
 
     /** Returns whether the run has ended short of success, and has kept work that a later one can resume. */
@@ -204,6 +213,9 @@ public final class LocalRunner {
                 if (job != null && printer != null) {
                     printer.stop();
                     tidyKept(kept, job, spec, printer.hasFailed());
+                    if (historian != null && job.state().ended()) {
+                        historian.accept(new JobHistory(job, spec, coordinator.attempts(job.id()), failureLog(job)));
+                    }
                 }
                 endTasks();
             }
@@ -225,6 +237,16 @@ public final class LocalRunner {
             }
         } catch (IOException e) {
             throw unusableScratch(e);
+        }
+    }
+
+    private String failureLog(JobStatus job) {
+        Failure failure = job.failure();
+        URI log = failure == null ? null : failure.log();
+        try {
+            return log == null ? "" : new String(storage.readAll(log), UTF_8);
+        } catch (IOException e) {
+            return "(This log cannot be read: " + LocalFiles.reason(e) + ".)";
         }
     }
 
@@ -283,10 +305,10 @@ public final class LocalRunner {
         }
     }
 
-    private static JobStatus neverRan(JobSpec spec, JobState state, @Nullable Failure failure) {
+    private JobStatus neverRan(JobSpec spec, JobState state, @Nullable Failure failure) {
         Instant now = Instant.now();
         OutputSpec output = spec.output();
-        return new JobStatus(
+        JobStatus job = new JobStatus(
                 "local",
                 spec.job(),
                 spec.script(),
@@ -307,6 +329,10 @@ public final class LocalRunner {
                 List.of(),
                 0,
                 failure);
+        if (historian != null) {
+            historian.accept(new JobHistory(job, spec, List.of(), ""));
+        }
+        return job;
     }
 
     private final class Faults implements CoordinatorListener {
