@@ -1,15 +1,25 @@
 package dev.fanfold.cli;
 
+import static dev.fanfold.cli.FakeCoordinator.job;
+import static dev.fanfold.cli.FakeCoordinator.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.fanfold.cli.FakeShell.Result;
+import dev.fanfold.protocol.message.AttemptId;
+import dev.fanfold.scheduler.status.AttemptState;
+import dev.fanfold.scheduler.status.AttemptStatus;
+import dev.fanfold.scheduler.status.JobState;
+import dev.fanfold.scheduler.status.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.BeforeEach;
@@ -92,6 +102,51 @@ class ReportTest {
         assertThat(report().title()).isEqualTo("stream: cancelled · Fanfold");
         assertThat(report().select("#timeline .row .bar.stage-plan.succeeded")).hasSize(1);
         assertThat(run.get(2, MINUTES).status()).isEqualTo(130);
+    }
+
+    @Test
+    void ctrlCOnAClusterReportsEveryPageOfAttempts() throws Exception {
+        Instant start = Instant.EPOCH;
+        List<AttemptStatus> attempts = IntStream.rangeClosed(1, 1001)
+                .mapToObj(version -> new AttemptStatus(
+                        new AttemptId("j1", 0, 0, version),
+                        AttemptState.LOST,
+                        true,
+                        false,
+                        false,
+                        "far",
+                        start,
+                        start,
+                        start,
+                        null,
+                        0,
+                        0,
+                        null,
+                        null))
+                .toList();
+        try (FakeCoordinator coordinator = new FakeCoordinator()) {
+            coordinator.on("POST /api/jobs", job(JobState.QUEUED));
+            coordinator.on("GET /api/workers", json(List.of()));
+            coordinator.on("GET /api/jobs/j1", job(JobState.QUEUED));
+            coordinator.on("POST /api/jobs/j1/cancel", job(JobState.CANCELLED));
+            coordinator.on(
+                    "GET /api/jobs/j1/attempts",
+                    json(new Page<>(attempts.subList(0, 1000), 1001)),
+                    json(new Page<>(attempts.subList(1000, 1001), 1001)));
+            CompletableFuture<Result> run =
+                    shell.start("run sort in --report r.html --coordinator " + coordinator.url());
+            await().atMost(2, MINUTES).until(() -> shell.err().contains("Job j1 on"));
+            coordinator.on(
+                    "GET /api/jobs/j1/spec",
+                    FakeCoordinator.text(
+                            coordinator.requests("POST /api/jobs").get(0).body()));
+
+            shell.pressCtrlC();
+
+            assertThat(run.get(2, MINUTES).status()).isEqualTo(130);
+        }
+        assertThat(report().title()).isEqualTo("sort: cancelled · Fanfold");
+        assertThat(report().select("#timeline .label").text()).startsWith("far 1,001 attempts");
     }
 
     @ParameterizedTest
