@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of every job that shape what it reads and writes and how its tasks are cut and scheduled. */
 final class JobOptions {
-    private static final int MAX_REDUCERS = 100_000;
-    private static final long MAX_RECORD_BYTES = 1L << 30;
 
     private final Shell shell;
     private final Syntax syntax;
@@ -63,9 +61,11 @@ final class JobOptions {
         maxBadRecords = syntax.option("--max-bad-records N", Values.count(), "Skip and list up to N bad records (0).");
         skipDamaged = syntax.flag("--skip-damaged", "Skip and list damaged compressed files and archives, whole.");
         maxRecordSize = syntax.option(
-                "--max-record-size SIZE", Values.size(1, MAX_RECORD_BYTES), "The longest line or row (64m).");
-        reducers =
-                syntax.option("--reducers N", Values.integer(1, MAX_REDUCERS), "Reduce tasks, and so parts (chosen).");
+                "--max-record-size SIZE",
+                Values.size(1, ReadOptions.MAX_RECORD_BYTES),
+                "The longest line or row (64m).");
+        reducers = syntax.option(
+                "--reducers N", Values.integer(1, Parallelism.MAX_REDUCERS), "Reduce tasks, and so parts (chosen).");
         splitSize =
                 syntax.option("--split-size SIZE", Values.size(1, Long.MAX_VALUE), "Input for one map task (chosen).");
         noSplit = syntax.flag("--no-split", "Never divide a file between tasks.");

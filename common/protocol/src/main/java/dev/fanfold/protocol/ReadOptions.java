@@ -19,6 +19,9 @@ public record ReadOptions(
         @Nullable Boolean skipDamaged) {
     public static final ReadOptions DEFAULT = new ReadOptions(false, false, "UTF-8", 0, 64 << 20);
 
+    /** The most that a person may give as {@code maxRecordBytes}. */
+    public static final long MAX_RECORD_BYTES = 1L << 30;
+
     public ReadOptions {
         skipDamaged = Objects.requireNonNullElse(skipDamaged, false);
     }

@@ -118,5 +118,7 @@ public record JobRequest(
 
             @Nullable Boolean backups,
             @Nullable Integer priority,
-            Policy.@Nullable Resume resume) {}
+            Policy.@Nullable Resume resume) {
+        public static final int MAX_ATTEMPTS = 100;
+    }
 }

@@ -36,7 +36,7 @@ final class JobSpecs {
     private static final int MAX_JOB_CHARS = 500;
     private static final int MAX_FILE_NAME_BYTES = 255;
     private static final int MAX_ATTACHMENTS = 10_000;
-    private static final int MAX_ATTEMPTS = 100;
+
     private static final Duration MAX_TASK_TIMEOUT = Duration.ofDays(3650);
     private static final URI ROOT = URI.create("file:///");
 
@@ -184,7 +184,9 @@ final class JobSpecs {
 
     private static Policy policy(JobRequest.Scheduling policy) {
         int attempts = requireNonNullElse(policy.attempts(), Policy.DEFAULT.attempts());
-        require(attempts >= 1 && attempts <= MAX_ATTEMPTS, "'policy.attempts' must be from 1 to " + MAX_ATTEMPTS + ".");
+        require(
+                attempts >= 1 && attempts <= JobRequest.Scheduling.MAX_ATTEMPTS,
+                "'policy.attempts' must be from 1 to " + JobRequest.Scheduling.MAX_ATTEMPTS + ".");
         Duration timeout = policy.taskTimeout();
         require(
                 timeout == null || (!timeout.isNegative() && timeout.compareTo(MAX_TASK_TIMEOUT) <= 0),

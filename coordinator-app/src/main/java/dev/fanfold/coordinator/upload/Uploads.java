@@ -65,6 +65,11 @@ public class Uploads {
         }
     }
 
+    /** Copies an upload to a local file. */
+    public void download(String sha256, Path file) throws IOException {
+        storage.download(Locations.child(directory, checked(sha256)), file);
+    }
+
     /** Refuses a length that a client announces, before any of the content is read. */
     public void checkSize(long bytes) {
         if (bytes > limit.toBytes()) {

@@ -116,6 +116,10 @@ final class Chromium implements AutoCloseable {
         type(Keys.ENTER);
     }
 
+    void choose(String selector, Path file) {
+        driver.findElement(By.cssSelector(selector)).sendKeys(file.toString());
+    }
+
     boolean hasFocus(String selector) {
         return (Boolean) driver.executeScript("return document.activeElement.matches(arguments[0])", selector);
     }

@@ -70,7 +70,7 @@ class DashboardBrowserTest {
     void submitsCancelsRetriesAndDownloadsByKeyboard() throws IOException {
         Path gate = directory.resolve("gate");
         browser.press("header a[href='/ui/submit']");
-        browser.press("a[href$='job=stream']");
+        browser.press("button[value=stream]");
         browser.awaitPresent("#mapper");
         browser.tabTo("#inputs");
         browser.type(words.toString());
@@ -79,6 +79,7 @@ class DashboardBrowserTest {
         browser.press("#submit button");
 
         browser.awaitPresent("#timeline .row .bar.stage-1.running");
+        browser.press("#cancel summary");
         browser.press("#cancel button");
         browser.press("#retry button");
         browser.awaitPresent("#cancel");
@@ -94,6 +95,63 @@ class DashboardBrowserTest {
         browser.until(() -> Files.exists(browser.downloads.resolve("mr-out-0"))
                 && Files.size(browser.downloads.resolve("mr-out-0")) > 0);
         assertThat(browser.downloads.resolve("mr-out-0")).hasContent("B A\nB\n");
+    }
+
+    @Test
+    void aScriptIsUploadedAndComesBackToBeMended() throws IOException {
+        Path script = Files.writeString(directory.resolve("shout.py"), "def mapper(line):\n    yield line.upper()\n");
+        open("/ui/submit");
+        browser.tabTo("#inputs");
+        browser.type(words + "-later");
+        browser.press("button[value=python]");
+        browser.awaitPresent("#script");
+        browser.choose("#script", script);
+        browser.tabTo("#name");
+        browser.type("shout", Keys.ENTER);
+
+        browser.awaitText("#complaint", words + "-later does not exist");
+        fits("mend", 1280, "light");
+        fits("mend", 320, "dark");
+        browser.press("#complaint a");
+        browser.until(() -> browser.hasFocus("#inputs[aria-invalid]"));
+        Files.copy(words, Path.of(words + "-later"));
+        browser.press("#submit .primary");
+        browser.awaitText("h1 + span", "Succeeded");
+
+        open("/ui/jobs");
+        browser.tabTo("#name");
+        browser.type("SHOUT.py", Keys.ENTER);
+        browser.until(() -> browser.evaluate("location.search + document.querySelectorAll('#jobs tbody tr').length")
+                .equals("?name=SHOUT.py2"));
+        assertThat(browser.text("#jobs tbody th")).containsPattern("shout.py\\s+(just now|.* ago)");
+    }
+
+    @Test
+    void noSecondClickOnCancelOrOnItsConfirmationDoesAnything() throws IOException {
+        String id = cluster.submit("stream", null, Map.of("mapper", List.of("sleep 600")), words);
+        for (int width : List.of(1280, 320)) {
+            browser.emulate(width, "light");
+            open("/ui/jobs/" + id);
+            browser.press("#cancel summary");
+            fits("cancel", width, "light");
+            assertThat(browser.evaluate("document.elementFromPoint(" + centreOf("#cancel summary") + ").tagName"))
+                    .isEqualTo("SUMMARY");
+
+            String confirmation = centreOf("#cancel button");
+            browser.press("#cancel button");
+            browser.awaitPresent("#retry");
+            assertThat(browser.evaluate("document.elementFromPoint(" + confirmation + ").closest('button')"))
+                    .isNull();
+            browser.press("#retry button");
+            browser.awaitPresent("#cancel");
+        }
+        cluster.coordinator().cancel(id);
+    }
+
+    private static String centreOf(String selector) {
+        return (String) browser.evaluate(
+                "(box => [box.x + box.width / 2, box.y + box.height / 2].join())(document.querySelector('" + selector
+                        + "').getBoundingClientRect())");
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.io.IOException;
+import java.net.HttpCookie;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -73,6 +74,13 @@ class DashboardTest {
                 .until(
                         () -> user.page("/ui/jobs/" + id),
                         page -> page.select("[data-live=true]").isEmpty());
+    }
+
+    @Nested
+    class Mending extends MendingCases {
+        Mending() throws IOException {
+            super(cluster, user, directory);
+        }
     }
 
     @Nested
@@ -141,10 +149,10 @@ class DashboardTest {
 
         @Test
         void theSessionDoesNotOpenTheApi() throws IOException {
-            String session = user.request("/").cookieStore().getCookies().get(0).getValue();
+            HttpCookie session = user.request("/").cookieStore().getCookies().get(0);
 
             assertThat(user.request("/api/jobs")
-                            .cookie("fanfold-session", session)
+                            .cookie(session.getName(), session.getValue())
                             .execute()
                             .statusCode())
                     .isEqualTo(401);
@@ -226,7 +234,7 @@ class DashboardTest {
 
         Document again = send(user.page("/ui/submit?job=each"), "#submit", entries);
 
-        assertThat(again.select("[role=alert]").text()).contains("--ok-exit: '300'");
+        assertThat(again.select("[role=alert]").text()).contains("“Ok exit”: '300'");
         assertThat(again.select("details[open] [name=ok-exit]").text()).isEqualTo("300");
     }
 

@@ -4,128 +4,96 @@ import dev.fanfold.api.unstable.describe.InstalledJobs;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.unstable.describe.Option.Trait;
-import dev.fanfold.coordinator.TypedLocations;
-import dev.fanfold.coordinator.job.JobRequest;
-import dev.fanfold.protocol.RefusedException;
+import dev.fanfold.protocol.JobSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The form for a built-in job, made from its description. The job checks the values when it is submitted.
+ * The form for a job. That of a built-in job is made from its description.
  *
- * @param shown the job's own options, but for the rare ones
- * @param folded those, and each group that it shares with other jobs
+ * @param own the job's options, which travel as its parameters
+ * @param shown the inputs, the job's usual options and the output
+ * @param folded the job's rare options, each group that it shares with other jobs, and the options of every job
  */
-public record JobForm(String job, String summary, Section shown, List<Section> folded) {
-    public static final List<JobForm> ALL =
-            InstalledJobs.all().stream().map(JobForm::of).toList();
+public record JobForm(String job, String summary, List<Option<?>> own, List<Section> shown, List<Section> folded) {
+    static final JobForm JAVA = of(
+            "java",
+            "Run a job of your own, from Java files or a jar.",
+            List.of(),
+            List.of(
+                    CodeOptions.SOURCES,
+                    CodeOptions.JARS,
+                    Field.of(CodeOptions.CLASS),
+                    Field.of(CodeOptions.PARAM),
+                    CodeOptions.NAMED_INPUTS,
+                    CodeOptions.SIDE_FILES),
+            List.of());
 
-    private static final int MIB_BITS = 20;
+    public static final List<JobForm> ALL = Stream.concat(
+                    InstalledJobs.all().stream().map(JobForm::of), Stream.of(JAVA))
+            .toList();
 
     public static Optional<JobForm> of(String job) {
         return ALL.stream().filter(form -> form.job.equals(job)).findFirst();
     }
 
-    static JobForm of(JobDescription job) {
-        List<Option<?>> usual = job.ownOptions().stream()
-                .filter(option -> !option.is(Trait.RARE))
-                .toList();
-        List<Option<?>> rare = job.ownOptions().stream()
-                .filter(option -> option.is(Trait.RARE))
-                .toList();
-        List<Section> folded = Stream.concat(
-                        Stream.of(Section.of("More options", rare)),
-                        job.groups().stream().map(group -> Section.of(group.title(), group.options())))
-                .filter(section -> !section.fields().isEmpty())
-                .toList();
-        return new JobForm(job.name(), job.summary(), Section.of("Options", usual), folded);
+    static JobForm of(JobSpec spec) {
+        return spec.jars().isEmpty() ? of(spec.job()).orElse(JAVA) : JAVA;
     }
 
-    /** Returns false if an option's path may stand for the inputs. */
-    public boolean needsInputs() {
-        return fields().stream().noneMatch(field -> field.option().kind() == Option.Kind.PATH);
+    private static JobForm of(JobDescription job) {
+        boolean isScript = job.name().equals(JobSpec.SCRIPT_JOB);
+        List<Field> usual = new ArrayList<>();
+        List<Field> rare = new ArrayList<>();
+        for (Option<?> option : job.ownOptions()) {
+            Field field = isScript && option.name().equals(JobSpec.SCRIPT) ? CodeOptions.SCRIPT : Field.of(option);
+            (option.is(Trait.RARE) ? rare : usual).add(field);
+        }
+        if (isScript) {
+            usual.add(CodeOptions.NAMED_INPUTS);
+        }
+        if (job.takesSideFiles()) {
+            usual.add(CodeOptions.SIDE_FILES);
+        }
+        List<Section> folded = new ArrayList<>(rare.isEmpty() ? List.of() : List.of(new Section("More options", rare)));
+        job.groups()
+                .forEach(group ->
+                        folded.add(Section.of(group.title(), group.options().toArray(new Option<?>[0]))));
+        return of(job.name(), job.summary(), job.options(), usual, folded);
     }
 
-    /**
-     * Reads what a browser sent: this job's fields, and those that every job has.
-     *
-     * @throws RefusedException if there is no input, a path is relative, or a number is none
-     */
-    public JobRequest request(Map<String, String> entered) {
-        Map<String, List<String>> params = new TreeMap<>();
-        boolean hasPath = false;
-        for (Field field : fields()) {
-            List<String> values = field.values(entered.get(field.name()));
-            if (!values.isEmpty()) {
-                params.put(field.name(), values);
-                hasPath |= field.option().kind() == Option.Kind.PATH;
-            }
-            if (field.isPath()) {
-                values.forEach(JobForm::requireAbsolute);
-            }
-        }
-        List<String> inputs = Field.paths(entered.getOrDefault("inputs", ""));
-        if (inputs.isEmpty() && !hasPath) {
-            throw new RefusedException("Give at least one input.");
-        }
-        inputs.forEach(JobForm::requireAbsolute);
-        return new JobRequest(
+    private static JobForm of(
+            String job, String summary, List<Option<?>> own, List<Field> usual, List<Section> folded) {
+        return new JobForm(
                 job,
-                stripped(entered.get("name")),
-                params,
-                null,
-                inputs.stream()
-                        .map(path -> new JobRequest.Input(null, path, null, null))
-                        .toList(),
-                null,
-                null,
-                null,
-                output(entered),
-                new JobRequest.Tasks(number("Reducers", entered.get("reducers")), null, null),
-                new JobRequest.Scheduling(null, null, null, number("Priority", entered.get("priority")), null));
+                summary,
+                own,
+                List.of(CommonOptions.INPUT, new Section("Options", usual), CommonOptions.RESULT),
+                Stream.concat(folded.stream(), CommonOptions.FOLDED.stream()).toList());
     }
 
-    private List<Field> fields() {
-        return Stream.concat(Stream.of(shown), folded.stream())
+    public List<Field> fields() {
+        return Stream.concat(shown.stream(), folded.stream())
                 .flatMap(section -> section.fields().stream())
                 .toList();
     }
 
-    private static JobRequest.@Nullable Output output(Map<String, String> entered) {
-        String directory = stripped(entered.get("output"));
-        Integer partMib = number("Part size", entered.get("part-size"));
-        if (directory == null) {
-            if (partMib != null) {
-                throw new RefusedException("A part size needs an output directory.");
-            }
-            return null;
-        }
-        requireAbsolute(directory);
-        Long partBytes = partMib == null ? null : (long) partMib << MIB_BITS;
-        return new JobRequest.Output(directory, entered.containsKey("overwrite"), null, null, partBytes);
+    public String hint(Field field) {
+        return Wording.of(field.help(), this).text();
     }
 
-    private static void requireAbsolute(String path) {
-        if (!TypedLocations.isAbsolute(path)) {
-            throw new RefusedException(
-                    "The path '" + path + "' must start with / or s3://, since a browser has no working directory.");
-        }
-    }
-
-    private static @Nullable String stripped(@Nullable String text) {
-        return text == null || text.isBlank() ? null : text.strip();
-    }
-
-    private static @Nullable Integer number(String label, @Nullable String text) {
-        String digits = stripped(text);
-        try {
-            return digits == null ? null : Integer.valueOf(digits);
-        } catch (NumberFormatException e) {
-            throw new RefusedException(label + " must be a whole number of at most nine digits, not '" + digits + "'.");
-        }
+    /** Returns those of another form's entries that mean the same in this one. */
+    public Map<String, String> takeOver(JobForm other, Map<String, String> entered) {
+        Map<String, String> kept = new HashMap<>(entered);
+        other.fields().stream()
+                .filter(Predicate.not(fields()::contains))
+                .map(Field::name)
+                .forEach(kept::remove);
+        return kept;
     }
 }
