@@ -141,7 +141,7 @@ final class CommonOptions {
         return new JobRequest.Scheduling(
                 narrow(given.get(ATTEMPTS)),
                 given.find(TASK_TIMEOUT),
-                given.has(BACKUPS) || given.has(NO_BACKUPS) ? given.get(BACKUPS) : null,
+                (given.has(BACKUPS) || given.has(NO_BACKUPS)) ? given.get(BACKUPS) : null,
                 narrow(given.get(PRIORITY)),
                 given.has(KEEP_FINISHED)
                         ? Policy.Resume.ANY_FILES
