@@ -60,7 +60,7 @@ function isLive() {
 
 function tell(text) {
   if (notice.textContent !== text) notice.textContent = text;
-  const label = text ? 'Not live' : 'Live';
+  const label = text ? 'Stale' : 'Live';
   if (toggle.textContent !== label) toggle.textContent = label;
   toggle.hidden = !isLive();
 }

@@ -52,11 +52,12 @@ final class LiveLogs {
                 listener.problem("storing a running task's log", e);
             }
         }
-        for (Execution execution : List.copyOf(byExecution.keySet())) {
+        byExecution.forEach((execution, copies) -> {
             if (!running.contains(execution)) {
-                clear(execution, byExecution.remove(execution));
+                clear(execution, copies);
             }
-        }
+        });
+        byExecution.keySet().retainAll(running);
     }
 
     private void store(Execution execution, URI log, Copies copies) throws IOException {
