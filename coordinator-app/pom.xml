@@ -30,6 +30,11 @@
       <groupId>dev.fanfold</groupId>
       <artifactId>fanfold-page</artifactId>
     </dependency>
+    <!-- For showing results as tables. -->
+    <dependency>
+      <groupId>dev.fanfold</groupId>
+      <artifactId>fanfold-table</artifactId>
+    </dependency>
     <!-- For the jobs' descriptions. Their steps run on workers only. -->
     <dependency>
       <groupId>dev.fanfold</groupId>

@@ -51,7 +51,7 @@ class ArchitectureTest {
         "page, api protocol storage scheduler runtime",
         "broker, ''",
         "cluster, protocol storage scheduler runtime",
-        "coordinator, api protocol storage scheduler runtime page cluster",
+        "coordinator, api table protocol storage scheduler runtime page cluster",
         "worker, protocol storage engine scheduler runtime cluster",
         "cli, api protocol storage scheduler runtime jobs page"
     })

@@ -1,11 +1,21 @@
 package dev.fanfold.coordinator.dashboard;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fanfold.cluster.watch.ProblemLog;
+import dev.fanfold.coordinator.result.Results;
 import dev.fanfold.page.Format;
 import dev.fanfold.scheduler.RequestException;
+import dev.fanfold.storage.LocalFiles;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpMethod;
@@ -21,6 +31,15 @@ import org.springframework.web.servlet.ModelAndView;
 @ControllerAdvice(basePackageClasses = PageAdvice.class)
 @Order(0)
 class PageAdvice {
+    private static final Logger log = LoggerFactory.getLogger(PageAdvice.class);
+
+    private final ProblemLog problems = new ProblemLog(log);
+    private final Results results;
+
+    PageAdvice(Results results) {
+        this.results = results;
+    }
+
     static RequestException notFound(String message) {
         return new RequestException(RequestException.Reason.NOT_FOUND, message);
     }
@@ -30,8 +49,15 @@ class PageAdvice {
         return new Format(Instant.now());
     }
 
+    /** Lets any page ask whether a result is still there before it offers it. */
+    @ModelAttribute
+    Results results() {
+        return results;
+    }
+
     @ExceptionHandler
-    ModelAndView refused(RequestException refusal, HttpServletRequest request) {
+    ModelAndView refused(RequestException refusal, HttpServletRequest request, HttpServletResponse response) {
+        abandonDownload(refusal, response);
         String message = Objects.requireNonNullElse(refusal.getMessage(), "");
         return switch (refusal.reason()) {
             case NOT_FOUND -> problem(HttpStatus.NOT_FOUND, "Not here", message, false);
@@ -53,6 +79,27 @@ class PageAdvice {
                 "Not here",
                 "The address has no usable value for '" + mismatch.getName() + "'.",
                 false);
+    }
+
+    @ExceptionHandler({IOException.class, UncheckedIOException.class})
+    ModelAndView unreadable(Exception failure, HttpServletResponse response) throws Exception {
+        abandonDownload(failure, response);
+        problems.warn("A page could not use the storage", failure);
+        IOException cause =
+                failure instanceof UncheckedIOException wrapped ? wrapped.getCause() : (IOException) failure;
+        return problem(
+                HttpStatus.INTERNAL_SERVER_ERROR,
+                "A file cannot be used",
+                LocalFiles.reason(requireNonNull(cause)),
+                false);
+    }
+
+    /** Makes way for a page. Once bytes have been sent, only a broken connection can tell that they are not whole. */
+    private static <E extends Exception> void abandonDownload(E failure, HttpServletResponse response) throws E {
+        if (response.isCommitted()) {
+            throw failure;
+        }
+        response.reset();
     }
 
     private static ModelAndView unavailable(String message, HttpServletRequest request) {

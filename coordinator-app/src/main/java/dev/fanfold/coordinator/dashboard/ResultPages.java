@@ -1,22 +1,16 @@
 package dev.fanfold.coordinator.dashboard;
 
-import dev.fanfold.coordinator.leader.ActiveCoordinator;
-import dev.fanfold.runtime.coordinator.JobResults;
-import dev.fanfold.scheduler.status.JobStatus;
+import dev.fanfold.coordinator.result.Result;
+import dev.fanfold.coordinator.result.Results;
+import dev.fanfold.protocol.Counters;
+import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.scheduler.status.Page;
 import dev.fanfold.scheduler.status.ResultPart;
-import dev.fanfold.storage.Storage;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.zip.Deflater;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.ContentDisposition;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -28,89 +22,97 @@ import org.springframework.web.bind.annotation.RequestParam;
 @Controller
 @RequestMapping("/ui/jobs/{id}")
 class ResultPages {
-    private static final int PARTS_PER_PAGE = 50;
+    private static final int FILES_PER_PAGE = 50;
 
-    private final ActiveCoordinator active;
-    private final Storage storage;
+    private final Results results;
 
-    ResultPages(ActiveCoordinator active, Storage storage) {
-        this.active = active;
-        this.storage = storage;
+    ResultPages(Results results) {
+        this.results = results;
     }
+
+    /** One list holds the added files and then the parts, so that one pager serves both. */
+    public record Row(ResultPart item, String kind, long index) {}
 
     @GetMapping("/result")
     String result(
             @PathVariable String id,
             @RequestParam(defaultValue = "1") int page,
             @RequestParam(required = false) @Nullable Integer part,
-            Model model) {
-        JobStatus job = active.coordinator().status(id);
-        JobResults results = active.coordinator().results();
-        Pager<ResultPart> pager = Pager.read(
-                page,
-                PARTS_PER_PAGE,
-                offset -> new Page<>(
-                        results.parts(id, (int) Math.min(offset, job.parts()), PARTS_PER_PAGE), job.parts()));
-        model.addAttribute("job", job).addAttribute("pager", pager);
-        Optional<ResultPart> previewed = part != null
-                ? Optional.of(part(id, part))
-                : pager.items().stream()
-                        .filter(one -> one.records() > 0)
-                        .findFirst()
-                        .or(() -> pager.items().stream().findFirst());
-        previewed.ifPresent(
-                one -> model.addAttribute("previewed", one).addAttribute("preview", Excerpt.startOf(one, storage)));
+            @RequestParam(required = false) @Nullable Integer file,
+            Model model)
+            throws IOException {
+        Result result = results.of(id);
+        ResultPart chosen = part != null ? result.part(part) : file != null ? result.file(file) : null;
+        model.addAttribute("job", result.job())
+                .addAttribute("contents", result.contents())
+                .addAttribute(
+                        "unlisted",
+                        result.contents().files() == 0
+                                && result.job().counters().getOrDefault(Counters.ADDED_FILES, 0L) > 0)
+                .addAttribute("pager", Pager.read(page, FILES_PER_PAGE, offset -> rows(result, offset)));
+        if (chosen == null && result.contents().isOnlyFiles()) {
+            chosen = result.file(0);
+        }
+        try {
+            // A file that is intact can still be looked at when others are not.
+            if (chosen != null) {
+                model.addAttribute("previewed", chosen)
+                        .addAttribute(
+                                "preview", part != null ? result.previewPart(chosen) : result.previewFile(chosen));
+            }
+            result.check();
+            model.addAttribute("isTable", result.isTable());
+            if (chosen == null) {
+                model.addAttribute("preview", result.preview());
+            }
+        } catch (RequestException changed) {
+            model.addAttribute("changed", changed.getMessage());
+        }
         return "result";
+    }
+
+    private static Page<Row> rows(Result result, long offset) {
+        List<Row> rows = new ArrayList<>();
+        long files = result.contents().files();
+        result.files(offset, FILES_PER_PAGE)
+                .items()
+                .forEach(file -> rows.add(new Row(file, "file", offset + rows.size())));
+        if (result.contents().isOnlyFiles()) {
+            return new Page<>(rows, files);
+        }
+        result.parts(Math.max(0, offset - files), FILES_PER_PAGE - rows.size())
+                .items()
+                .forEach(part -> rows.add(new Row(part, "part", offset + rows.size() - files)));
+        return new Page<>(rows, files + result.job().parts());
     }
 
     /** Parts in a directory are files in their own right, each with its header, so they are not simply joined. */
     @GetMapping("/download")
     void download(@PathVariable String id, HttpServletResponse response) throws IOException {
-        JobResults results = active.coordinator().results();
-        List<ResultPart> parts = results.parts(id);
-        if (active.coordinator().status(id).output() == null) {
-            send(parts, id + ".txt", response);
-            return;
+        Result result = results.of(id);
+        if (result.job().output() == null && result.contents().files() == 0) {
+            result.sendJoined(response);
+        } else {
+            result.sendZip(response);
         }
-        attach(id + ".zip", response);
-        // It is not closed on a failure, which would make the archive look whole.
-        ZipOutputStream zip = new ZipOutputStream(response.getOutputStream());
-        zip.setLevel(Deflater.NO_COMPRESSION);
-        for (ResultPart part : parts) {
-            zip.putNextEntry(new ZipEntry(id + "/" + part.name()));
-            results.copy(part, zip);
-        }
-        zip.close();
+    }
+
+    @GetMapping("/download/csv")
+    void downloadCsv(@PathVariable String id, HttpServletResponse response) throws IOException {
+        results.of(id).sendCsv(response);
     }
 
     @GetMapping("/download/{index}")
     void downloadPart(@PathVariable String id, @PathVariable int index, HttpServletResponse response)
             throws IOException {
-        ResultPart part = part(id, index);
-        send(List.of(part), part.fileName(), response);
+        Result result = results.of(id);
+        result.send(result.part(index), response);
     }
 
-    private ResultPart part(String id, int index) {
-        List<ResultPart> parts =
-                index < 0 ? List.of() : active.coordinator().results().parts(id, index, 1);
-        return parts.stream()
-                .findFirst()
-                .orElseThrow(() -> PageAdvice.notFound("Job " + id + " has no part " + index + "."));
-    }
-
-    private void send(List<ResultPart> parts, String name, HttpServletResponse response) throws IOException {
-        attach(name, response);
-        response.setContentLengthLong(
-                parts.stream().mapToLong(ResultPart::bytes).sum());
-        for (ResultPart part : parts) {
-            active.coordinator().results().copy(part, response.getOutputStream());
-        }
-    }
-
-    private static void attach(String name, HttpServletResponse response) {
-        response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-        response.setHeader(
-                HttpHeaders.CONTENT_DISPOSITION,
-                ContentDisposition.attachment().filename(name).build().toString());
+    @GetMapping("/download/file/{index}")
+    void downloadFile(@PathVariable String id, @PathVariable int index, HttpServletResponse response)
+            throws IOException {
+        Result result = results.of(id);
+        result.send(result.file(index), response);
     }
 }

@@ -2,22 +2,24 @@ package dev.fanfold.coordinator.rest;
 
 import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.coordinator.result.Attachments;
+import dev.fanfold.coordinator.result.Result;
+import dev.fanfold.coordinator.result.Results;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.runtime.coordinator.JobResults;
 import dev.fanfold.scheduler.RequestException;
+import dev.fanfold.scheduler.status.Page;
 import dev.fanfold.scheduler.status.ResultPart;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.ContentDisposition;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -26,15 +28,17 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Downloads. Results state their length, so a client can tell one that broke off. */
+/** Downloads. One that fails breaks its connection, so that no client takes it for whole. */
 @RestController
 @RequestMapping("/api/jobs/{id}")
 @Tag(name = "results")
 class ResultsController {
     private final ActiveCoordinator active;
     private final JobLogs logs;
+    private final Results whole;
 
-    ResultsController(ActiveCoordinator active, JobLogs logs) {
+    ResultsController(ActiveCoordinator active, JobLogs logs, Results whole) {
+        this.whole = whole;
         this.active = active;
         this.logs = logs;
     }
@@ -47,7 +51,7 @@ class ResultsController {
         List<ResultPart> parts = results.joinable(id, place(first));
         results.copy(
                 parts,
-                download(
+                Attachments.start(
                         response,
                         id,
                         parts.stream().mapToLong(ResultPart::bytes).sum()));
@@ -68,7 +72,7 @@ class ResultsController {
                 .findFirst()
                 .orElseThrow(() -> new RequestException(
                         RequestException.Reason.NOT_FOUND, "Job " + id + " has no finished part " + index + "."));
-        results.copy(part, download(response, part.fileName(), part.bytes()));
+        results.copy(part, Attachments.start(response, part.fileName(), part.bytes()));
     }
 
     @DeleteMapping("/result")
@@ -96,7 +100,52 @@ class ResultsController {
         ResultPart part = found.findFirst()
                 .orElseThrow(() -> new RequestException(
                         RequestException.Reason.NOT_FOUND, "Job " + id + " has no part " + name + "."));
-        results.copy(part, download(response, part.fileName(), part.bytes()));
+        results.copy(part, Attachments.start(response, part.fileName(), part.bytes()));
+    }
+
+    /**
+     * A file that a task added beside the parts.
+     *
+     * @param index its place in the list, from 0
+     * @param checksum its CRC32C
+     */
+    record AddedFile(long index, String name, URI location, long bytes, long checksum) {}
+
+    @GetMapping("/files")
+    @Operation(summary = "List the files that tasks added beside the parts, as each does with {out}")
+    Paged<AddedFile> files(
+            @PathVariable String id,
+            @RequestParam(defaultValue = "0") int page,
+            @RequestParam(defaultValue = "50") int size)
+            throws IOException {
+        Result result = whole.of(id);
+        return Paged.fetch(page, size, offset -> {
+            List<AddedFile> files = new ArrayList<>();
+            for (ResultPart file : result.files(offset, size).items()) {
+                files.add(new AddedFile(
+                        offset + files.size(), file.name(), file.location(), file.bytes(), file.checksum()));
+            }
+            return new Page<>(files, result.contents().files());
+        });
+    }
+
+    @GetMapping("/files/{index}")
+    @Operation(summary = "Download one added file, by its place in the list, from 0")
+    void file(@PathVariable String id, @PathVariable int index, HttpServletResponse response) throws IOException {
+        Result result = whole.of(id);
+        result.send(result.file(index), response);
+    }
+
+    @GetMapping("/result.zip")
+    @Operation(summary = "Download the parts and the added files as a ZIP")
+    void zip(@PathVariable String id, HttpServletResponse response) throws IOException {
+        whole.of(id).sendZip(response);
+    }
+
+    @GetMapping("/result.csv")
+    @Operation(summary = "Download a table as one CSV file for a spreadsheet")
+    void csv(@PathVariable String id, HttpServletResponse response) throws IOException {
+        whole.of(id).sendCsv(response);
     }
 
     @GetMapping("/logs")
@@ -115,14 +164,5 @@ class ResultsController {
             throw new RefusedException("A part's place is counted from 0, and cannot be " + index + ".");
         }
         return index;
-    }
-
-    private static OutputStream download(HttpServletResponse response, String name, long bytes) throws IOException {
-        response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-        response.setHeader(
-                HttpHeaders.CONTENT_DISPOSITION,
-                ContentDisposition.attachment().filename(name).build().toString());
-        response.setContentLengthLong(bytes);
-        return response.getOutputStream();
     }
 }

@@ -84,6 +84,13 @@ class DashboardTest {
     }
 
     @Nested
+    class Results extends ResultCases {
+        Results() {
+            super(cluster, user);
+        }
+    }
+
+    @Nested
     class Access {
         @ParameterizedTest
         @ValueSource(
@@ -206,7 +213,7 @@ class DashboardTest {
         Document page = endedPage(id);
         assertThat(page.select("#failure").text()).isEmpty();
         Document result = user.page(page.expectFirst("#result").attr("href"));
-        assertThat(result.expectFirst("#preview samp").wholeText()).isEqualTo(expected);
+        assertThat(result.select("#preview samp, #preview table").text()).isEqualToNormalizingWhitespace(expected);
         Connection.Response download =
                 user.request(result.expectFirst("#download").attr("href")).execute();
         assertThat(download.body()).isEqualTo(expected + "\n");
@@ -365,11 +372,11 @@ class DashboardTest {
 
         Files.delete(output.resolve("mr-out-0.gz"));
         assertThat(user.page("/ui/jobs/" + id + "/result?part=0")
-                        .select("#preview")
+                        .select("#changed")
                         .text())
-                .contains("cannot be read");
+                .contains("has been deleted");
         assertThat(user.request("/ui/jobs/" + id + "/download/0").execute().statusCode())
-                .isEqualTo(500);
+                .isEqualTo(404);
     }
 
     @Test
@@ -381,7 +388,7 @@ class DashboardTest {
         cluster.awaitEnd(id);
 
         Document result = user.page("/ui/jobs/" + id + "/result");
-        assertThat(result.expectFirst("#preview samp").wholeText().lines()).hasSize(Excerpt.PREVIEW_LINES);
+        assertThat(result.expectFirst("#preview samp").wholeText().lines()).hasSize(100);
         assertThat(result.select("#preview").text()).contains("Download it for the rest");
 
         cluster.coordinator().releaseResult(id);

@@ -27,8 +27,9 @@ public final class TaskResultFiles {
     private final URI data;
     private final URI files;
 
-    /** Lies with the job's logs, which outlast the staging place, so that the result can be listed. */
+    // These lie with the job's logs, which outlast the staging place, so that the result can be listed.
     private final URI list;
+    private final URI addedList;
 
     public TaskResultFiles(Assignment assignment, TaskResources resources, URI data) {
         this.assignment = assignment;
@@ -36,6 +37,7 @@ public final class TaskResultFiles {
         this.data = data;
         this.files = URI.create(assignment.prefix() + ".files/");
         this.list = URI.create(assignment.log() + ".parts");
+        this.addedList = URI.create(assignment.log() + ".added");
     }
 
     public URI data() {
@@ -73,8 +75,11 @@ public final class TaskResultFiles {
         if (parts.isEmpty()) {
             storage.writeAll(data, new byte[0], assignment.spec().output() != null);
         }
-        TaskFiles.Stored extra = added == null ? null : TaskFiles.store(storage, added, files);
+        TaskFiles.Stored extra = added == null ? null : TaskFiles.store(storage, added, files, addedList);
         TaskParts reported = PartLists.report(storage, parts, extra == null ? 0 : extra.bytes(), list);
+        if (extra != null) {
+            reported = reported.with(new TaskParts.Added(extra.count(), addedList));
+        }
         long records = parts.stream().mapToLong(StagedPart::records).sum();
         resources.counters().add(Counters.OUTPUT_RECORDS, records);
         resources.counters().add(Counters.OUTPUT_BYTES, reported.bytes());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.protocol.OutputSpec;
 import dev.fanfold.protocol.PlanSummary;
+import dev.fanfold.protocol.TaskParts;
 import dev.fanfold.runtime.store.StateStore;
 import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.scheduler.row.JobRow;
@@ -15,16 +16,21 @@ import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.output.OutputNames;
 import dev.fanfold.storage.output.PartLists;
+import dev.fanfold.storage.output.StagedPart;
+import dev.fanfold.storage.output.TaskFiles;
+import dev.fanfold.storage.output.Visitor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what succeeded jobs have written. Methods throw {@link RequestException} if there is no such result. */
 public final class JobResults {
@@ -51,7 +57,7 @@ public final class JobResults {
     public List<ResultPart> parts(String jobId, int first, int limit) {
         JobRow job = succeeded(jobId);
         List<PlanSummary.Stage> stages = requireNonNull(job.plan()).stages();
-        int tasks = stages.get(stages.size() - 1).tasks();
+        int tasks = lastTasks(job);
         int end = (int) Math.min(job.status().parts(), (long) first + limit);
         List<ResultPart> parts = new ArrayList<>();
         // Each task of a stream has one part, so the rows before the first need not be counted.
@@ -70,6 +76,84 @@ public final class JobResults {
             throw Requests.noSuchJob(jobId);
         }
         return parts;
+    }
+
+    /** Passes on the parts in order, with only one task's in memory. */
+    public void visitParts(String jobId, Visitor<ResultPart> visitor) throws IOException {
+        JobRow job = succeeded(jobId);
+        visitLastTasks(job, task -> {
+            for (ResultPart part : partsOf(job, task, lastTasks(job))) {
+                if (!visitor.visit(part)) {
+                    return false;
+                }
+            }
+            return true;
+        });
+    }
+
+    /** Returns how many files the tasks have added beside the parts. Earlier releases listed none. */
+    public long countFiles(String jobId) throws IOException {
+        long[] count = {0};
+        visitLastTasks(succeeded(jobId), task -> {
+            TaskParts.Added added = addedBy(task);
+            count[0] += added == null ? 0 : added.count();
+            return true;
+        });
+        return count[0];
+    }
+
+    /** Passes on the added files by task, from the one with index {@code first}, as parts without records. */
+    public void visitFiles(String jobId, long first, Visitor<ResultPart> visitor) throws IOException {
+        JobRow job = succeeded(jobId);
+        long[] toSkip = {first};
+        visitLastTasks(job, task -> {
+            TaskParts.Added added = addedBy(task);
+            if (added == null) {
+                return true;
+            }
+            long from = toSkip[0];
+            toSkip[0] = Math.max(0, from - added.count());
+            return from >= added.count() || visitFiles(job, task, added.list(), from, visitor);
+        });
+    }
+
+    private boolean visitFiles(JobRow job, TaskRow task, URI list, long first, Visitor<ResultPart> visitor)
+            throws IOException {
+        try {
+            return TaskFiles.visit(
+                    storage, requireNonNull(task.output()), list, first, file -> visitor.visit(published(job, file)));
+        } catch (NoSuchFileException lost) {
+            if (storage.stat(list).isPresent()) {
+                throw lost;
+            }
+            throw listIsGone("files", Locations.display(list));
+        }
+    }
+
+    private static TaskParts.@Nullable Added addedBy(TaskRow task) {
+        TaskParts parts = requireNonNull(task.output()).parts();
+        return parts == null ? null : parts.added();
+    }
+
+    private void visitLastTasks(JobRow job, Visitor<TaskRow> visitor) throws IOException {
+        String id = job.status().id();
+        int stage = requireNonNull(job.plan()).stages().size();
+        for (int from = 0; from < lastTasks(job); from += ROWS_PER_QUERY) {
+            List<TaskRow> tasks = store.tasks(id, stage, from, ROWS_PER_QUERY);
+            if (tasks.isEmpty()) {
+                throw Requests.noSuchJob(id);
+            }
+            for (TaskRow task : tasks) {
+                if (!visitor.visit(task)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    private static int lastTasks(JobRow job) {
+        List<PlanSummary.Stage> stages = requireNonNull(job.plan()).stages();
+        return stages.get(stages.size() - 1).tasks();
     }
 
     /**
@@ -102,21 +186,30 @@ public final class JobResults {
                 OutputNames.part(task.task(), tasks, requireNonNull(job.plan()).hadoopNames(), compression);
         try {
             return PartLists.read(storage, requireNonNull(task.output()), usualName).stream()
-                    .map(part -> new ResultPart(
-                            Locations.display(part.name()),
-                            output == null ? part.source() : Locations.child(output.directory(), part.name()),
-                            part.bytes(),
-                            part.records(),
-                            part.checksum()))
+                    .map(part -> published(job, part))
                     .toList();
         } catch (NoSuchFileException lost) {
-            throw new RequestException(
-                    RequestException.Reason.NOT_FOUND,
-                    "The list of the result's parts, " + lost.getFile() + ", is gone from the scratch directory."
-                            + " Read the job's output directory itself.");
+            throw listIsGone("parts", String.valueOf(lost.getFile()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static ResultPart published(JobRow job, StagedPart part) {
+        OutputSpec output = job.spec().output();
+        return new ResultPart(
+                Locations.display(part.name()),
+                output == null ? part.source() : Locations.child(output.directory(), part.name()),
+                part.bytes(),
+                part.records(),
+                part.checksum());
+    }
+
+    private static RequestException listIsGone(String what, String list) {
+        return new RequestException(
+                RequestException.Reason.NOT_FOUND,
+                "The list of the result's " + what + ", " + list + ", is gone from the scratch directory."
+                        + " Read the job's output directory itself.");
     }
 
     /** Returns the parts in order from the one with index {@code first}, if they make sense joined into one stream. */

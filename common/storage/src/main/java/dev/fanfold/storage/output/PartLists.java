@@ -40,13 +40,13 @@ public final class PartLists {
         long bytes = addedBytes + parts.stream().mapToLong(StagedPart::bytes).sum();
         String firstName = parts.isEmpty() ? null : parts.get(0).name();
         if (parts.size() <= 1) {
-            return new TaskParts(parts.size(), bytes, firstName, null, 0);
+            return new TaskParts(parts.size(), bytes, firstName, null, 0, null);
         }
         List<String> lines = parts.stream()
                 .map(part -> TaskFiles.line(part.bytes(), part.checksum(), part.name()) + " " + part.records())
                 .toList();
         Lines.write(storage, list, VERSION_LINE, lines);
-        return new TaskParts(parts.size(), bytes, firstName, list, TaskFiles.checksum(lines));
+        return new TaskParts(parts.size(), bytes, firstName, list, TaskFiles.checksum(lines), null);
     }
 
     /**

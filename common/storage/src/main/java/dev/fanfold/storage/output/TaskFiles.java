@@ -1,14 +1,18 @@
 package dev.fanfold.storage.output;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.protocol.TaskOutput;
 import dev.fanfold.storage.Entry;
 import dev.fanfold.storage.Locations;
+import dev.fanfold.storage.ObjectReader;
 import dev.fanfold.storage.ObjectWriter;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Storages;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -33,8 +37,13 @@ public final class TaskFiles {
     /** How many files a task added, their size, and {@link TaskOutput#filesChecksum}. */
     public record Stored(int count, long bytes, long checksum) {}
 
-    /** Stores each regular file below a local directory. Returns null if there is none. */
-    public static @Nullable Stored store(Storage storage, Path directory, URI target) throws IOException {
+    /**
+     * Stores each regular file below a local directory. Returns null if there is none.
+     *
+     * @param lastingList takes a copy of their list, which must lie outside the staging place
+     */
+    public static @Nullable Stored store(Storage storage, Path directory, URI target, URI lastingList)
+            throws IOException {
         long total = 0;
         List<String> lines = new ArrayList<>();
         URI local = directory.toUri();
@@ -54,6 +63,7 @@ public final class TaskFiles {
             return null;
         }
         Lines.write(storage, listOf(target), VERSION_LINE, lines);
+        Lines.write(storage, lastingList, VERSION_LINE, lines);
         return new Stored(lines.size(), total, checksum(lines));
     }
 
@@ -65,6 +75,52 @@ public final class TaskFiles {
         } catch (NoSuchFileException lost) {
             return false;
         }
+    }
+
+    /**
+     * Passes on the files of a lasting list from the one with index {@code first}, with one in memory at a time. They have no records.
+     *
+     * @return false if the visitor stopped
+     * @throws NoSuchFileException if the list is gone or has changed
+     */
+    public static boolean visit(Storage storage, TaskOutput winner, URI list, long first, Visitor<StagedPart> visitor)
+            throws IOException {
+        try (ObjectReader reader = storage.open(list)) {
+            try (BufferedReader lines = linesOf(reader)) {
+                long sum = 0;
+                for (String line; (line = lines.readLine()) != null; ) {
+                    sum += checksum(List.of(line));
+                }
+                if (sum != requireNonNull(winner.filesChecksum())) {
+                    throw new NoSuchFileException(Locations.display(list));
+                }
+            }
+            try (BufferedReader lines = linesOf(reader)) {
+                long index = 0;
+                for (String line; (line = lines.readLine()) != null; ) {
+                    if (index++ >= first && !visitor.visit(parse(line, requireNonNull(winner.files())))) {
+                        return false;
+                    }
+                }
+                return true;
+            }
+        }
+    }
+
+    /** Returns the lines after the version's. */
+    private static BufferedReader linesOf(ObjectReader list) throws IOException {
+        return new BufferedReader(new InputStreamReader(
+                list.read(Math.min(VERSION_LINE.length() + 1, list.size()), list.size()), US_ASCII));
+    }
+
+    private static StagedPart parse(String line, URI directory) {
+        String[] fields = line.split(" ", -1);
+        return new StagedPart(
+                fields[2],
+                Locations.child(directory, fields[2]),
+                Long.parseLong(fields[0]),
+                0,
+                Long.parseLong(fields[1]));
     }
 
     /**
@@ -94,9 +150,7 @@ public final class TaskFiles {
             throw new NoSuchFileException(Locations.display(listOf(directory)));
         }
         for (String line : lines) {
-            String[] fields = line.split(" ", -1);
-            StagedFile file =
-                    new StagedFile(fields[2], Locations.child(directory, fields[2]), Long.parseLong(fields[0]));
+            StagedFile file = parse(line, directory).file();
             if (sizes.getOrDefault(file.name(), gathered.getOrDefault(file.name(), -1L)) != file.bytes()) {
                 throw new NoSuchFileException(Locations.display(file.source()));
             }

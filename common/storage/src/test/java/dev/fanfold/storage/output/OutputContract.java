@@ -66,7 +66,8 @@ abstract class OutputContract {
                 Files.createDirectories(written.resolve(file).getParent());
                 Files.writeString(written.resolve(file), file);
             }
-            TaskFiles.Stored added = TaskFiles.store(storage(), written, Locations.child(prefix, "files/"));
+            TaskFiles.Stored added = TaskFiles.store(
+                    storage(), written, Locations.child(prefix, "files/"), at("logs/" + UUID.randomUUID()));
             CRC32C crc = new CRC32C();
             crc.update(bytes);
             URI files = extraFiles.length == 0 ? null : Locations.child(prefix, "files/");

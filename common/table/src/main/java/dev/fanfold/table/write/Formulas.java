@@ -1,9 +1,12 @@
 package dev.fanfold.table.write;
 
 import dev.fanfold.api.Text;
+import java.util.regex.Pattern;
 
 /** Tells which cells could make a spreadsheet run something. */
 final class Formulas {
+    private static final Pattern SIGNED_NUMBER = Pattern.compile("[+-][\\d.,]*+([eE][+-]?\\d++)?%?");
+
     private Formulas() {}
 
     /**
@@ -22,6 +25,14 @@ final class Formulas {
                 || cell.indexOf((byte) '(', at) >= 0
                 || cell.indexOf((byte) '!', at) >= 0
                 || cell.indexOf((byte) '|', at) >= 0;
+    }
+
+    /** Says yes as well for what a spreadsheet would only work out, such as {@code +1+2} or {@code -A1}, but not for a number. */
+    static boolean looksLikeOne(String cell) {
+        String text = cell.trim();
+        return text.length() > 1
+                && canStartWith(text.charAt(0))
+                && !SIGNED_NUMBER.matcher(text).matches();
     }
 
     /** Returns false only if no cell that starts with a byte would run. */
