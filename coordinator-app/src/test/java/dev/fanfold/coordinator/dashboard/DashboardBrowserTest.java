@@ -182,6 +182,23 @@ class DashboardBrowserTest {
     }
 
     @Test
+    void theAttemptsOfACancelledJobFollowItsRetryAndALogShowsItsEnd() throws IOException {
+        String id = cluster.submit("stream", null, Map.of("mapper", List.of("seq 99 >&2; sleep 600")), words);
+        open("/ui/jobs/" + id + "/attempts");
+        browser.awaitText("#attempt-1-0-1", "Running");
+        cluster.coordinator().cancel(id);
+        browser.awaitText("#attempt-1-0-1", "Cancelled");
+        cluster.coordinator().retry(id);
+        browser.press("#attempts tr:has(.running)[id^=attempt-1] a");
+
+        browser.awaitText("section:has(.running) .tail", "99");
+        assertThat(browser.evaluate("document.querySelector('.tail samp').getBoundingClientRect().bottom"
+                        + " < document.querySelector('.tail pre').getBoundingClientRect().bottom"))
+                .isEqualTo(true);
+        cluster.coordinator().cancel(id);
+    }
+
+    @Test
     void everyPageFitsItsWindowAndNamesItsControls() throws IOException {
         String unbroken = "W".repeat(120);
         Path input = Files.writeString(directory.resolve(unbroken), unbroken + " <img src=x onerror=alert(1)>\n");
