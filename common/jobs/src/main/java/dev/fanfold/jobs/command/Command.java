@@ -11,7 +11,7 @@ public interface Command {
     String text();
 
     /** Returns code for the shell that starts commands, which redirects its last command. */
-    String launch(Dialect dialect);
+    String launch(StarterShell shell);
 
     /** Returns the name of its program, if it is no more than that and its arguments. Only then can dash start it. */
     default Optional<String> loneProgram() {

@@ -43,13 +43,13 @@ public final class Coprocess implements Resident {
                 new SearchPath(given.getOrDefault("PATH", SearchPath.inherited().value()));
         directory = Files.createDirectory(home.resolve("job"));
         SideFiles.install(plan.sideFiles(), Arguments.of(plan).all(CommandOptions.ARCHIVE), directory);
-        starter = new Starter(Dialect.BASH, variables, home);
+        starter = new Starter(StarterShell.BASH, variables, home);
         stderr = new StandardError(plan, secrets);
         try {
             starter.reports().listen(stderr::accept);
             List<String> words = new ArrayList<>(arguments);
             words.add(starter.reports().mark + " 0\n");
-            line = starter.open("(cd job && exec --" + Dialect.BASH.quote(words) + " 3<&0 4>&1 >&2 < /dev/null)");
+            line = starter.open("(cd job && exec --" + StarterShell.BASH.quote(words) + " 3<&0 4>&1 >&2 < /dev/null)");
         } catch (IOException | RuntimeException e) {
             starter.close();
             throw e;

@@ -17,8 +17,8 @@ public record DirectCommand(String role, String text, boolean anyStatusIsSuccess
     }
 
     @Override
-    public String launch(Dialect dialect) {
-        return "(exec --" + dialect.quote(split(text)) + ")";
+    public String launch(StarterShell shell) {
+        return "(exec --" + shell.quote(split(text)) + ")";
     }
 
     @Override

@@ -79,29 +79,29 @@ public final class ShellCommand implements Command {
     }
 
     @Override
-    public String launch(Dialect dialect) {
+    public String launch(StarterShell shell) {
         if (loneProgram != null) {
-            return withValuesInPlace(dialect);
+            return withValuesInPlace(shell);
         }
         StringBuilder statuses = new StringBuilder(" ");
         successes.forEach(status -> statuses.append(status).append(' '));
-        StringBuilder words = new StringBuilder(dialect.quote(List.of(statuses.toString(), code)));
+        StringBuilder words = new StringBuilder(shell.quote(List.of(statuses.toString(), code)));
         for (Text value : values) {
-            words.append(' ').append(dialect.quote(value));
+            words.append(' ').append(shell.quote(value));
         }
         // A fork has the starter's $$, so code that asks for its own process gets a new shell.
         return code.contains("$$") || code.contains("${$") || code.contains("PPID")
-                ? dialect.quote(Shells.commandLine(IN_NEW_SHELL, "bash", Shells.PRELUDE)) + words
+                ? shell.quote(Shells.commandLine(IN_NEW_SHELL, "bash", Shells.PRELUDE)) + words
                 : "(fanfold_prepare" + words + EVALUATE + ")";
     }
 
     /** A lone program has no quotes that a variable could stand in, and its only dollar signs are those of variables. */
-    private String withValuesInPlace(Dialect dialect) {
+    private String withValuesInPlace(StarterShell shell) {
         StringBuilder words = new StringBuilder();
         int from = 0;
         for (int at; (at = code.indexOf('$', from)) >= 0; ) {
             int index = Integer.parseInt(code, code.indexOf('[', at) + 1, code.indexOf(']', at), 10);
-            words.append(code, from, at).append(dialect.quote(values.get(index)));
+            words.append(code, from, at).append(shell.quote(values.get(index)));
             from = at + variable(index).length();
         }
         return words.append(code, from, code.length()).toString();

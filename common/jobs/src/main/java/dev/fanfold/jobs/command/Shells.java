@@ -51,11 +51,11 @@ final class Shells {
     }
 
     /** Returns the command line of a starter. A session of its own lets the watchdog find the commands' orphans. */
-    static List<String> starter(Dialect dialect, Path directory, String mark) {
+    static List<String> starter(StarterShell shell, Path directory, String mark) {
         List<String> line = new ArrayList<>();
         SETSID.ifPresent(setsid -> line.add(setsid.toString()));
         line.addAll(
-                dialect == Dialect.BASH
+                shell == StarterShell.BASH
                         ? commandLine(BASH_LOOP, "bash", directory.toString(), mark, PRELUDE, read("starter.bash"))
                         : List.of(
                                 DASH.orElseThrow().toString(),

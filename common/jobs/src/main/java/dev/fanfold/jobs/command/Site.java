@@ -24,9 +24,9 @@ final class Site {
     private final Map<String, String> userVariables;
 
     /** The code that takes any of the job's starters to this task. */
-    private final Map<Dialect, String> entries = new EnumMap<>(Dialect.class);
+    private final Map<StarterShell, String> entries = new EnumMap<>(StarterShell.class);
 
-    private final Map<String, Dialect> dialects = new HashMap<>();
+    private final Map<String, StarterShell> shells = new HashMap<>();
     private @Nullable Starter lastUsed;
 
     Site(Plan plan, Map<String, String> userVariables) throws IOException {
@@ -44,10 +44,9 @@ final class Site {
         }
         variables.keySet().removeAll(userVariables.keySet());
         variables.put("PATH", searchPath.value());
-        for (Dialect dialect : Dialect.values()) {
+        for (StarterShell shell : StarterShell.values()) {
             entries.put(
-                    dialect,
-                    "cd" + dialect.quote(List.of(directory.toString())) + " || exit; " + dialect.export(variables));
+                    shell, "cd" + shell.quote(List.of(directory.toString())) + " || exit; " + shell.export(variables));
         }
     }
 
@@ -56,9 +55,9 @@ final class Site {
             throws IOException, InterruptedException {
         Starter starter = starterFor(command);
         lastUsed = starter;
-        starter.enter(requireNonNull(entries.get(starter.dialect)));
+        starter.enter(requireNonNull(entries.get(starter.shell)));
         starter.export(feed.variables());
-        return starter.run(command.launch(starter.dialect), feed.writer(), reader, stderr::accept, command::isSuccess);
+        return starter.run(command.launch(starter.shell), feed.writer(), reader, stderr::accept, command::isSuccess);
     }
 
     /** Call this after the task's last command. */
@@ -70,21 +69,21 @@ final class Site {
 
     /** A slot that has once needed bash keeps it for the rest of the job. */
     private Starter starterFor(Command command) throws IOException, InterruptedException {
-        Dialect wanted = command.loneProgram()
-                .map(program -> dialects.computeIfAbsent(program, this::dialectOf))
-                .orElse(Dialect.BASH);
+        StarterShell wanted = command.loneProgram()
+                .map(program -> shells.computeIfAbsent(program, this::shellFor))
+                .orElse(StarterShell.BASH);
         while (true) {
             Starter starter = hooks.resident(Starter.class, home -> new Starter(wanted, userVariables, home));
-            if (starter.dialect == wanted || starter.dialect == Dialect.BASH) {
+            if (starter.shell == wanted || starter.shell == StarterShell.BASH) {
                 return starter;
             }
             starter.close();
         }
     }
 
-    private Dialect dialectOf(String program) {
+    private StarterShell shellFor(String program) {
         return userVariables.keySet().stream().allMatch(ChildEnvironment::isIdentifier)
-                ? Dialect.forProgram(program, searchPath, directory)
-                : Dialect.BASH;
+                ? StarterShell.forProgram(program, searchPath, directory)
+                : StarterShell.BASH;
     }
 }

@@ -29,8 +29,8 @@ final class Starter implements Resident {
         thread.setDaemon(true);
         return thread;
     });
-    final Dialect dialect;
-    private final Process shell;
+    final StarterShell shell;
+    private final Process process;
     private final Watchdog watchdog;
     private final RandomAccessFile request;
     private final Pipes pipes;
@@ -45,25 +45,25 @@ final class Starter implements Resident {
     /** A command's standard input and output. */
     record Line(GatheringByteChannel input, InputStream output) {}
 
-    Starter(Dialect dialect, Map<String, String> userVariables, Path directory)
+    Starter(StarterShell shell, Map<String, String> userVariables, Path directory)
             throws IOException, InterruptedException {
-        this.dialect = dialect;
-        ProcessBuilder builder = new ProcessBuilder(Shells.starter(dialect, directory, reports.mark));
+        this.shell = shell;
+        ProcessBuilder builder = new ProcessBuilder(Shells.starter(shell, directory, reports.mark));
         ChildEnvironment.prepare(builder.environment(), userVariables);
-        shell = Shells.start(builder.directory(directory.toFile()).redirectOutput(ProcessBuilder.Redirect.DISCARD));
+        process = Shells.start(builder.directory(directory.toFile()).redirectOutput(ProcessBuilder.Redirect.DISCARD));
         try {
-            threads.execute(() -> reports.read(shell.getErrorStream()));
+            threads.execute(() -> reports.read(process.getErrorStream()));
             if (reports.await().status() != 0) {
                 throw new IOException(
                         "mkfifo cannot make pipes in " + directory + ". The scratch directory must allow them.");
             }
             pipes = new Pipes(directory);
             request = new RandomAccessFile(directory.resolve("request").toFile(), "rw");
-            watchdog = new Watchdog(shell, directory.resolve("group"));
+            watchdog = new Watchdog(process, directory.resolve("group"));
             // Later, the id of a shell that has died could be that of another process.
-            var unused = shell.onExit().thenRun(() -> IOUtils.closeQuietly(watchdog));
+            var unused = process.onExit().thenRun(() -> IOUtils.closeQuietly(watchdog));
         } catch (IOException | InterruptedException | RuntimeException e) {
-            shell.destroyForcibly();
+            process.destroyForcibly();
             threads.shutdown();
             throw e;
         }
@@ -84,7 +84,7 @@ final class Starter implements Resident {
                 pending.append("unset ").append(name).append("; ");
             }
         }
-        pending.append(dialect.export(variables));
+        pending.append(shell.export(variables));
         exported = variables.keySet();
     }
 
@@ -156,14 +156,14 @@ final class Starter implements Resident {
         pending.append(code)
                 .append(hasInput ? " <&4" : " < /dev/null")
                 .append(" >&5 2>&6 4<&- 5>&- 6>&-")
-                .append(dialect == Dialect.BASH ? " & " : "; ")
+                .append(shell == StarterShell.BASH ? " & " : "; ")
                 .append("fanfold_await ")
                 .append(outputTurn);
         if (hasInput) {
             inputTurn = 1 - inputTurn;
             pending.append(' ').append(inputTurn);
         }
-        if (dialect == Dialect.BASH) {
+        if (shell == StarterShell.BASH) {
             request.seek(0);
             request.write(pending.append('\n').toString().getBytes(ISO_8859_1));
             pending.setLength(0);
@@ -172,14 +172,14 @@ final class Starter implements Resident {
     }
 
     private void tell() throws IOException {
-        shell.getOutputStream().write(pending.append('\n').toString().getBytes(ISO_8859_1));
-        shell.getOutputStream().flush();
+        process.getOutputStream().write(pending.append('\n').toString().getBytes(ISO_8859_1));
+        process.getOutputStream().flush();
         pending.setLength(0);
     }
 
     /** Only bash can tell that a command has left nothing. Dash sweeps when it is next told anything. */
     private void rest() {
-        if (dialect == Dialect.BASH) {
+        if (shell == StarterShell.BASH) {
             idle = true;
         } else {
             pending.append("fanfold_sweep; ");
@@ -202,7 +202,7 @@ final class Starter implements Resident {
 
     @Override
     public boolean isFit() {
-        return !closed && shell.isAlive();
+        return !closed && process.isAlive();
     }
 
     @Override
@@ -213,7 +213,7 @@ final class Starter implements Resident {
             if (idle) {
                 watchdog.dismiss();
             }
-            IOUtils.close(watchdog, pipes, request, shell.getOutputStream());
+            IOUtils.close(watchdog, pipes, request, process.getOutputStream());
         }
     }
 }

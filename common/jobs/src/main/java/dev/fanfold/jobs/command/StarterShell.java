@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The shell that a starter is, and how to write for it. Code has one character for each byte. */
-public enum Dialect {
+public enum StarterShell {
     /** Runs anything. */
     BASH {
         /** The word is ASCII, since only that is the same in every locale. */
@@ -54,7 +54,7 @@ public enum Dialect {
      * Returns dash if it would start this program just as bash does. That leaves out scripts, which may lack a first
      * line or call bash's exported functions, and whose interpreters take longer to start than either shell.
      */
-    static Dialect forProgram(String program, SearchPath path, Path directory) {
+    static StarterShell forProgram(String program, SearchPath path, Path directory) {
         Optional<Path> file = path.find(program, directory);
         if (!Shells.hasDash() || BUILT_IN.contains(program) || file.isEmpty()) {
             return BASH;
