@@ -8,10 +8,6 @@ import java.net.URISyntaxException;
 public final class TypedLocations {
     private TypedLocations() {}
 
-    public static boolean isAbsolute(String path) {
-        return path.startsWith("/") || path.startsWith("s3://");
-    }
-
     /**
      * Returns where the text points. {@code file:} and {@code s3://} locations are taken as percent-encoded if they
      * can be.

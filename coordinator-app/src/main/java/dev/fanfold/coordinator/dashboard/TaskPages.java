@@ -1,5 +1,8 @@
 package dev.fanfold.coordinator.dashboard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanfold.api.unstable.TerminalCodes;
 import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
 import dev.fanfold.protocol.message.Report;
@@ -86,8 +89,8 @@ class TaskPages {
     public record Card(
             AttemptStatus attempt,
             Report.@Nullable Held activity,
-            @Nullable Excerpt inputs,
-            @Nullable Excerpt log) {}
+            @Nullable String inputs,
+            @Nullable String log) {}
 
     private Card card(AttemptStatus attempt) {
         Report.Held activity = attempt.state().live()
@@ -98,8 +101,10 @@ class TaskPages {
                 : new Card(attempt, activity, read(activity.inputs()), read(activity.log()));
     }
 
-    private @Nullable Excerpt read(@Nullable URI text) {
-        return text == null ? null : Excerpt.endOf(logs.read(text), Integer.MAX_VALUE);
+    private @Nullable String read(@Nullable URI text) {
+        return text == null
+                ? null
+                : TerminalCodes.strip(new String(logs.read(text), UTF_8)).stripTrailing();
     }
 
     /** A job that has failed or was cancelled may be retried. */

@@ -61,7 +61,7 @@ final class JobSpecs {
                 require(
                         !path.isEmpty() && path.indexOf('\0') < 0,
                         "An input's path is empty or holds a NUL character.");
-                require(request.workingDirectory() != null || TypedLocations.isAbsolute(path), relative(path));
+                require(request.workingDirectory() != null || Locations.isAbsolute(path), relative(path));
             }
         }
         return spec;
@@ -152,7 +152,7 @@ final class JobSpecs {
 
     private static URI directory(@Nullable URI base, String text, String field) {
         require(!text.isEmpty(), "'" + field + "' is empty.");
-        require(base != null || TypedLocations.isAbsolute(text) || text.startsWith("file:/"), relative(text));
+        require(base != null || Locations.isAbsolute(text) || text.startsWith("file:/"), relative(text));
         try {
             URI directory = Locations.asDirectory(TypedLocations.resolve(requireNonNullElse(base, ROOT), text));
             return Locations.isFile(directory) ? checkedFile(directory) : directory;

@@ -4,13 +4,13 @@ import dev.fanfold.api.unstable.describe.Arguments;
 import dev.fanfold.api.unstable.describe.JobDraft;
 import dev.fanfold.api.unstable.describe.Option;
 import dev.fanfold.api.unstable.describe.Option.Trait;
-import dev.fanfold.coordinator.TypedLocations;
 import dev.fanfold.coordinator.job.JobRequest;
 import dev.fanfold.coordinator.job.SourceCompiler;
 import dev.fanfold.protocol.InputSpec;
 import dev.fanfold.protocol.JobSpec;
 import dev.fanfold.protocol.RefusedException;
 import dev.fanfold.runtime.source.JavaJobs;
+import dev.fanfold.storage.Locations;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -156,8 +156,8 @@ public final class FilledForm {
     }
 
     private void requireFindable(Option<?> option, String path) {
-        if (!TypedLocations.isAbsolute(path)
-                && values(CommonOptions.DIRECTORY).stream().noneMatch(TypedLocations::isAbsolute)) {
+        if (!Locations.isAbsolute(path)
+                && values(CommonOptions.DIRECTORY).stream().noneMatch(Locations::isAbsolute)) {
             throw new RefusedException(option + ": The path '" + path + "' must start with / or s3://.");
         }
     }
