@@ -249,8 +249,8 @@ public final class Summary {
         for (String record : job.skipped()) {
             lines.add("  " + record.replace("\n", "\n    "));
         }
-        if (skipped > job.skipped().size()) {
-            lines.add("  and " + Units.number(skipped - job.skipped().size()) + " more");
+        if (SkipCount.unlisted(job) > 0) {
+            lines.add("  and " + Units.number(SkipCount.unlisted(job)) + " more");
         }
     }
 }

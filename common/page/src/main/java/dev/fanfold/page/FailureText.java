@@ -4,6 +4,7 @@ import dev.fanfold.api.unstable.TerminalCodes;
 import dev.fanfold.scheduler.status.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,10 @@ public record FailureText(String message, @Nullable String trace, String log, bo
                 trace == null ? null : TerminalCodes.strip(trace),
                 String.join("\n", rest.subList(first, rest.size())).stripTrailing(),
                 first > 0);
+    }
+
+    public FailureText reworded(UnaryOperator<String> wording) {
+        return new FailureText(wording.apply(message), trace, log, logIsCut);
     }
 
     /** A message quotes a log's end, so each of its lines stands for the last line of the log that is like it. */

@@ -91,6 +91,10 @@ public final class Format {
         return SkipCount.of(job);
     }
 
+    public long unlistedSkips(JobStatus job) {
+        return SkipCount.unlisted(job);
+    }
+
     public String moment(Instant instant) {
         return MOMENT.format(instant);
     }

@@ -38,6 +38,7 @@ public final class JobReport {
         Context model = new Context(Locale.ROOT);
         model.setVariable("format", Format.alone(now));
         model.setVariable("job", job);
+        model.setVariable("notes", job.notes());
         model.setVariable("cause", failure == null ? null : FailureText.of(failure, history.failureLog(), LOG_LINES));
         model.setVariable("drawing", new ChartCache.View(charts, false));
         model.setVariable("facts", Fact.about(history.spec()));

@@ -6,6 +6,7 @@ import dev.fanfold.protocol.Counters;
 import dev.fanfold.scheduler.status.JobStatus;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a job has left out of its result, in the job's own words. */
@@ -24,6 +25,14 @@ public final class SkipCount {
             counts.add(records(job.job(), records));
         }
         return counts.isEmpty() ? null : String.join(" and ", counts);
+    }
+
+    /** Returns how many skipped records and files the job's status has no room to name. */
+    public static long unlisted(JobStatus job) {
+        Map<String, Long> counters = job.counters();
+        return counters.getOrDefault(Counters.DAMAGED_FILES, 0L)
+                + counters.getOrDefault(Counters.BAD_RECORDS, 0L)
+                - job.skipped().size();
     }
 
     /** Counts what a job takes for its records, which for {@code each} are its commands. */

@@ -70,6 +70,8 @@ final class Task implements Comparable<Task> {
         stage.parts -= lost.partCount();
         stage.completed--;
         stage.finishedAt = null;
+        // A second plan does not go on with the first, and other stages have run in between.
+        stage.startedAt = stage.index == 0 ? null : stage.startedAt;
         stage.idle.add(this);
         winner = 0;
         output = null;

@@ -10,6 +10,7 @@ import dev.fanfold.scheduler.row.TaskState;
 import dev.fanfold.scheduler.status.JobState;
 import dev.fanfold.scheduler.status.JobStatus;
 import dev.fanfold.scheduler.status.Load;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -151,6 +152,18 @@ class JobLifeTest {
 
         assertThat(cluster.job().state()).isEqualTo(JobState.RUNNING);
         assertThat(cluster.job().counters()).isEqualTo(Map.of("rows", 1L));
+    }
+
+    @Test
+    void aSecondPlanTakesOnlyItsOwnTime() {
+        failWithOneTaskDone(FailureKind.USER_CODE);
+        cluster.advance(60_000);
+
+        cluster.retry("a");
+        cluster.plan("0-0#2", Script.chain(false, 3), 0);
+
+        var plan = cluster.job().stages().get(0);
+        assertThat(Duration.between(plan.startedAt(), plan.finishedAt())).isLessThan(Duration.ofSeconds(10));
     }
 
     @Test

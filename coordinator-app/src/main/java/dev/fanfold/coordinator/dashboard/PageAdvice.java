@@ -3,7 +3,6 @@ package dev.fanfold.coordinator.dashboard;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanfold.cluster.watch.ProblemLog;
-import dev.fanfold.coordinator.result.Results;
 import dev.fanfold.page.Format;
 import dev.fanfold.scheduler.RequestException;
 import dev.fanfold.storage.LocalFiles;
@@ -34,11 +33,6 @@ class PageAdvice {
     private static final Logger log = LoggerFactory.getLogger(PageAdvice.class);
 
     private final ProblemLog problems = new ProblemLog(log);
-    private final Results results;
-
-    PageAdvice(Results results) {
-        this.results = results;
-    }
 
     static RequestException notFound(String message) {
         return new RequestException(RequestException.Reason.NOT_FOUND, message);
@@ -47,12 +41,6 @@ class PageAdvice {
     @ModelAttribute
     Format format() {
         return new Format(Instant.now());
-    }
-
-    /** Lets any page ask whether a result is still there before it offers it. */
-    @ModelAttribute
-    Results results() {
-        return results;
     }
 
     @ExceptionHandler

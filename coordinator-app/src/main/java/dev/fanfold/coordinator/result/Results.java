@@ -19,6 +19,8 @@ import org.springframework.stereotype.Service;
 /** The way to jobs' results. */
 @Service
 public class Results {
+    private static final long QUICKLY_READ_BYTES = 16 << 20;
+
     private final Recent<String, Contents> contents = new Recent<>();
     private final Recent<ResultPart, Optional<TableForm>> forms = new Recent<>();
     private final ActiveCoordinator active;
@@ -39,13 +41,20 @@ public class Results {
         return new Result(job, stored, contents.get(jobId, () -> Contents.of(stored, jobId)), checks, this::formOf);
     }
 
-    /** Returns why a succeeded job's result has gone, or null if it may be there. It reads none of the result. */
+    /** Returns why a succeeded job's result has gone or been replaced, or null if it may be there. It reads at most one small part. */
     public @Nullable String whyGone(JobStatus job) {
         try {
             requirePresent(job);
+            for (ResultPart first : active.coordinator().results().parts(job.id(), 0, 1)) {
+                checks.check(first, first.bytes() <= QUICKLY_READ_BYTES);
+            }
             return null;
-        } catch (RequestException gone) {
-            return gone.reason() == RequestException.Reason.NOT_FOUND ? gone.getMessage() : null;
+        } catch (RequestException refusal) {
+            return switch (refusal.reason()) {
+                case NOT_FOUND -> refusal.getMessage();
+                case CONFLICT -> "This result has changed. " + refusal.getMessage();
+                case BUSY, UNAVAILABLE -> null;
+            };
         } catch (IOException | UncheckedIOException cannotTell) {
             return null;
         }

@@ -315,6 +315,21 @@ class DashboardTest {
     }
 
     @Test
+    void everyPageCountsTheTasksThatWaitAlike() throws IOException {
+        Path files = Files.createDirectory(directory.resolve("twenty-two"));
+        for (int file = 0; file < 22; file++) {
+            Files.writeString(files.resolve("f" + file), "x");
+        }
+        String id = cluster.submit("each", null, Map.of("command", List.of("sleep 600")), files);
+
+        await().atMost(WatchedCluster.PATIENCE).untilAsserted(() -> {
+            assertThat(user.page("/ui/jobs").select("#load").text()).contains("Waiting tasks 20");
+            assertThat(user.page("/ui/workers").text()).contains("20 tasks waiting");
+        });
+        cluster.coordinator().cancel(id);
+    }
+
+    @Test
     void aHungScriptShowsItsInputAndLogWithoutSecretsAndKeepsThemUpToDate() throws IOException {
         Path gate = directory.resolve("hung-gate");
         String script =

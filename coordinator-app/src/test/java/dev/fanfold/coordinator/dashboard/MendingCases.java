@@ -115,10 +115,20 @@ abstract class MendingCases {
 
         Document form = settled(submit(job, entries));
 
-        assertThat(form.select("#complaint").text()).contains(cause).doesNotContain("--");
+        assertThat(form.select("#complaint").text()).contains(cause).doesNotContain(" -");
         assertThat(marked(form)).contains(field);
         entries.forEach(
                 (name, entry) -> assertThat(form.expectFirst("#" + name).val()).isEqualTo(entry));
+    }
+
+    @Test
+    void aJobsPageGivesAdviceInTheWordsOfItsFormAndQuotesTheCommandAsItIs() throws IOException {
+        Document page = settled(submit(
+                "each", Map.of("inputs", table, "command", "echo no --output here >&2; exit 3", "attempts", "1")));
+
+        assertThat(page.select("#failure").text())
+                .contains("fill in “Max failed”", "no --output here")
+                .doesNotContain("--max-failed");
     }
 
     @Test

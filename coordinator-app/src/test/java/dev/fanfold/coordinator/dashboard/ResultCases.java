@@ -176,7 +176,6 @@ abstract class ResultCases {
     @Test
     void aReplacedOutputSaysSoAndADeletedOneIsNoLongerOffered() throws IOException {
         String id = replaced(out(null));
-        assertThat(page(id, "").select("#result")).hasSize(1);
 
         LocalFiles.deleteTree(directory.resolve("out"));
 
@@ -196,11 +195,13 @@ abstract class ResultCases {
     private String replaced(JobRequest.Output output) throws IOException {
         String first = run("convert", input("a.csv", "k,v\na,1\n"), output, null);
         assertThat(rows(page(first, "/result"))).containsExactly("k|v", "a|1");
+        assertThat(page(first, "").select("#result")).hasSize(1);
         String second = run("convert", input("b.csv", "k,v\nb,2\n"), output, null);
 
         Document result = page(first, "/result");
         assertThat(result.select("#changed").text()).contains("has changed");
-        assertThat(result.select("#preview, #download")).isEmpty();
+        assertThat(result.select("#preview, #download, #parts td a")).isEmpty();
+        assertThat(page(first, "").select("#result, #result-gone").text()).startsWith("This result has changed");
         for (String path : List.of("/download", "/download/csv", "/download/0")) {
             Document refusal = page(first, path);
             assertThat(status(refusal)).isEqualTo(409);

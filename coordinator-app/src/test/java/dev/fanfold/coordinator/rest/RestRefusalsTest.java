@@ -7,6 +7,7 @@ import dev.fanfold.cluster.token.TokenSecurity;
 import dev.fanfold.coordinator.job.JobLogs;
 import dev.fanfold.coordinator.job.JobService;
 import dev.fanfold.coordinator.leader.ActiveCoordinator;
+import dev.fanfold.coordinator.result.Results;
 import dev.fanfold.coordinator.upload.Uploads;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.Storages;
@@ -34,7 +35,7 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 @WebMvcTest(
         controllers = {JobsController.class, ResultsController.class, UploadsController.class},
         properties = {"fanfold.limits.request-size=1KB", "fanfold.limits.upload-size=1KB"})
-@Import({TokenSecurity.class, ActiveCoordinator.class, JobService.class, JobLogs.class, Uploads.class})
+@Import({TokenSecurity.class, ActiveCoordinator.class, JobService.class, JobLogs.class, Results.class, Uploads.class})
 class RestRefusalsTest {
     @TempDir
     static Path directory;

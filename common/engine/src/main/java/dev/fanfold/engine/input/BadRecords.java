@@ -20,6 +20,7 @@ final class BadRecords {
     private final TaskLog log;
     private final List<String> listed = new ArrayList<>();
     private long count;
+    private long damagedFiles;
 
     BadRecords(long limit, TaskCounters counters, TaskLog log) {
         this.limit = limit;
@@ -41,23 +42,24 @@ final class BadRecords {
         if (!allowsMore()) {
             String advice = limit == 0
                     ? "To skip such records, add --max-bad-records N."
-                    : "That is more than the " + limit + " bad records that --max-bad-records allows.";
+                    : "That is one more than the " + limit + " that --max-bad-records allows.";
             throw TaskFailure.badInput(place.get() + ": " + cause + "\n" + advice);
         }
         count++;
         counters.add(Counters.BAD_RECORDS, 1);
-        list(place, roughPlace, cause);
+        list(count, place, roughPlace, cause);
     }
 
     /** Counts and lists a damaged file, of which no record is read. */
     void skipFile(String name, String cause) {
         counters.named(Counters.DAMAGED_FILES).increment();
-        list(() -> name, name, cause);
+        list(++damagedFiles, () -> name, name, cause);
     }
 
-    private void list(Supplier<String> place, String roughPlace, String cause) {
+    /** Records and files are numbered apart, so that many of one kind do not hide the other. */
+    private void list(long number, Supplier<String> place, String roughPlace, String cause) {
         String shortCause = Failures.shorten(cause, MAX_CAUSE_CHARS);
-        if (listed.size() < MAX_LISTED) {
+        if (number <= MAX_LISTED) {
             listed.add(place.get() + ": " + shortCause);
         } else {
             log.append("skipped " + roughPlace + ": " + shortCause);

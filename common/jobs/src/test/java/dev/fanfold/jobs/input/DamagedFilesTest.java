@@ -1,5 +1,6 @@
 package dev.fanfold.jobs.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -46,6 +47,18 @@ class DamagedFilesTest {
         assertThat(result.status().skipped())
                 .map(skipped -> skipped.substring(0, skipped.indexOf(':')))
                 .containsExactly("cut.gz", "headless.gz", "zeroed.gz");
+    }
+
+    @Test
+    void manyBadRecordsDoNotHideADamagedFile() {
+        LocalJob.Result result = LocalJob.of("wordcount")
+                .file("a.txt", "caf\u00e9\n".repeat(30).getBytes(ISO_8859_1))
+                .file("zeroed.gz", new byte[4096])
+                .read(new ReadOptions(false, false, "UTF-8", 100, 1 << 20, true))
+                .threads(1)
+                .run();
+
+        assertThat(result.status().skipped()).hasSize(21).last().asString().startsWith("zeroed.gz");
     }
 
     @Test

@@ -42,7 +42,7 @@ public record JobForm(String job, String summary, List<Option<?>> own, List<Sect
         return ALL.stream().filter(form -> form.job.equals(job)).findFirst();
     }
 
-    static JobForm of(JobSpec spec) {
+    public static JobForm of(JobSpec spec) {
         return spec.jars().isEmpty() ? of(spec.job()).orElse(JAVA) : JAVA;
     }
 

@@ -13,23 +13,34 @@ import org.springframework.util.StringUtils;
  *
  * @param named the fields that it speaks of
  */
-record Wording(String text, Set<Field> named) {
+public record Wording(String text, Set<Field> named) {
     /** The user's own text, which stays as it is. An apostrophe inside a word neither opens nor closes it. */
     static final String QUOTED = "(?<!\\w)'(?<quoted>.*?)'(?!\\w)";
 
     private static final Pattern MENTION = Pattern.compile(QUOTED
-            + "|(?<![^\\s(])(?<add>[Aa]dd )?(?<flag>--?[a-z][a-z-]*+)(?![\\w=/])"
+            + "|(?<![^\\s(])(?<add>[Aa]dd )?(?<flag>--?[a-z][a-z-]*+|-[A-Z])(?![\\w=/])"
             + "(?<placeholder> [A-Z][A-Z=:]*+(?:,\\.\\.\\.)?(?![\\w-]))?(?= (?<next>\\S*[^\\s.,;)])|)");
 
     static Wording of(String text, JobForm form) {
+        return of(text, form, false);
+    }
+
+    /** Rewords only advice, since the rest may quote the user's own programs and their options. */
+    public static String ofAdvice(String text, JobForm form) {
+        return of(text, form, true).text();
+    }
+
+    private static Wording of(String text, JobForm form, boolean onlyAdvice) {
         Set<Field> named = new LinkedHashSet<>();
         Matcher mention = MENTION.matcher(text);
         StringBuilder reworded = new StringBuilder();
         while (mention.find()) {
-            field(mention, form).ifPresent(field -> {
-                named.add(field);
-                mention.appendReplacement(reworded, Matcher.quoteReplacement(phrase(mention, field)));
-            });
+            field(mention, form)
+                    .filter(field -> !onlyAdvice || mention.group("add") != null)
+                    .ifPresent(field -> {
+                        named.add(field);
+                        mention.appendReplacement(reworded, Matcher.quoteReplacement(phrase(mention, field)));
+                    });
         }
         return new Wording(mention.appendTail(reworded).toString(), named);
     }
