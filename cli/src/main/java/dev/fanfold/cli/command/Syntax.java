@@ -66,7 +66,7 @@ public final class Syntax {
                 .width(100)
                 .longOptionsMaxWidth(28)
                 .sortOptions(false);
-        quiet = flag("-q --quiet", "Tell only of failures and skipped records.");
+        quiet = flag("-q --quiet", "Leave out progress and the summary, but for failures, notes and skipped records.");
         verbose = flag("--verbose", "Show details and stack traces.");
         spec.addOption(builder("-h --help", "Show this help.").usageHelp(true).build());
         listNextFirst();

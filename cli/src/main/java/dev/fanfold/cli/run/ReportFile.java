@@ -108,9 +108,8 @@ final class ReportFile {
 
     /** Returns whether the file is at a place or below it, under any name. */
     private boolean liesIn(Path place) throws IOException {
-        return Files.exists(file) && Files.exists(place) && !Files.isDirectory(place)
-                ? Files.isSameFile(file, place)
-                : real(file).startsWith(real(place));
+        boolean bothAreFiles = Files.exists(file) && Files.exists(place) && !Files.isDirectory(place);
+        return bothAreFiles ? Files.isSameFile(file, place) : real(file).startsWith(real(place));
     }
 
     /** Follows the links in as much of a path as exists. */

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * fraction of a message, since a slot would otherwise wait on the coordinator between them.
  */
 final class Dispatch {
+
+    /** A queued task of under about 200 ms counts as a fraction of a message, so that slots do not wait for the broker. */
     static final int FULL_WEIGHT = 32;
+
     private static final int MILLIS_PER_WEIGHT = 6;
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(10);
 

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Leases {
     static final long REDELIVERED_MILLIS = 2000;
+
+    /** Echoes come four times a second, so a gap this long is an outage of the broker or the coordinator. */
     static final long OUTAGE_MILLIS = 2000;
+
     private static final int LEASES_DESPITE_GRACE = 3;
 
     private final long leaseMillis;

@@ -26,9 +26,13 @@ public final class ReadAhead implements AutoCloseable {
     /** Bytes that lie this near each other cost less than a request of their own. */
     public static final int NEAR_BYTES = 32 << 10;
 
+    /** Bounds the connections that fetching ahead takes from the task. */
     private static final int MAX_REQUESTS = 16;
+
     private static final int MAX_STEPS = 64;
     private static final long MAX_BYTES = 16 << 20;
+
+    /** Leaves nearly all of the task's memory to its own work. */
     private static final int SHARE_OF_BUDGET = 16;
 
     /** The search for a record's boundary starts a byte early, and first reads this much. */

@@ -11,6 +11,8 @@ import dev.fanfold.protocol.JobSpec;
 
 /** Chooses how large map tasks are and how many reducers there are, where the user has not. */
 record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustered, long inputBytes) {
+
+    /** Less work is not worth the cost of a task. */
     private static final long MIN_SPLIT_BYTES = 1 << 20;
 
     /** About what one task sorts without spilling, under the default budget. */
@@ -37,8 +39,13 @@ record TaskSizes(JobSpec spec, JobSettings settings, int slots, boolean clustere
     private static final int UNIT_WAVES = 16;
 
     private static final long MIN_REDUCER_BYTES = 8 << 20;
+
+    /** Bounds the work that a failed reducer repeats. */
     private static final long MAX_REDUCER_BYTES = 1L << 30;
+
+    /** Small enough to occupy many slots, since their number must not decide this. */
     private static final long MIDDLE_REDUCER_BYTES = 64 << 20;
+
     private static final int MAX_DEFAULT_REDUCERS = 2048;
 
     /** Returns what each file adds to a task's size. A command may take any time over a file that it reads itself. */

@@ -25,6 +25,7 @@ final class BlockPacker {
             packed = new byte[room];
         }
         int packedLength = Compressions.packBlock(bytes, from, length, packed);
+        // A smaller saving is not worth decompressing for.
         boolean gains = packedLength <= length - length / 8;
         pauseBlocks = gains ? 0 : Math.min(MAX_PAUSE_BLOCKS, 2 * pauseBlocks + 1);
         blocksToSkip = pauseBlocks;

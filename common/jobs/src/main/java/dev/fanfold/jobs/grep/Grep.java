@@ -16,7 +16,8 @@ import dev.fanfold.jobs.grep.LineSearch.Extent;
 /** Writes the lines that match a pattern, unchanged and in input order. */
 public final class Grep implements Job {
     private static final Option<String> PATTERN = Option.text(
-                    "-e --regexp PATTERN", "An extended regular expression. Repeat it to match any of several.")
+                    "-e --regexp PATTERN",
+                    "An extended regular expression. Repeat it to match any of several. Without it, the first argument is the pattern.")
             .repeated()
             .required()
             .with(Option.Trait.FIRST_OPERAND);

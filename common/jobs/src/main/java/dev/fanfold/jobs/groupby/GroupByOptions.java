@@ -10,7 +10,8 @@ import dev.fanfold.table.write.OutputFormat;
 public final class GroupByOptions {
     static final Option<String> BY = Option.columns(
             "--by COL,...", "The columns that make a group; a.b is a nested field, and day(ts) a function.");
-    static final Option<Boolean> COUNT = Option.flag("--count", "Count each group's rows.");
+    static final Option<Boolean> COUNT =
+            Option.flag("--count", "Count each group's rows. With --by and no other figure, this is the default.");
     static final Option<String> SUM = measure("--sum COL", "Add up a column exactly.");
     static final Option<String> MIN = measure("--min COL", "Take a column's least value.");
     static final Option<String> MAX = measure("--max COL", "Take a column's greatest value.");

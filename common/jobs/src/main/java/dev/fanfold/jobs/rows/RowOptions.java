@@ -28,7 +28,7 @@ public final class RowOptions {
     public static final Option<String> PARTITION_BY =
             Option.columns("--partition-by COL,...", "Write a COL=value folder for each value.");
     public static final Option<Boolean> GUARD_FORMULAS = Option.flag(
-                    "--guard-formulas", "In CSV, put a ' before each text that a spreadsheet would run.")
+                    "--guard-formulas", "In CSV and TSV, put a ' before each text that a spreadsheet would run.")
             .rare();
 
     public static final Option<Boolean> LINES = Option.flag(

@@ -41,7 +41,10 @@ import org.jspecify.annotations.Nullable;
  * that then fails on its own is set aside.
  */
 final class EventLoop {
+
+    /** Bounds the events of one transaction. */
     private static final int MAX_BATCH = 1000;
+
     private static final long AMPLE_TASKS_PER_SLOT = 16;
     private static final long GATHER_MILLIS = 5;
     private static final long CHECK_OWNER_MILLIS = 1000;

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  * may collect the whole heap thousands of times. That alone is no reason to stop tasks, which may yet finish.
  */
 final class Thrashing {
+
+    /** Long enough that a job which only grows its heap is not taken for one that has filled it. */
     private static final long SPELL_MILLIS = 8000;
 
     /** A heap that is merely growing takes fewer to get from {@link #MOSTLY} full to its limit. */

@@ -21,6 +21,8 @@ public final class Watchdog {
     public static final int UNFIT_STATUS = 70;
 
     private static final long TICK_NANOS = MILLISECONDS.toNanos(100);
+
+    /** A process that cannot report its cause by then exits anyway, and its attempts count as lost. */
     private static final long LAST_WORDS_NANOS = SECONDS.toNanos(10);
 
     /** So that one long collection does not use up the time for last words. */

@@ -14,6 +14,7 @@ import java.util.concurrent.FutureTask;
 
 /** Gives the contents of some directories in turn, while other threads list the next few. */
 final class Lookahead {
+    /** Listing is mostly waiting, so neighbours are listed at once. Each listing is held in memory, so only a few. */
     static final int DIRECTORIES = 8;
 
     /** After a directory with more entries, none is listed ahead, since its neighbours may be as large. */

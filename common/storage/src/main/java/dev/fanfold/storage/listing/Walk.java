@@ -91,12 +91,15 @@ final class Walk {
         ancestors.add(self.identity());
         List<Entry> entries = followLinks ? resolveLinks(directory, listed) : listed;
         Lookahead below = new Lookahead(storage, helpers, directoriesToWalk(directory, entries));
+        // Where a job's result is the files that its commands wrote, the next job's commands want only those.
+        boolean holdsWrittenFiles =
+                !hidden && entries.stream().anyMatch(entry -> entry.name().equals(OutputNames.EXTRA_FILES));
         for (Entry entry : entries) {
             String name = prefix + entry.name();
             if (isFanfoldsOwn(entry)) {
                 continue;
             }
-            Reason reason = whyPassedOver(entry);
+            Reason reason = holdsWrittenFiles && OutputNames.isEmptyPart(entry) ? Reason.MARKER : whyPassedOver(entry);
             if (reason != null) {
                 passedOver.add(reason, name);
                 continue;

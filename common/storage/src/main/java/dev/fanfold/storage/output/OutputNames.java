@@ -59,6 +59,11 @@ public final class OutputNames {
         return name.equals(SUCCESS) || name.equals(EXTRA_FILES) || isStaging(name);
     }
 
+    /** Returns whether an entry is a part with nothing in it. */
+    public static boolean isEmptyPart(Entry entry) {
+        return entry.size() == 0 && entry.kind() == Entry.Kind.FILE && isPart(entry.name());
+    }
+
     /** Returns whether a folder could be taken for something of Fanfold's own, even where case is ignored. */
     public static boolean isTaken(String folderName) {
         String name = folderName.toLowerCase(Locale.ROOT);

@@ -179,6 +179,16 @@ class InputListerTest {
     }
 
     @Test
+    void emptyPartsArePassedOverOnlyBesideTheFilesThatAJobWrote() throws IOException {
+        create("d/a.gz", "d/mr-out-1", "d/mr-out-0");
+        Files.writeString(home.resolve("d/mr-out-0"), "");
+        assertThat(names("d")).containsExactly("d/a.gz", "d/mr-out-0", "d/mr-out-1");
+
+        create("d/.fanfold-files");
+        assertThat(names("d")).containsExactly("d/a.gz", "d/mr-out-1");
+    }
+
+    @Test
     void linksAreFollowedWhereNamedAndInsideDirectoriesOnRequest() throws Exception {
         create("d/sub.txt", "elsewhere/f");
         link("d/sub", "../elsewhere");
