@@ -16,6 +16,7 @@ LOG_SETS = ("log", "packages", "accounts")
 CORPUS_SETS = ("urls", "snippets")
 PACKAGE_DOCUMENTS = Path("/usr/share/doc")
 TINY_BYTES = 3 << 20
+SMALL_BYTES = 64 << 20
 USERS = 1_000_000
 FILES = 8
 
@@ -73,12 +74,13 @@ class Data:
             raise Failure(f"{self.folder} holds sets of {found} MiB. Add --size {found}, or choose another --data.")
 
     def _make(self, name: str, target: Path) -> None:
-        base, _, shape = name.partition("-")
-        source = self.folder / base
+        base, _, shape = name.rpartition("-") if "-" in name else (name, "", "")
         if name in self.real:
             gather_text(self.real[name], target, self.mib << 20)
         elif name in LOG_SETS:
             generate("MakeLog", name, target, self.mib)
+        elif name == "stations":
+            generate("MakeStations", name, target, self.mib)
         elif name in CORPUS_SETS:
             generate("MakeCorpus", name, target, self.mib)
         elif name in RECUT_SETS:
@@ -97,13 +99,15 @@ class Data:
         elif name == "million":
             write_million_files(target)
         elif shape == "tiny":
-            copy_starts(source, target, TINY_BYTES)
+            copy_starts(self.get(base), target, TINY_BYTES)
+        elif shape == "small":
+            copy_starts(self.get(base), target, SMALL_BYTES)
         elif shape == "huge":
-            concatenate(sorted(source.iterdir()), target)
+            concatenate(sorted(self.get(base).iterdir()), target)
         elif shape in SHELL_SHAPES:
-            subprocess.run(["sh", "-c", SHELL_SHAPES[shape], "sh", source], cwd=target, check=True)
+            subprocess.run(["sh", "-c", SHELL_SHAPES[shape], "sh", self.get(base)], cwd=target, check=True)
         else:
-            subprocess.run(["java", BENCHMARKS / "data" / "MakeShape.java", name, source, target], check=True)
+            subprocess.run(["java", BENCHMARKS / "data" / "MakeShape.java", name, self.get(base), target], check=True)
 
 
 def size_of(folder: Path) -> int:

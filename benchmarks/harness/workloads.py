@@ -106,7 +106,7 @@ GROUPBY = Workload(
 
 def shape(base: Workload, name: str, data: str = "", **changes: Any) -> Workload:
     """Returns a workload on another input, by default the base's set with the name appended."""
-    shaped = replace(base, name=f"{base.name}-{name}", data=data or f"{base.data}-{name}", peers=("duckdb", "spark"))
+    shaped = replace(base, name=f"{base.name}-{name}", data=data or f"{base.data}-{name}", peers=FASTEST)
     return replace(shaped, **changes)
 
 
@@ -185,6 +185,12 @@ GROUPS: dict[str, list[Workload]] = {
             "log",
             "groupby --by host --min ms --mean ms --max ms",
             Table("csv", ("host", "min_ms", "mean_ms", "max_ms")),
+        ),
+        table_job(
+            "groupby-stations",
+            "stations",
+            "groupby --by station --min degrees --mean degrees --max degrees",
+            Table("csv", ("station", "min_degrees", "mean_degrees", "max_degrees")),
         ),
         table_job("sort-by", "log", "sort --by bytes:desc,user", Table("csv", LOG), ordered=True),
         table_job(
@@ -299,12 +305,15 @@ GROUPS: dict[str, list[Workload]] = {
     ],
     "shapes": [
         *(shape(WORDCOUNT, name) for name in ("huge", "gzip", "cyrillic", "hot", "distinct")),
-        shape(WORDCOUNT, "zstd", peers=("duckdb",)),
+        shape(WORDCOUNT, "huge-gzip"),
+        shape(WORDCOUNT, "zstd"),
         *(shape(SORT, name) for name in ("huge", "prefixed", "sorted")),
         shape(SORT, "stdout", "records", place="stdout"),
-        *(shape(GROUPBY, name) for name in ("huge", "gzip", "hot", "distinct", "prefixed", "urls")),
-        shape(GROUPBY, "wide", peer_workload="aggregate-wide", peers=("duckdb",)),
-        shape(GROUPBY, "jsonl", peer_workload="aggregate-jsonl", peers=("duckdb",)),
+        shape(SORT, "unsynced", "records", peer_workload="sort-unsynced"),
+        *(shape(GROUPBY, name) for name in ("small", "huge", "hot", "distinct", "prefixed", "urls")),
+        *(shape(GROUPBY, name) for name in ("gzip", "huge-gzip", "huge-zstd")),
+        shape(GROUPBY, "wide", peer_workload="aggregate-wide", peers=("duckdb-cli",)),
+        shape(GROUPBY, "jsonl", peer_workload="aggregate-jsonl"),
     ],
     "real": [
         shape(WORDCOUNT, "sources", "sources"),

@@ -9,7 +9,7 @@ const inStore = input.startsWith("s3://");
 const names = inStore ? [] : fs.readdirSync(input).sort();
 
 // A list of names is read in its order, and a * in the directory's.
-const files = quote(`${input}/{${names.join(",")}}`);
+const files = quote(names.length === 1 ? `${input}/${names[0]}` : `${input}/{${names.join(",")}}`);
 const { AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY } = process.env;
 const objects = () => [`${AWS_ENDPOINT_URL}/${input.slice("s3://".length)}/*`, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY];
 const lines = inStore ? `s3(${objects().map(quote).join(", ")}, 'LineAsString')` : `file(${files}, LineAsString)`;
@@ -58,6 +58,10 @@ const statements = {
   aggregate: [
     `${intoLines} SELECT concat(user, ' ', count(), ' ', sum(bytes)) FROM ${csv(files, "user String, bytes Int64")} GROUP BY user`,
   ],
+  "aggregate-jsonl": [
+    `${intoLines} SELECT concat(user, ' ', count(), ' ', sum(bytes))
+     FROM file(${files}, JSONEachRow, 'user String, bytes Int64') GROUP BY user`,
+  ],
   "dedupe-lines": [`${intoLines} SELECT DISTINCT line FROM ${lines}`],
   "dedupe-text": [
     `${into("part-0.jsonl", "JSONEachRow")} SELECT DISTINCT ON (text) * FROM file(${files}, JSONEachRow, 'id String, text String')`,
@@ -86,6 +90,13 @@ const statements = {
   "groupby-few-keys": [
     `${intoCsv} SELECT host, min(ms) AS min_ms, avg(ms) AS mean_ms, max(ms) AS max_ms
      FROM ${csv(files, "host String, ms Float64")} GROUP BY host`,
+  ],
+  // The setting for the separator holds for the output too, so its lines are put together as text.
+  "groupby-stations": [
+    `${into("part-0.csv", "TSVRawWithNames")}
+     SELECT concatWithSeparator(',', station, min(degrees), avg(degrees), max(degrees)) AS "station,min_degrees,mean_degrees,max_degrees"
+     FROM ${csv(files, "station String, degrees Float64")} GROUP BY station`,
+    "format_csv_delimiter = ';'",
   ],
   "sort-by": [`${intoCsv} SELECT * FROM ${log({ bytes: "Int64" })} ORDER BY bytes DESC, user, ts`],
   "join-small": [

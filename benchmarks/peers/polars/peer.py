@@ -63,6 +63,10 @@ def aggregate(files: Path, output: Path) -> None:
     write_lines(totals_by_user(csv(files, bytes=pl.Int64())), output)
 
 
+def aggregate_jsonl(files: Path, output: Path) -> None:
+    write_lines(totals_by_user(pl.scan_ndjson(files, schema={"user": pl.String, "bytes": pl.Int64})), output)
+
+
 def convert_to_parquet(files: Path, output: Path) -> None:
     log = csv(files, status=pl.Int32(), bytes=pl.Int64(), ms=pl.Float64())
     log.with_columns(parsed_time()).sink_parquet(output / "part-0.parquet", compression="snappy")
@@ -100,6 +104,15 @@ def groupby_few_keys(files: Path, output: Path) -> None:
     hosts.agg(min_ms=ms.min(), mean_ms=ms.mean(), max_ms=ms.max()).sink_csv(output / "part-0.csv")
 
 
+def groupby_stations(files: Path, output: Path) -> None:
+    rows = pl.scan_csv(files, separator=";", quote_char=None, schema={"station": pl.String, "degrees": pl.Float64})
+    degrees = pl.col("degrees")
+    figures = rows.group_by("station").agg(
+        min_degrees=degrees.min(), mean_degrees=degrees.mean(), max_degrees=degrees.max()
+    )
+    figures.sink_csv(output / "part-0.csv")
+
+
 def sort_by(files: Path, output: Path) -> None:
     ordered = csv(files, bytes=pl.Int64()).sort("bytes", "user", descending=[True, False], maintain_order=True)
     ordered.sink_csv(output / "part-0.csv", engine="in-memory")
@@ -121,12 +134,14 @@ WORKLOADS: dict[str, Callable[[Path, Path], None]] = {
     "index": index,
     "sort": sort,
     "aggregate": aggregate,
+    "aggregate-jsonl": aggregate_jsonl,
     "convert-to-parquet": convert_to_parquet,
     "convert-to-csv": convert_to_csv,
     "convert-partitioned": convert_partitioned,
     "groupby-percentiles": groupby_percentiles,
     "groupby-parquet": groupby_parquet,
     "groupby-few-keys": groupby_few_keys,
+    "groupby-stations": groupby_stations,
     "sort-by": sort_by,
     "join-small": join_small,
     "join-large": join_large,
