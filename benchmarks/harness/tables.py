@@ -13,6 +13,7 @@ TYPES = {
     "ts": "TIMESTAMP",
     **dict.fromkeys(("status", "bytes", "Size", "count", "sum_bytes"), "BIGINT"),
     **dict.fromkeys(("ms", "min_ms", "mean_ms", "max_ms", "median_ms", "p95_ms"), "DOUBLE"),
+    **dict.fromkeys(("min_degrees", "mean_degrees", "max_degrees"), "DOUBLE"),
 }
 """The columns of the inputs and results that are not text."""
 
