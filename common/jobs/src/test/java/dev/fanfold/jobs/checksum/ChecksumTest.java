@@ -134,11 +134,11 @@ class ChecksumTest {
     }
 
     @Test
-    void filesAroundTheSizeThatIsBatchedAndSeveralBatchesOfThem() throws Exception {
+    void filesThatEndAroundAWholeNumberOfBuffers() throws Exception {
         GnuTool.assumeInstalled("md5sum");
         Random random = new Random(2);
         for (int extra = -7; extra < 3; extra++) {
-            byte[] content = new byte[Md5Batch.MAX_MESSAGE_BYTES + extra];
+            byte[] content = new byte[(1 << 20) + extra];
             random.nextBytes(content);
             write("file" + extra, content);
         }
