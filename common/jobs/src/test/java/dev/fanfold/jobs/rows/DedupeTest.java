@@ -244,6 +244,10 @@ class DedupeTest {
                     .contains("--against-by")
                     .doesNotContain("--sparse");
         }
+        assertThat(failure(job("dedupe", "by=text", "against-by=question,answer")
+                        .text("{\"text\":\"q\"}\n")
+                        .file("against", "p.jsonl", "{\"prompt\":\"q\"}\n")))
+                .contains("no row has any of the fields 'question', 'answer'");
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.fanfold.table.json.JsonOutline;
 import dev.fanfold.table.json.JsonScanner;
 import dev.fanfold.table.json.JsonValues;
 import dev.fanfold.table.layout.JsonUnits;
+import dev.fanfold.table.query.ColumnFunction;
 import dev.fanfold.table.value.Column;
 import dev.fanfold.table.value.Field;
 import dev.fanfold.table.value.Messages;
@@ -174,11 +175,15 @@ final class JsonReader implements RowReader {
             firstObject = firstObject != null ? firstObject : ahead.firstObject;
         }
         if (!unseen.isEmpty() && firstObject != null) {
-            List<String> names = unseen.get(0);
+            List<String> wanted = unseen.get(0).stream()
+                    .map(ColumnFunction::innermost)
+                    .distinct()
+                    .toList();
             throw Messages.failure(
                     file,
-                    "no row has the field " + Messages.quote(names.get(names.size() - 1)) + ". The first row has "
-                            + Messages.list(JsonOutline.paths(firstObject)) + "." + Messages.IF_MISSING);
+                    "no row has " + (wanted.size() > 1 ? "any of the fields " : "the field ") + Messages.list(wanted)
+                            + ". The first row has " + Messages.list(JsonOutline.paths(firstObject)) + "."
+                            + Messages.IF_MISSING);
         }
     }
 
