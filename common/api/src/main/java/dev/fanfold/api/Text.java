@@ -3,6 +3,7 @@ package dev.fanfold.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanfold.api.unstable.bytes.Bytes;
+import dev.fanfold.api.unstable.bytes.WordEdges;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +98,7 @@ public final class Text implements Comparable<Text> {
 
     /** Returns whether a character can be part of a {@linkplain #words word}. */
     public static boolean isWordPart(int codePoint) {
-        return WordScanner.isPart(codePoint);
+        return WordEdges.isPart(codePoint);
     }
 
     /** Returns a text with bytes of its own. */

@@ -11,6 +11,16 @@ public interface TallyColumns extends PairEmitter<Text, long[]> {
         return (TallyColumns) emitter;
     }
 
-    /** Emits pairs whose keys lie between the starts and the ends, and whose tallies lie one after another. */
-    void emitAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count);
+    /**
+     * Finds the tallies of the keys that lie between the starts and the ends, and has them changed in place. A key that has
+     * none gets one of zeros, so that must be a tally which changes no other.
+     */
+    void foldAll(byte[] bytes, int[] starts, int[] ends, int count, Fold fold);
+
+    /** Adds to some keys' tallies. It must emit nothing. */
+    @FunctionalInterface
+    interface Fold {
+        /** For each {@code i} below the count, key {@code from + i} has its tally at {@code tallies[places[i]]}. Places may repeat. */
+        void into(long[] tallies, int[] places, int from, int count);
+    }
 }

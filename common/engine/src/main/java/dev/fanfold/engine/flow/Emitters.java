@@ -42,8 +42,8 @@ final class Emitters {
             }
 
             @Override
-            public void emitAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count) {
-                sink.addAll(bytes, starts, ends, tallies, count);
+            public void foldAll(byte[] bytes, int[] starts, int[] ends, int count, Fold fold) {
+                sink.foldAll(bytes, starts, ends, count, fold);
             }
         };
         TextBuilder keyBytes = new TextBuilder();

@@ -7,8 +7,7 @@ import dev.fanfold.api.unstable.bytes.Bytes;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Keys and their tallies on the way into a {@link TallyTable}. An entry, here and there, is two longs for the key and
- * then the tally:
+ * Keys on the way into a {@link TallyTable}. A key, here and there, is two longs:
  *
  * <pre>
  * to 15 bytes:  bytes 0 to 7   | length + 1 (8 bits), bytes 8 to 14
@@ -21,9 +20,8 @@ final class TallyBatch {
     static final int KEYS = 1024;
     static final int KEY_WORDS = 2;
     static final long LONG_KEY = Long.MIN_VALUE;
-
     private static final int MAX_SHORT_BYTES = 15;
-    private static final int MAX_LONG_KEY_BYTES = 64 << 10;
+    private static final int MAX_COPIED_BYTES = 64 << 10;
 
     /** For each length of a short key, which bits of its two longs are its own. */
     private static final long[] MASKS = new long[KEY_WORDS * (MAX_SHORT_BYTES + 1)];
@@ -35,23 +33,19 @@ final class TallyBatch {
         }
     }
 
-    final long[] entries;
-    final int stride;
+    final long[] keys = new long[KEYS * KEY_WORDS];
 
-    /** The numbers of the entries whose keys are long. */
+    /** The numbers of the keys that are long. */
     final int[] longNumbers = new int[KEYS];
 
     private final long seed = ThreadLocalRandom.current().nextLong();
     private final long otherSeed = ThreadLocalRandom.current().nextLong();
-    private final TextBuilder longKeys = new TextBuilder();
+    private final TextBuilder copied = new TextBuilder();
     private final Text awkward = new Text();
-    private int end;
+    private byte[] longBytes = {};
+    private int size;
     private int longCount;
-
-    TallyBatch(int width) {
-        stride = KEY_WORDS + width;
-        entries = new long[KEYS * stride];
-    }
+    private long longTotal;
 
     static boolean isLong(long second) {
         return second < 0;
@@ -61,70 +55,93 @@ final class TallyBatch {
         return (int) (second >>> 56) - 1;
     }
 
-    /** Returns where in the entries the next key's tally must be put before the key is added. */
-    int nextTally() {
-        return end + KEY_WORDS;
+    static int longStart(long second) {
+        return (int) (second >>> Integer.SIZE) & Integer.MAX_VALUE;
     }
 
-    /** Adds a key, and returns whether the batch is now full. */
+    /** Copies a key, and returns whether the batch is now full. */
     boolean add(byte[] bytes, int offset, int length) {
-        int at = end;
-        end = at + stride;
-        if (length > MAX_SHORT_BYTES || offset > bytes.length - 2 * Long.BYTES) {
-            return addWithCare(awkward.set(bytes, offset, length), at);
+        int number = size++;
+        if (trySetShort(number, bytes, offset, length)) {
+            return size == KEYS;
         }
-        entries[at] = Bytes.getLong(bytes, offset) & MASKS[2 * length];
-        entries[at + 1] = (Bytes.getLong(bytes, offset + Long.BYTES) & MASKS[2 * length + 1]) | (length + 1L) << 56;
-        return end == entries.length;
+        if (length > MAX_SHORT_BYTES) {
+            int start = copied.length();
+            setWithCare(number, copied.append(bytes, offset, length).text().array(), start, length);
+        } else {
+            setWithCare(number, bytes, offset, length);
+        }
+        return size == KEYS || copied.length() > MAX_COPIED_BYTES;
+    }
+
+    /** Fills an empty batch with keys, and borrows their bytes. */
+    void load(byte[] bytes, int[] starts, int[] ends, int from, int count) {
+        for (int i = 0; i < count; i++) {
+            int start = starts[from + i];
+            int length = ends[from + i] - start;
+            if (!trySetShort(i, bytes, start, length)) {
+                setWithCare(i, bytes, start, length);
+            }
+        }
+        size = count;
+    }
+
+    int size() {
+        return size;
     }
 
     int longCount() {
         return longCount;
     }
 
-    /** Returns the long keys, one after another. */
-    Text longKeys() {
-        return longKeys.text();
+    int meanLongLength() {
+        return (int) (longTotal / Math.max(1, longCount));
     }
 
-    static int longStart(long second) {
-        return (int) (second >>> Integer.SIZE) & Integer.MAX_VALUE;
+    /** Returns the array of the long keys. */
+    byte[] longBytes() {
+        return longBytes;
     }
 
-    /** Points {@code key} at a long key, given its entry's second long. */
+    /** Points {@code key} at a long key, given its second long. */
     Text longKey(long second, Text key) {
-        return key.set(longKeys.text().array(), longStart(second), (int) second);
-    }
-
-    int size() {
-        return end / stride;
+        return key.set(longBytes, longStart(second), (int) second);
     }
 
     void clear() {
-        end = 0;
-        longKeys.clear();
+        size = 0;
+        copied.clear();
         longCount = 0;
+        longTotal = 0;
     }
 
-    /** Hashes the key of an entry. With secret seeds, nobody can make keys that collide. */
+    /** With secret seeds, nobody can make keys that collide. */
     int hash(long first, long second) {
         // The second multiplication spreads keys that differ in a few bits, which an unlucky seed would bunch.
         long mixed = KeyHash.mix(first ^ seed, (second & ~(second >> 63)) ^ otherSeed);
         return (int) ((mixed * 0x9E3779B97F4A7C15L) >>> Integer.SIZE);
     }
 
-    private boolean addWithCare(Text key, int at) {
-        int length = key.length();
-        if (length > MAX_SHORT_BYTES) {
-            longNumbers[longCount++] = at / stride;
-            entries[at] = KeyHash.of(key, seed);
-            entries[at + 1] = LONG_KEY | (long) longKeys.length() << Integer.SIZE | length;
-            longKeys.append(key);
-        } else {
-            entries[at] = Bytes.getLong(key.array(), key.offset(), length);
-            entries[at + 1] =
-                    Bytes.getLong(key.array(), key.offset() + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
+    private boolean trySetShort(int number, byte[] bytes, int start, int length) {
+        if (length > MAX_SHORT_BYTES || start > bytes.length - 2 * Long.BYTES) {
+            return false;
         }
-        return end == entries.length || longKeys.length() > MAX_LONG_KEY_BYTES;
+        int masks = 2 * (length & MAX_SHORT_BYTES);
+        keys[2 * number] = Bytes.getLong(bytes, start) & MASKS[masks];
+        keys[2 * number + 1] = (Bytes.getLong(bytes, start + Long.BYTES) & MASKS[masks + 1]) | (length + 1L) << 56;
+        return true;
+    }
+
+    private void setWithCare(int number, byte[] bytes, int start, int length) {
+        if (length > MAX_SHORT_BYTES) {
+            longNumbers[longCount++] = number;
+            longBytes = bytes;
+            longTotal += length;
+            keys[2 * number] = KeyHash.of(awkward.set(bytes, start, length), seed);
+            keys[2 * number + 1] = LONG_KEY | (long) start << Integer.SIZE | length;
+        } else {
+            keys[2 * number] = Bytes.getLong(bytes, start, length);
+            keys[2 * number + 1] = Bytes.getLong(bytes, start + Long.BYTES, length - Long.BYTES) | (length + 1L) << 56;
+        }
     }
 }

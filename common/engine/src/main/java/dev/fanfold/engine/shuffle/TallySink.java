@@ -3,6 +3,8 @@ package dev.fanfold.engine.shuffle;
 import dev.fanfold.api.OrderedLongs;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.TallyColumns;
+import java.util.Arrays;
 
 /** Takes keys with tallies, and copies both. */
 public interface TallySink {
@@ -11,8 +13,8 @@ public interface TallySink {
 
     void add(Text key, long[] tally);
 
-    /** Adds pairs whose keys lie between the starts and the ends, and whose tallies lie one after another. */
-    void addAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count);
+    /** As {@link TallyColumns#foldAll}. */
+    void foldAll(byte[] bytes, int[] starts, int[] ends, int count, TallyColumns.Fold fold);
 
     /** Returns a sink that passes each tally on encoded, uncombined. */
     static TallySink encoding(int width, PairSink out) {
@@ -31,12 +33,14 @@ public interface TallySink {
             }
 
             @Override
-            public void addAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count) {
+            public void foldAll(byte[] bytes, int[] starts, int[] ends, int count, TallyColumns.Fold fold) {
                 Text key = new Text();
+                long[] tally = new long[width];
+                int[] place = {0};
                 for (int i = 0; i < count; i++) {
-                    out.put(
-                            key.set(bytes, starts[i], ends[i] - starts[i]),
-                            codec.encode(tallies, i * width, encoded.clear()));
+                    Arrays.fill(tally, 0);
+                    fold.into(tally, place, i, 1);
+                    add(key.set(bytes, starts[i], ends[i] - starts[i]), tally);
                 }
             }
         };

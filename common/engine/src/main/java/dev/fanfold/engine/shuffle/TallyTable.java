@@ -6,13 +6,15 @@ import static dev.fanfold.engine.shuffle.TallyIndex.NO_ENTRY;
 import dev.fanfold.api.Tallies;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.api.unstable.bytes.Bytes;
+import java.util.Arrays;
 
 /**
  * Combines tallies by key, and passes them on encoded when it is full or drained. A key's tallies leave in the order in
  * which they came.
  *
- * <p>{@linkplain TallyBatch Entries} lie in the order in which their keys were first seen, which keeps the frequent ones
+ * <p>An entry is a {@linkplain TallyBatch key} and its tally. Entries lie in the order in which their keys were first seen, which keeps the frequent ones
  * together in the cache. The first is no key's, and equals none. Each step is taken for a whole batch of keys before
  * the next, so that their cache misses overlap.
  */
@@ -28,10 +30,17 @@ public final class TallyTable implements TallySink, AutoCloseable {
     private final Tallies.Combiner combiner;
     private final PairSink out;
     private final int stride;
-    private final TallyBatch batch;
+    private final int width;
+    private final TallyBatch batch = new TallyBatch();
+
+    /** The tallies that came with the keys of the batch. */
+    private final long[] incoming;
+
+    private final long[] zeros;
+
     private final int[] hashes = new int[TallyBatch.KEYS];
     private final long[] pointers = new long[2 * TallyBatch.KEYS];
-    private final int[] guesses = new int[TallyBatch.KEYS];
+    private final int[] places = new int[TallyBatch.KEYS];
     private final Pages longKeys;
     private TallyIndex index;
     private long[] entries;
@@ -55,8 +64,10 @@ public final class TallyTable implements TallySink, AutoCloseable {
         this.budgetBytes = Math.min(budgetBytes, MAX_BUDGET_BYTES);
         this.combiner = folding.combiner();
         this.out = out;
-        this.batch = new TallyBatch(folding.width());
-        this.stride = batch.stride;
+        this.width = folding.width();
+        this.zeros = new long[width];
+        this.stride = KEY_WORDS + width;
+        this.incoming = new long[TallyBatch.KEYS * width];
         this.longKeys = new Pages(workspace.memory());
         this.capacity = TallyBatch.KEYS;
         this.entries = workspace.memory().takeLongs((1 + capacity) * stride);
@@ -67,24 +78,28 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     @Override
     public void add(Text key, long value) {
-        batch.entries[batch.nextTally()] = value;
+        incoming[batch.size()] = value;
         addKey(key);
     }
 
     @Override
     public void add(Text key, long[] tally) {
-        copy(tally, 0, batch.entries, batch.nextTally(), tally.length);
+        copy(tally, 0, incoming, batch.size() * width, width);
         addKey(key);
     }
 
     @Override
-    public void addAll(byte[] bytes, int[] starts, int[] ends, long[] tallies, int count) {
-        int width = stride - KEY_WORDS;
-        for (int i = 0; i < count; i++) {
-            copy(tallies, i * width, batch.entries, batch.nextTally(), width);
-            if (batch.add(bytes, starts[i], ends[i] - starts[i])) {
-                flushBatch();
+    public void foldAll(byte[] bytes, int[] starts, int[] ends, int count, TallyColumns.Fold fold) {
+        if (batch.size() > 0) {
+            flushBatch();
+        }
+        try {
+            for (int from = 0; from < count; from += TallyBatch.KEYS) {
+                batch.load(bytes, starts, ends, from, Math.min(TallyBatch.KEYS, count - from));
+                foldBatch(from, fold);
             }
+        } catch (RuntimeException e) {
+            throw workspace.fatal(e);
         }
     }
 
@@ -121,6 +136,33 @@ public final class TallyTable implements TallySink, AutoCloseable {
     }
 
     private void combineBatch() {
+        if (admit()) {
+            findEntries(true);
+            combineAll(batch.size());
+        } else {
+            bypass();
+        }
+        batch.clear();
+    }
+
+    private void foldBatch(int from, TallyColumns.Fold fold) {
+        int count = batch.size();
+        if (admit()) {
+            findEntries(false);
+            fold.into(entries, places, from, count);
+        } else {
+            Arrays.fill(incoming, 0, count * width, 0);
+            for (int i = 0; i < count; i++) {
+                places[i] = i * width;
+            }
+            fold.into(incoming, places, from, count);
+            bypass();
+        }
+        batch.clear();
+    }
+
+    /** Makes room for the batch, and returns false if it should go past the table. */
+    private boolean admit() {
         workspace.pulse();
         int count = batch.size();
         if (!tryMakeRoom(count)) {
@@ -129,23 +171,39 @@ public final class TallyTable implements TallySink, AutoCloseable {
         }
         if (toBypass > 0) {
             toBypass -= count;
-            for (int at = 0; at < count * stride; at += stride) {
-                passOn(batch.entries, at);
-            }
-        } else {
-            added += count;
-            hash(batch.entries, 0, count);
-            index.guess(hashes, guesses, count);
-            touched += touch(entries, guesses, count, stride - 1);
-            prefetchLongKeys();
-            combineAll(count);
+            return false;
         }
-        batch.clear();
+        added += count;
+        return true;
     }
 
-    private void hash(long[] words, int from, int count) {
-        for (int i = 0, at = from; i < count; i++, at += stride) {
-            hashes[i] = batch.hash(words[at], words[at + 1]);
+    private void bypass() {
+        for (int i = 0; i < batch.size(); i++) {
+            long second = batch.keys[2 * i + 1];
+            passOn(
+                    TallyBatch.isLong(second) ? batch.longKey(second, key) : shortKey(batch.keys, 2 * i),
+                    incoming,
+                    i * width);
+        }
+    }
+
+    /**
+     * Sets the place of each key's tally. A new key gets zeros, or with {@code takesIncoming} its own tally and a place
+     * in the first entry.
+     */
+    private void findEntries(boolean takesIncoming) {
+        int count = batch.size();
+        hashKeys(count);
+        int cold = index.guess(hashes, places, count);
+        touched += touch(entries, index.coldPlaces(), cold, stride - 1);
+        prefetchLongKeys();
+        confirm(count, takesIncoming);
+    }
+
+    private void hashKeys(int count) {
+        long[] keys = batch.keys;
+        for (int i = 0; i < count; i++) {
+            hashes[i] = batch.hash(keys[2 * i], keys[2 * i + 1]);
         }
     }
 
@@ -160,57 +218,70 @@ public final class TallyTable implements TallySink, AutoCloseable {
     private void prefetchLongKeys() {
         int count = 0;
         for (int i = 0; i < batch.longCount(); i++) {
-            long second = entries[guesses[batch.longNumbers[i]] + 1];
+            long second = entries[places[batch.longNumbers[i]] + 1];
             pointers[count] = second;
             count += 2 & (int) (second >> 63);
         }
-        longKeys.prefetch(pointers, 0, count, batch.longKeys().length() / Math.max(1, batch.longCount()) + 1);
+        longKeys.prefetch(pointers, 0, count, batch.meanLongLength() + 1);
+    }
+
+    private void confirm(int count, boolean takesIncoming) {
+        long[] keys = batch.keys;
+        long[] words = entries;
+        for (int i = 0; i < count; i++) {
+            int at = places[i];
+            long second = keys[2 * i + 1];
+            if (((words[at] ^ keys[2 * i]) | (words[at + 1] ^ second) | second >>> 63) != 0) {
+                at = isSameKey(at, i) ? at : findOrInsert(i, takesIncoming);
+            }
+            places[i] = at + KEY_WORDS;
+        }
     }
 
     private void combineAll(int count) {
-        long[] incoming = batch.entries;
         long[] words = entries;
-        for (int i = 0, from = 0; i < count; i++, from += stride) {
-            int at = guesses[i];
-            long second = incoming[from + 1];
-            if (((words[at] ^ incoming[from]) | (words[at + 1] ^ second) | second >>> 63) != 0) {
-                at = isSameKey(at, from) ? at : findOrInsert(hashes[i], from);
-            }
-            if (at != NO_ENTRY && !combiner.tryCombine(words, at + KEY_WORDS, incoming, from + KEY_WORDS)) {
-                passOn(words, at);
-                copy(incoming, from + KEY_WORDS, words, at + KEY_WORDS, stride - KEY_WORDS);
+        for (int i = 0, from = 0; i < count; i++, from += width) {
+            int at = places[i];
+            if (at != NO_ENTRY + KEY_WORDS && !combiner.tryCombine(words, at, incoming, from)) {
+                passOn(at - KEY_WORDS);
+                copy(incoming, from, words, at, width);
             }
         }
     }
 
-    /** Returns the entry of the key at {@code from} in the batch, or none after giving it and its tally a new one. */
-    private int findOrInsert(int hash, int from) {
+    private int findOrInsert(int number, boolean takesIncoming) {
+        int hash = hashes[number];
         int slot = index.find(hash, hash);
         for (int at; (at = index.placeAt(slot)) != NO_ENTRY; slot = index.find(slot + 1, hash)) {
-            if (isSameKey(at, from)) {
+            if (isSameKey(at, number)) {
                 return at;
             }
         }
         index.set(slot, hash, end);
-        append(from);
-        return NO_ENTRY;
+        int at = append(number);
+        copy(takesIncoming ? incoming : zeros, takesIncoming ? number * width : 0, entries, at + KEY_WORDS, width);
+        return takesIncoming ? NO_ENTRY : at;
     }
 
-    private boolean isSameKey(int at, int from) {
+    private boolean isSameKey(int at, int number) {
         long held = entries[at + 1];
-        long second = batch.entries[from + 1];
-        if (entries[at] != batch.entries[from] || !TallyBatch.isLong(held & second)) {
-            return entries[at] == batch.entries[from] && held == second;
+        long first = batch.keys[2 * number];
+        long second = batch.keys[2 * number + 1];
+        if (entries[at] != first || !TallyBatch.isLong(held & second)) {
+            return entries[at] == first && held == second;
         }
-        return longKeys.hasKey(held, batch.longKeys().array(), TallyBatch.longStart(second), (int) second);
+        return longKeys.hasKey(held, batch.longBytes(), TallyBatch.longStart(second), (int) second);
     }
 
-    private void append(int from) {
-        copy(batch.entries, from, entries, end, stride);
-        if (TallyBatch.isLong(entries[end + 1])) {
-            entries[end + 1] = TallyBatch.LONG_KEY | longKeys.append(batch.longKey(entries[end + 1], key), nothing);
-        }
+    private int append(int number) {
+        int at = end;
+        long second = batch.keys[2 * number + 1];
+        entries[at] = batch.keys[2 * number];
+        entries[at + 1] = TallyBatch.isLong(second)
+                ? TallyBatch.LONG_KEY | longKeys.append(batch.longKey(second, key), nothing)
+                : second;
         end += stride;
+        return at;
     }
 
     /** For the few longs that most tallies have, a loop or a call would cost more than the copying. */
@@ -260,7 +331,9 @@ public final class TallyTable implements TallySink, AutoCloseable {
     }
 
     private void reindex(int from, int count) {
-        hash(entries, from, count);
+        for (int i = 0, at = from; i < count; i++, at += stride) {
+            hashes[i] = batch.hash(entries[at], entries[at + 1]);
+        }
         for (int i = 0; i < count; i++) {
             index.add(hashes[i], from + i * stride);
         }
@@ -268,7 +341,7 @@ public final class TallyTable implements TallySink, AutoCloseable {
 
     private void drainTable() {
         for (int at = stride; at < end; at += stride) {
-            passOn(entries, at);
+            passOn(at);
             if (TallyBatch.isLong(entries[at + 1])) {
                 // Whoever takes the pairs can then copy them into these very pages.
                 longKeys.releaseBefore(entries[at + 1]);
@@ -285,18 +358,24 @@ public final class TallyTable implements TallySink, AutoCloseable {
         added = 0;
     }
 
-    private void passOn(long[] words, int at) {
-        long second = words[at + 1];
-        if (TallyBatch.isLong(second) && words == entries) {
+    private void passOn(int at) {
+        long second = entries[at + 1];
+        if (TallyBatch.isLong(second)) {
             longKeys.read(second, key, nothing);
-        } else if (TallyBatch.isLong(second)) {
-            batch.longKey(second, key);
         } else {
-            Bytes.setLong(shortKey, 0, words[at]);
-            Bytes.setLong(shortKey, Long.BYTES, second);
-            key.set(shortKey, 0, TallyBatch.shortLength(second));
+            shortKey(entries, at);
         }
+        passOn(key, entries, at + KEY_WORDS);
+    }
+
+    private void passOn(Text tallyKey, long[] words, int at) {
         passedAny = true;
-        out.put(key, codec.encode(words, at + KEY_WORDS, encoded.clear()));
+        out.put(tallyKey, codec.encode(words, at, encoded.clear()));
+    }
+
+    private Text shortKey(long[] words, int at) {
+        Bytes.setLong(shortKey, 0, words[at]);
+        Bytes.setLong(shortKey, Long.BYTES, words[at + 1]);
+        return key.set(shortKey, 0, TallyBatch.shortLength(words[at + 1]));
     }
 }

@@ -140,6 +140,51 @@ class ShuffleTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"50, 67108864", "60000, 67108864", "60000, 1048576", "100000000, 262144"})
+    void aFoldReachesEachKeysOwnTallyInTheTableOrPastIt(int keys, long budget) {
+        Random random = new Random(keys);
+        Map<String, Long> expected = new HashMap<>();
+        Map<String, Long> actual = new HashMap<>();
+        try (TaskResources workspace = workspace(budget);
+                TallyTable table = new TallyTable(
+                        workspace,
+                        budget,
+                        TallyFolding.ofLongs(Long::sum),
+                        (key, value) -> actual.merge(key.toString(), Codec.LONG.decode(value), Long::sum))) {
+            for (int round = 0; round < 60; round++) {
+                int count = random.nextInt(3000);
+                TextBuilder bytes = new TextBuilder();
+                int[] starts = new int[count];
+                int[] ends = new int[count];
+                long[] values = random.longs(count, -1000, 1000).toArray();
+                for (int i = 0; i < count; i++) {
+                    int number = random.nextInt(keys);
+                    String key = "x".repeat(number % 4 * 7) + (number == 0 ? "" : number);
+                    starts[i] = bytes.length();
+                    ends[i] = bytes.append(key).length();
+                    expected.merge(key, values[i], Long::sum);
+                    if (i % 100 == 0) {
+                        table.add(Text.of(key), 1);
+                        expected.merge(key, 1L, Long::sum);
+                    }
+                }
+                table.foldAll(
+                        Arrays.copyOf(bytes.text().array(), bytes.length()),
+                        starts,
+                        ends,
+                        count,
+                        (tallies, places, from, some) -> {
+                            for (int i = 0; i < some; i++) {
+                                tallies[places[i]] += values[from + i];
+                            }
+                        });
+            }
+            table.drain();
+        }
+        assertThat(actual.equals(expected)).isTrue();
+    }
+
     @Test
     void anyChangedByteOrCutOfAFileIsNoticed() throws IOException {
         Path file = scratch.resolve("run");

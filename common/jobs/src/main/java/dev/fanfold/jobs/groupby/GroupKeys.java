@@ -119,18 +119,28 @@ final class GroupKeys {
 
     /** Returns 0 unless a range has a byte to escape. */
     private static long escapes(byte[] bytes, int start, int end) {
-        // Two words cover most keys with no branch on their length.
-        long low = belowTwo(bytes, start, end) | belowTwo(bytes, start + Long.BYTES, end);
-        for (int at = start + 2 * Long.BYTES; at < end; at += Long.BYTES) {
-            low |= belowTwo(bytes, at, end);
+        int length = end - start;
+        if (length > 2 * Long.BYTES || start > bytes.length - 2 * Long.BYTES) {
+            return escapesAnywhere(bytes, start, end);
         }
-        return low;
+        // Two words cover most keys with no branch on their length.
+        int first = Long.numberOfTrailingZeros(belowTwo(Bytes.getLong(bytes, start)));
+        int second = Long.numberOfTrailingZeros(belowTwo(Bytes.getLong(bytes, start + Long.BYTES)));
+        return (((first + (second & -(first >>> 6))) >>> 3) - length) >>> 31;
     }
 
-    /** Looks at up to eight bytes, taking those past the end for large ones. */
-    private static long belowTwo(byte[] bytes, int at, int end) {
-        int bits = 4 * Math.max(0, Math.min(end - at, Long.BYTES));
-        long word = Bytes.getLong(bytes, at, end - at) | -1L << bits << bits;
+    private static long escapesAnywhere(byte[] bytes, int start, int end) {
+        long low = 0;
+        int at = start;
+        for (; at < end - Long.BYTES; at += Long.BYTES) {
+            low |= belowTwo(Bytes.getLong(bytes, at));
+        }
+        int bits = 4 * (end - at);
+        return low | belowTwo(Bytes.getLong(bytes, at, end - at) | -1L << bits << bits);
+    }
+
+    /** Marks the first byte that is 0 or 1, and perhaps some after it. */
+    private static long belowTwo(long word) {
         return (word - 2 * LOW_BITS) & ~word & HIGH_BITS;
     }
 }

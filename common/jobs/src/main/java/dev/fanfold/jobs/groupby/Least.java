@@ -18,10 +18,6 @@ final class Least {
         tally[at + 1] = scale + 1L;
     }
 
-    static void setBlank(long[] tally, int at) {
-        set(tally, at, 0, -1);
-    }
-
     static boolean isBlank(long[] tally, int at) {
         return scale(tally, at) < 0;
     }
@@ -31,12 +27,16 @@ final class Least {
     }
 
     static void keepLesser(long[] into, int intoAt, long[] next, int nextAt) {
-        int scale = scale(into, intoAt);
-        int nextScale = scale(next, nextAt);
-        if (scale == nextScale) {
-            into[intoAt] = Math.min(into[intoAt], next[nextAt]);
-        } else if (scale < 0 || (nextScale >= 0 && compare(next[nextAt], into[intoAt], scale - nextScale) < 0)) {
-            set(into, intoAt, next[nextAt], nextScale);
+        if (!isBlank(next, nextAt)) {
+            keepLesser(into, intoAt, next[nextAt], scale(next, nextAt));
+        }
+    }
+
+    static void keepLesser(long[] tally, int at, long digits, int scale) {
+        if (scale(tally, at) == scale) {
+            tally[at] = Math.min(tally[at], digits);
+        } else if (isBlank(tally, at) || compare(digits, tally[at], scale(tally, at) - scale) < 0) {
+            set(tally, at, digits, scale);
         }
     }
 

@@ -29,9 +29,43 @@ final class Sum {
 
     private Sum() {}
 
+    /** Makes the sum of one row. A negative scale says that it has no value. */
     static void set(long[] tally, int at, long digits, int scale) {
+        if (scale < 0) {
+            setBlank(tally, at);
+            return;
+        }
         tally[at] = digits;
         tally[at + 1] = digits >> 63 << HIGH_SHIFT | 1L << VALUES_SHIFT | scale;
+    }
+
+    /** Adds a value if the sum has its scale and room for it. */
+    static boolean tryAddAlike(long[] tally, int at, long digits, int scale) {
+        long second = tally[at + 1];
+        if (((second & (SCALE_MASK | FULL_COUNTS)) | largeness(second)) != scale) {
+            return false;
+        }
+        long held = tally[at];
+        tally[at] = held + digits;
+        tally[at + 1] = second + (1L << VALUES_SHIFT) + ((carry(held, digits) + (digits >> 63)) << HIGH_SHIFT);
+        return true;
+    }
+
+    /** Adds a row, given as for {@link #set}, if the sum has room for it. The sum may gain decimals even if not. */
+    static boolean tryAdd(long[] tally, int at, long digits, int scale) {
+        if (scale < 0) {
+            boolean room = (tally[at + 1] & FULL_COUNTS) == 0;
+            tally[at + 1] += room ? 1L << BLANKS_SHIFT : 0;
+            return room;
+        }
+        rescale(tally, at, scale);
+        int missing = scale(tally, at) - scale;
+        if (missing < 0 || missing > Type.COMPACT_DIGITS) {
+            return false;
+        }
+        long factor = Decimals.powerOfTen(missing);
+        long scaled = digits * factor;
+        return Math.multiplyHigh(digits, factor) == scaled >> 63 && tryAddAlike(tally, at, scaled, scale + missing);
     }
 
     static void setBlank(long[] tally, int at) {
@@ -43,18 +77,13 @@ final class Sum {
     static boolean canAdd(long[] into, int intoAt, long[] next, int nextAt) {
         long one = into[intoAt + 1];
         long other = next[nextAt + 1];
-        // The top bits of a small number of either sign are all alike.
-        long large = ((one ^ one << 1) | (other ^ other << 1)) & Long.MIN_VALUE;
+        long large = largeness(one) | largeness(other);
         return (((one ^ other) & SCALE_MASK) | ((one | other) & FULL_COUNTS) | large) == 0;
     }
 
     static void add(long[] into, int intoAt, long[] next, int nextAt) {
-        long one = into[intoAt];
-        long other = next[nextAt];
-        long low = one + other;
-        long carry = ((one & other) | ((one | other) & ~low)) >>> 63;
-        into[intoAt] = low;
-        into[intoAt + 1] += (next[nextAt + 1] & ~SCALE_MASK) + (carry << HIGH_SHIFT);
+        into[intoAt + 1] += (next[nextAt + 1] & ~SCALE_MASK) + (carry(into[intoAt], next[nextAt]) << HIGH_SHIFT);
+        into[intoAt] += next[nextAt];
     }
 
     /** Gives a sum at least so many decimals, if its digits then fit. Either way its value stays the same. */
@@ -100,5 +129,14 @@ final class Sum {
 
     static long high(long[] tally, int at) {
         return tally[at + 1] >> HIGH_SHIFT;
+    }
+
+    /** Returns 0 for a sum that is far from overflowing, since the top bits of a small number of either sign are all alike. */
+    private static long largeness(long second) {
+        return (second ^ second << 1) & Long.MIN_VALUE;
+    }
+
+    private static long carry(long one, long other) {
+        return ((one & other) | ((one | other) & ~(one + other))) >>> 63;
     }
 }

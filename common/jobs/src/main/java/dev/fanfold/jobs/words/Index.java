@@ -6,12 +6,15 @@ import dev.fanfold.api.Group;
 import dev.fanfold.api.InputFile;
 import dev.fanfold.api.Job;
 import dev.fanfold.api.Mapper;
+import dev.fanfold.api.PairEmitter;
 import dev.fanfold.api.Plan;
 import dev.fanfold.api.Task;
 import dev.fanfold.api.Text;
 import dev.fanfold.api.TextBuilder;
+import dev.fanfold.api.unstable.TallyColumns;
 import dev.fanfold.api.unstable.describe.JobDescription;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -28,14 +31,8 @@ public final class Index implements Job {
 
     @Override
     public void define(Plan plan) {
-        long[] file = new long[1];
         plan.passages()
-                .mapToTally(Codec.TEXT, 1, (passage, out) -> {
-                    file[0] = setOf(plan.task().file().ordinal());
-                    for (Text word : passage.words()) {
-                        out.emit(word, file);
-                    }
-                })
+                .mapToTally(Codec.TEXT, 1, new Sightings(plan.task()))
                 .combine(Index::tryUnite)
                 .groups()
                 .map(Codec.TEXT, new Entries(plan.task()))
@@ -58,6 +55,45 @@ public final class Index implements Job {
             into[intoAt] |= next[nextAt];
         }
         return neighbours;
+    }
+
+    /** Adds a passage's file to the set of each of its words. */
+    private static final class Sightings implements Mapper<Text, PairEmitter<Text, long[]>>, TallyColumns.Fold {
+        private final Task task;
+        private final WordColumn words = new WordColumn();
+        private final Text word = new Text();
+        private final long[] file = new long[1];
+
+        /** The words of a round whose sets are of other files. */
+        private final BitSet apart = new BitSet();
+
+        Sightings(Task task) {
+            this.task = task;
+        }
+
+        @Override
+        public void map(Text passage, PairEmitter<Text, long[]> out) {
+            file[0] = setOf(task.file().ordinal());
+            for (words.start(passage); words.next(); apart.clear()) {
+                words.fold(out, this);
+                for (int i = -1; (i = apart.nextSetBit(i + 1)) >= 0; ) {
+                    out.emit(words.word(i, word), file);
+                }
+            }
+        }
+
+        @Override
+        public void into(long[] sets, int[] places, int from, int count) {
+            long own = file[0];
+            for (int i = 0; i < count; i++) {
+                long set = sets[places[i]];
+                if (firstOrdinal(set) == firstOrdinal(own) || set == 0) {
+                    sets[places[i]] = set | own;
+                } else {
+                    apart.set(from + i);
+                }
+            }
+        }
     }
 
     /** Turns a word's sets of files into its line. */

@@ -3,7 +3,6 @@ package dev.fanfold.jobs.words;
 import dev.fanfold.api.Codec;
 import dev.fanfold.api.Job;
 import dev.fanfold.api.Plan;
-import dev.fanfold.api.Text;
 import dev.fanfold.api.unstable.Hooks;
 import dev.fanfold.api.unstable.describe.JobDescription;
 
@@ -18,13 +17,25 @@ public final class WordCount implements Job {
     @Override
     public void define(Plan plan) {
         Hooks.of(plan).allowAnyOrder();
+        WordColumn words = new WordColumn();
         plan.passages()
-                .mapToLong(Codec.TEXT, (passage, out) -> {
-                    for (Text word : passage.words()) {
-                        out.emit(word, 1);
+                .mapToTally(Codec.TEXT, 1, (passage, out) -> {
+                    for (words.start(passage); words.next(); ) {
+                        words.fold(out, WordCount::count);
                     }
                 })
-                .combine(Long::sum)
+                .combine(WordCount::add)
                 .write();
+    }
+
+    private static void count(long[] tallies, int[] places, int from, int count) {
+        for (int i = 0; i < count; i++) {
+            tallies[places[i]]++;
+        }
+    }
+
+    private static boolean add(long[] into, int intoAt, long[] next, int nextAt) {
+        into[intoAt] += next[nextAt];
+        return true;
     }
 }

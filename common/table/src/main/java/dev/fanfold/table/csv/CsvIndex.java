@@ -43,6 +43,7 @@ final class CsvIndex {
     /** Has a bit set if a separator lies inside quotes. */
     private long quotedSeparators;
 
+    private long anyQuotes;
     private int rows;
 
     void use(Dialect dialect) {
@@ -59,6 +60,7 @@ final class CsvIndex {
         irregular = false;
         ledIn = false;
         quotedSeparators = 0;
+        anyQuotes = 0;
         rows = 0;
         for (int at = from, length;
                 at < to && (rows == 0 || at - from < BATCH_BYTES) && fields <= MAX_FIELDS;
@@ -77,6 +79,14 @@ final class CsvIndex {
 
     int[] fieldEnds() {
         return fieldEnds;
+    }
+
+    int[] rowEnds() {
+        return rowEnds;
+    }
+
+    boolean hasQuotes() {
+        return anyQuotes != 0;
     }
 
     int rowEnd(int row) {
@@ -108,6 +118,7 @@ final class CsvIndex {
             long separators = masks.separators(block);
             long quotes = masks.quotesAndLineEnds(block) & ~separators & quoting;
             if ((quotes | inQuotes | justClosed) != 0) {
+                anyQuotes |= quotes;
                 long inRange = -1L >>> (Long.SIZE - Math.min(length - block, Long.SIZE));
                 separators &= ~quoted(bytes, window + block, inRange, separators, quotes);
             }

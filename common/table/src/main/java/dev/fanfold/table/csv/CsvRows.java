@@ -11,6 +11,9 @@ public final class CsvRows {
     int[] firstFields = {};
     int[] widths = {};
 
+    /** No row has fewer fields. */
+    int narrowest;
+
     private final boolean quotesHeader;
     private final CsvFields fields = new CsvFields();
     private final Cell cell = new Cell();
@@ -18,6 +21,7 @@ public final class CsvRows {
     private int[] fieldEnds = {};
     private long bytesOffset;
     private boolean trims;
+    private boolean quoted;
     private byte[] copy = {};
     private boolean copied;
 
@@ -26,7 +30,16 @@ public final class CsvRows {
         this.quotesHeader = quotesHeader;
     }
 
-    void start(byte[] buffer, long bufferOffset, int[] ends, Dialect dialect, boolean trimming, int most) {
+    void start(
+            byte[] buffer,
+            long bufferOffset,
+            int[] ends,
+            Dialect dialect,
+            boolean trimming,
+            boolean hasQuotes,
+            int most) {
+        quoted = hasQuotes;
+        narrowest = Integer.MAX_VALUE;
         bytes = buffer;
         bytesOffset = bufferOffset;
         fieldEnds = ends;
@@ -67,11 +80,16 @@ public final class CsvRows {
     /** Fills a column with one field of some rows. An empty field is null, unless it is in quotes. */
     public void load(int field, int[] rows, Column into) {
         into.borrow(bytes);
-        int first = loadPlain(field, rows, 0, into);
+        if (field < narrowest) {
+            locate(field, rows, into);
+        } else {
+            locateWherePresent(field, rows, into);
+        }
+        int first = quoted || trims ? nextWrapped(0, into) : into.size();
         if (first == into.size()) {
             into.promiseSingleLines();
         }
-        for (int i = first; i < into.size(); i = loadPlain(field, rows, i + 1, into)) {
+        for (int i = first; i < into.size(); i = nextWrapped(i + 1, into)) {
             Text value = unwrap(into.starts()[i], into.ends()[i]);
             into.kinds()[i] = value.isEmpty() ? kindOfEmpty(rows[i], into.starts()[i], into.ends()[i]) : Column.TEXT;
             // What is left of a value without its escapes is shorter, so it fits a copy of the row in the same place.
@@ -84,22 +102,38 @@ public final class CsvRows {
         }
     }
 
-    /** Sets the fields from a place on as they are, and returns the place of the first that may not be. */
-    private int loadPlain(int field, int[] rows, int first, Column into) {
+    /** Sets a field that every row has, as it is written. */
+    private void locate(int field, int[] rows, Column into) {
         byte[] kinds = into.kinds();
         int[] starts = into.starts();
         int[] ends = into.ends();
         int size = into.size();
-        for (int i = first; i < size; i++) {
-            int row = rows[i];
-            int at = firstFields[row] + field;
-            boolean present = field < widths[row];
-            int from = present ? fieldEnds[at] + 1 : 0;
-            int to = present ? fieldEnds[at + 1] : 0;
+        for (int i = 0; i < size; i++) {
+            int at = firstFields[rows[i]] + field;
+            int from = fieldEnds[at] + 1;
+            int to = fieldEnds[at + 1];
             starts[i] = from;
             ends[i] = to;
             kinds[i] = (byte) (Column.NULL + ((from - to) >>> 31));
-            if ((bytes[from] == Dialect.QUOTE || trims) && from < to) {
+        }
+    }
+
+    private void locateWherePresent(int field, int[] rows, Column into) {
+        for (int i = 0; i < into.size(); i++) {
+            int at = firstFields[rows[i]] + field;
+            boolean present = field < widths[rows[i]];
+            into.starts()[i] = present ? fieldEnds[at] + 1 : 0;
+            into.ends()[i] = present ? fieldEnds[at + 1] : 0;
+            into.kinds()[i] = into.starts()[i] < into.ends()[i] ? Column.TEXT : Column.NULL;
+        }
+    }
+
+    /** Returns the next place whose field may have quotes or padding around it, or the column's size. */
+    private int nextWrapped(int first, Column column) {
+        int[] starts = column.starts();
+        int size = column.size();
+        for (int i = first; i < size; i++) {
+            if ((bytes[starts[i]] == Dialect.QUOTE || trims) && starts[i] < column.ends()[i]) {
                 return i;
             }
         }

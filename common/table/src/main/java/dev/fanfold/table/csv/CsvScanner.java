@@ -128,34 +128,44 @@ public final class CsvScanner {
     }
 
     public void startListing(CsvRows into) {
-        into.start(buffer, input.offset, fieldEnds, dialect, trims, rows);
+        into.start(buffer, input.offset, fieldEnds, dialect, trims, index.hasQuotes(), rows);
     }
 
     public void listRow(CsvRows into) {
         into.firstFields[into.count] = firstField;
         into.widths[into.count++] = fieldCount();
+        into.narrowest = Math.min(into.narrowest, fieldCount());
     }
 
-    /** Lists and passes the next rows for as long as they have a width, are not watched, and start with neither # nor a word. */
+    /** Lists and passes the next rows for as long as they have a width, are not watched, and start with neither # nor a word. The index takes the LF of a CRLF for an empty row. */
     public void listPlainRows(CsvRows into, int width, long word, long wordMask) {
         int[] ends = fieldEnds;
         if (isWatched() || rows == 0 || indexed > tailIndex || indexed - ends[0] > multiLineLimit) {
             return;
         }
+        byte[] bytes = buffer;
+        int[] rowEnds = index.rowEnds();
+        int[] firstFields = into.firstFields;
+        int delimiter = dialect.delimiter();
         int row = nextRow;
         int first = endField;
         int count = into.count;
-        for (; row < rows; row++) {
+        for (int last = rows; row < last; row++) {
             int from = ends[first] + 1;
-            int end = index.rowEnd(row);
-            long start = Bytes.getLong(buffer, from);
-            if (end - first != width || !startsWithText(from) || (byte) start == '#' || (start & wordMask) == word) {
+            int end = rowEnds[row];
+            long start = Bytes.getLong(bytes, from);
+            int lead = (int) start & 0xFF;
+            if (end - first == width
+                    && (start & wordMask) != word
+                    && (lead > '#' ? lead != delimiter && lead != 0xEF : lead == QUOTE && startsWithText(from))) {
+                firstFields[count++] = first;
+            } else if (lead != '\n' || from == 0 || bytes[from - 1] != '\r') {
                 break;
             }
-            into.firstFields[count] = first;
-            into.widths[count++] = width;
             first = end;
         }
+        Arrays.fill(into.widths, into.count, count, width);
+        into.narrowest = Math.min(into.narrowest, width);
         nextRow = row;
         endField = first;
         into.count = count;
