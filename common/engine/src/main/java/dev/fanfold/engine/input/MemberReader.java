@@ -29,7 +29,7 @@ final class MemberReader implements Closeable {
     private int ordinal;
     private String path = "";
     private long offset;
-    private long position;
+    private volatile long position;
     private @Nullable Path unpacked;
 
     MemberReader(TaskResources resources, StoredFile file, PlannedFile.Members members) throws IOException {

@@ -52,8 +52,9 @@ public interface Archive extends Closeable {
     }
 
     static boolean isArchive(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
         for (String suffix : SUFFIXES) {
-            if (name.regionMatches(true, name.length() - suffix.length(), suffix, 0, suffix.length())) {
+            if (lower.endsWith(suffix)) {
                 return true;
             }
         }

@@ -22,11 +22,11 @@ public final class Compressions {
      * Returns the content of all members of a compressed file. Reading one that is truncated or damaged throws an
      * {@link IOException} that says so.
      *
-     * @param stored the whole file, from its first byte and so including the head; closing the result closes it
+     * @param stored the whole file, from its first byte and so including the head; it may be read on another thread, and closing the result closes it
      */
     public static InputStream decompress(InputStream stored, byte[] head, int length) throws IOException {
-        return DecompressingStream.open(
-                Objects.requireNonNull(CompressionFormat.of(head, length), "the file is not compressed"), stored);
+        return new InBackground(DecompressingStream.open(
+                Objects.requireNonNull(CompressionFormat.of(head, length), "the file is not compressed"), stored));
     }
 
     /**

@@ -57,7 +57,7 @@ public final class InputLister {
         if (input.path().isEmpty()) {
             throw new RefusedException("An input's path is empty.");
         }
-        ExecutorService helpers = Executors.newFixedThreadPool(Lookahead.DIRECTORIES / 2, new DaemonThreads("list"));
+        ExecutorService helpers = Executors.newFixedThreadPool(Lookahead.THREADS, new DaemonThreads("list"));
         try {
             listArgument(input, new Walk(storage, helpers, spec, options, passedOver, files));
         } catch (AccessDeniedException e) {

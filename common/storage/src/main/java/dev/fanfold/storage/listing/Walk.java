@@ -8,6 +8,7 @@ import dev.fanfold.storage.HiddenNames;
 import dev.fanfold.storage.Locations;
 import dev.fanfold.storage.Storage;
 import dev.fanfold.storage.TypedNames;
+import dev.fanfold.storage.listing.Lookahead.Contents;
 import dev.fanfold.storage.listing.PassedOver.Reason;
 import dev.fanfold.storage.output.OutputNames;
 import java.io.IOException;
@@ -80,21 +81,23 @@ final class Walk {
         if (entry.isDirectory()) {
             String prefix = name.isEmpty() || name.endsWith("/") ? name : name + '/';
             URI directory = Locations.asDirectory(location);
-            walk(directory, prefix, entry, storage.list(directory));
+            walk(directory, prefix, entry, Contents.of(directory, storage.list(directory)));
         } else {
             files.accept(new ListedFile(location, name, entry.size(), entry.identity()));
         }
     }
 
-    private void walk(URI directory, String prefix, Entry self, List<Entry> listed) throws IOException {
-        halfCommitted.refuse(directory, listed);
+    private void walk(URI directory, String prefix, Entry self, Contents listed) throws IOException {
+        halfCommitted.refuse(directory, listed.entries());
         ancestors.add(self.identity());
-        List<Entry> entries = followLinks ? resolveLinks(directory, listed) : listed;
+        Contents contents = followLinks ? Contents.of(directory, resolveLinks(directory, listed.entries())) : listed;
+        List<Entry> entries = contents.entries();
         Lookahead below = new Lookahead(storage, helpers, directoriesToWalk(directory, entries));
         // Where a job's result is the files that its commands wrote, the next job's commands want only those.
         boolean holdsWrittenFiles =
                 !hidden && entries.stream().anyMatch(entry -> entry.name().equals(OutputNames.EXTRA_FILES));
-        for (Entry entry : entries) {
+        for (int i = 0; i < entries.size(); i++) {
+            Entry entry = entries.get(i);
             String name = prefix + entry.name();
             if (isFanfoldsOwn(entry)) {
                 continue;
@@ -104,7 +107,7 @@ final class Walk {
                 passedOver.add(reason, name);
                 continue;
             }
-            URI location = Locations.child(directory, entry.segment());
+            URI location = contents.locations().get(i);
             if (followLinks) {
                 refuseIfInOutput(location, name);
             }
