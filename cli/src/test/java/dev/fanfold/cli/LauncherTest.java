@@ -61,6 +61,7 @@ class LauncherTest {
         }
         write(directory.resolve("tools/mvn"), "#!/bin/sh\n" + MVN).toFile().setExecutable(true);
         write(directory.resolve("tools/java"), "#!/bin/sh\n" + JAVA).toFile().setExecutable(true);
+        pretendCores(2);
         environment.put("PATH", directory.resolve("tools") + ":" + System.getenv("PATH"));
         environment.put("CALLS", directory.toString());
         age();
@@ -107,6 +108,20 @@ class LauncherTest {
 
         environment.put(variable, "-XX:+UseG1GC -Xmx64m");
         assertThat(run("run")).contains("run").doesNotContain("-XX:+UseSerialGC", "-Xms96m");
+    }
+
+    @Test
+    void manyCoresCollectInParallel() throws Exception {
+        pretendCores(4);
+        assertThat(run("run")).contains("-XX:+UseSerialGC").doesNotContain("-XX:+UseParallelGC");
+        pretendCores(5);
+        assertThat(run("run")).contains("-XX:+UseParallelGC").doesNotContain("-XX:+UseSerialGC", "-Xmn32m");
+    }
+
+    private void pretendCores(int cores) throws IOException {
+        write(directory.resolve("tools/nproc"), "#!/bin/sh\necho " + cores)
+                .toFile()
+                .setExecutable(true);
     }
 
     @Test
