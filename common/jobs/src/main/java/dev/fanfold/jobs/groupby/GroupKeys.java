@@ -126,7 +126,8 @@ final class GroupKeys {
         // Two words cover most keys with no branch on their length.
         int first = Long.numberOfTrailingZeros(belowTwo(Bytes.getLong(bytes, start)));
         int second = Long.numberOfTrailingZeros(belowTwo(Bytes.getLong(bytes, start + Long.BYTES)));
-        return (((first + (second & -(first >>> 6))) >>> 3) - length) >>> 31;
+        int plainBytes = (first + (second & -(first >>> 6))) >>> 3;
+        return plainBytes < length ? 1 : 0;
     }
 
     private static long escapesAnywhere(byte[] bytes, int start, int end) {
