@@ -159,10 +159,10 @@ class CoordinatorApplicationTest {
         Files.writeString(input.resolve("a"), "a\n");
         Files.writeString(input.resolve("b"), "b\n");
         Path go = directory.resolve("go on");
-        String job = run("""
+        String job = submit("""
                 {"job": "stream", "inputs": "%s", "parallelism": {"splitBytes": 100},
                  "params": {"mapper": "read x; until [ $x = a -o -e '%s' ]; do sleep 0.02; done; echo $x"}}
-                """.formatted(input, go), "RUNNING");
+                """.formatted(input, go));
 
         await().atMost(PATIENCE).until(() -> json(get(job + "/finished-parts")).size() == 1);
         assertThat(get(job + "/finished-parts/0").body()).isEqualTo("a\n");
@@ -423,10 +423,14 @@ class CoordinatorApplicationTest {
                                 assertThat(manual).contains("`" + method.toUpperCase(Locale.ROOT) + " " + path)));
     }
 
-    private static String run(String body, String expectedState) throws Exception {
+    private static String submit(String body) throws Exception {
         HttpResponse<String> response = call("POST", "/api/jobs", body);
         assertThat(response.statusCode()).as(response.body()).isEqualTo(201);
-        String job = response.headers().firstValue("Location").orElseThrow();
+        return response.headers().firstValue("Location").orElseThrow();
+    }
+
+    private static String run(String body, String expectedState) throws Exception {
+        String job = submit(body);
         awaitState(job, expectedState);
         return job;
     }
