@@ -27,6 +27,9 @@ final class GroupKeys {
     private static final byte ESCAPE = 1;
     private static final int TAG_BYTES = 2;
 
+    /** Scanning this many bytes in a row takes as long as looking at one key by itself. */
+    private static final int CLOSE_BYTES_PER_ROW = 96;
+
     private final int columns;
     private final Column groups = new Column();
     private final TextBuilder extra = new TextBuilder();
@@ -39,7 +42,7 @@ final class GroupKeys {
 
     /** Returns the keys of some rows' groups, borrowed until the next. */
     Column groups(Column[] texts, int rows) {
-        if (columns == 1 && !anyNeedsEscapes(texts[0])) {
+        if (columns == 1 && (liesInPlainBytes(texts[0]) || !anyNeedsEscapes(texts[0]))) {
             return texts[0];
         }
         TextBuilder out = groups.reset(Type.STRING, rows).builder();
@@ -104,6 +107,25 @@ final class GroupKeys {
                 group.appendByte(next);
             }
         }
+    }
+
+    /** Returns whether the texts lie close together among bytes with nothing to escape, which one pass shows soonest. */
+    private static boolean liesInPlainBytes(Column texts) {
+        int[] starts = texts.starts();
+        int[] ends = texts.ends();
+        int size = texts.size();
+        if (size == 0) {
+            return true;
+        }
+        int from = starts[0];
+        int to = ends[size - 1];
+        int outside = 0;
+        for (int row = 0; row < size; row++) {
+            outside |= (starts[row] - from) | (to - ends[row]);
+        }
+        return outside >= 0
+                && to - from <= (long) CLOSE_BYTES_PER_ROW * size
+                && escapesAnywhere(texts.bytes(), from, to) == 0;
     }
 
     private static boolean anyNeedsEscapes(Column texts) {

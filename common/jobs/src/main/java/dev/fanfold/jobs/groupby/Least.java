@@ -26,6 +26,11 @@ final class Least {
         return (int) tally[at + 1] - 1;
     }
 
+    /** Returns whether a value of the same scale, or the lack of one, changes nothing. So it is for nearly every row. */
+    static boolean plainlyStands(long[] tally, int at, long digits, int scale) {
+        return scale(tally, at) == scale && tally[at] <= digits;
+    }
+
     static void keepLesser(long[] into, int intoAt, long[] next, int nextAt) {
         if (!isBlank(next, nextAt)) {
             keepLesser(into, intoAt, next[nextAt], scale(next, nextAt));

@@ -130,12 +130,18 @@ final class RowTallies implements Mapper<Batch, PairEmitter<Text, long[]>>, Tall
         int at = layout.extremeAt(extreme.slot());
         int sign = extreme.kind() == Measure.Kind.MAX ? -1 : 1;
         for (int i = 0; i < count; i++) {
-            int scale = scales[from + i];
-            if (scale >= 0) {
-                Least.keepLesser(tallies, places[i] + at, sign * digits[from + i], scale);
-            } else if (scale == Row.LARGE) {
-                leftOver[figure].set(from + i);
+            if (!Least.plainlyStands(tallies, places[i] + at, sign * digits[from + i], scales[from + i])) {
+                keepWithCare(figure, tallies, places[i] + at, sign * digits[from + i], from + i);
             }
+        }
+    }
+
+    private void keepWithCare(int figure, long[] tallies, int at, long digits, int row) {
+        int scale = figures[figure].scales()[row];
+        if (scale >= 0) {
+            Least.keepLesser(tallies, at, digits, scale);
+        } else if (scale == Row.LARGE) {
+            leftOver[figure].set(row);
         }
     }
 
