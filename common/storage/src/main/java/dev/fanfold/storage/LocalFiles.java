@@ -13,7 +13,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayDeque;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.Future;
 
 /** File operations that hold up on a shared mount and across a power cut. */
 public final class LocalFiles {
@@ -25,20 +29,51 @@ public final class LocalFiles {
 
     static final String PARTIAL_PREFIX = ".fanfold-partial-";
 
+    private static final long LARGE_FILE_BYTES = 8 << 20;
+    private static final int DELETIONS_AT_ONCE = 8;
+
     private LocalFiles() {}
 
     /** Deletes a file or a directory tree without following links. What is missing already is no error. */
     public static void deleteTree(Path root) throws IOException {
         if (Files.isDirectory(root, NOFOLLOW_LINKS)) {
-            try (DirectoryStream<Path> children = Files.newDirectoryStream(root)) {
-                for (Path child : children) {
-                    deleteTree(child);
-                }
-            } catch (NoSuchFileException deletedMeanwhile) {
-                return;
-            }
+            deleteChildren(root);
         }
         Files.deleteIfExists(root);
+    }
+
+    /** Freeing a large file's blocks waits for the disk, so several such files go at once. */
+    private static void deleteChildren(Path directory) throws IOException {
+        Queue<Future<?>> going = new ArrayDeque<>();
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(directory)) {
+            for (Path child : children) {
+                if (going.size() == DELETIONS_AT_ONCE) {
+                    Background.await(going.remove());
+                }
+                startDeleting(child, going);
+            }
+        } catch (NoSuchFileException deletedMeanwhile) {
+            // Nothing is left in it.
+        }
+        for (Future<?> deletion : going) {
+            Background.await(deletion);
+        }
+    }
+
+    private static void startDeleting(Path path, Queue<Future<?>> going) throws IOException {
+        BasicFileAttributes found;
+        try {
+            found = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+        } catch (NoSuchFileException deletedMeanwhile) {
+            return;
+        }
+        if (found.isDirectory()) {
+            deleteTree(path);
+        } else if (found.size() < LARGE_FILE_BYTES || Thread.currentThread().isInterrupted()) {
+            Files.deleteIfExists(path);
+        } else {
+            going.add(Background.start("delete", () -> Files.deleteIfExists(path)));
+        }
     }
 
     /** Renames atomically. NFS may report as failed a rename that happened, so the outcome decides. */
