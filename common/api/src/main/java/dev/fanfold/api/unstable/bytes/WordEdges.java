@@ -16,6 +16,9 @@ public final class WordEdges {
             1 << Character.NON_SPACING_MARK | 1 << Character.ENCLOSING_MARK | 1 << Character.COMBINING_SPACING_MARK;
     private static final int CHUNK_BYTES = Long.SIZE;
 
+    /** This byte and the next start U+0400 to U+047F, which are all letters and so need no look at a table. */
+    private static final byte CYRILLIC_LEAD = (byte) 0xD0;
+
     /** Starts and ends of words, in turn. */
     private final int[] edges;
 
@@ -116,17 +119,19 @@ public final class WordEdges {
         long high = 0;
         long second = 0;
         long third = 0;
+        long cyrillic = 0;
         for (int i = 0; i < length; i += Long.BYTES) {
             long eight = Bytes.getLong(bytes, chunk + i, length - i);
             high |= Bytes.pack(eight & Bytes.HIGH_BITS) << i;
             second |= Bytes.pack(eight << 1 & Bytes.HIGH_BITS) << i;
             third |= Bytes.pack(eight << 2 & Bytes.HIGH_BITS) << i;
+            cyrillic |= Bytes.pack(Bytes.matches(eight & ~Bytes.LOW_BITS, CYRILLIC_LEAD)) << i;
         }
         long leads = high & second;
         long twoByteLeads = leads & ~third & (high & ~second) >>> 1;
-        long letters = 0;
+        long letters = twoByteLeads & cyrillic;
         long marks = 0;
-        for (long rest = twoByteLeads; rest != 0; rest &= rest - 1) {
+        for (long rest = twoByteLeads & ~cyrillic; rest != 0; rest &= rest - 1) {
             int at = chunk + Long.numberOfTrailingZeros(rest);
             int block = bytes[at] & 0x1F;
             long lead = Long.lowestOneBit(rest);
