@@ -41,7 +41,8 @@ final class FileObjectReader implements ObjectReader {
         FileChannel channel = FileChannel.open(file);
         try {
             // Until a file has been opened, NFS may give the size that it had a minute ago.
-            return new FileObjectReader(file, channel, channel.size(), isDisk((Long) requireNonNull(attributes.get("dev"))));
+            return new FileObjectReader(
+                    file, channel, channel.size(), isDisk((Long) requireNonNull(attributes.get("dev"))));
         } catch (IOException e) {
             channel.close();
             throw e;

@@ -17,7 +17,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.Future;
+import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.function.Uncheck;
 
 /** File operations that hold up on a shared mount and across a power cut. */
 public final class LocalFiles {
@@ -44,23 +45,29 @@ public final class LocalFiles {
 
     /** Freeing a large file's blocks waits for the disk, so several such files go at once. */
     private static void deleteChildren(Path directory) throws IOException {
-        Queue<Future<?>> going = new ArrayDeque<>();
+        Queue<CompletableFuture<?>> going = new ArrayDeque<>();
         try (DirectoryStream<Path> children = Files.newDirectoryStream(directory)) {
             for (Path child : children) {
                 if (going.size() == DELETIONS_AT_ONCE) {
-                    Background.await(going.remove());
+                    outwait(going.remove());
                 }
                 startDeleting(child, going);
             }
         } catch (NoSuchFileException deletedMeanwhile) {
             // Nothing is left in it.
         }
-        for (Future<?> deletion : going) {
-            Background.await(deletion);
+        for (CompletableFuture<?> deletion : going) {
+            outwait(deletion);
         }
     }
 
-    private static void startDeleting(Path path, Queue<Future<?>> going) throws IOException {
+    /** Clean-up goes on through an interrupt, which is often its very cause. */
+    private static void outwait(CompletableFuture<?> deletion) throws IOException {
+        deletion.handle((deleted, failure) -> true).join();
+        Background.await(deletion);
+    }
+
+    private static void startDeleting(Path path, Queue<CompletableFuture<?>> going) throws IOException {
         BasicFileAttributes found;
         try {
             found = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
@@ -69,10 +76,10 @@ public final class LocalFiles {
         }
         if (found.isDirectory()) {
             deleteTree(path);
-        } else if (found.size() < LARGE_FILE_BYTES || Thread.currentThread().isInterrupted()) {
+        } else if (found.size() < LARGE_FILE_BYTES) {
             Files.deleteIfExists(path);
         } else {
-            going.add(Background.start("delete", () -> Files.deleteIfExists(path)));
+            going.add(Background.supply("delete", () -> Uncheck.apply(Files::deleteIfExists, path)));
         }
     }
 

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,6 +70,35 @@ class FileStorageTest extends StorageContract {
         storage.delete(at("doomed/"));
 
         assertThat(storage.listTree(root())).extracting(Entry::name).containsExactly("kept/file");
+    }
+
+    @Test
+    void largeFilesAreAllDeletedEvenByAnInterruptedThread() throws IOException {
+        Path below = Files.createDirectories(directory.resolve("doomed/below"));
+        for (int i = 0; i < 20; i++) {
+            try (RandomAccessFile sparse =
+                    new RandomAccessFile(below.resolve("file-" + i).toFile(), "rw")) {
+                sparse.setLength(64 << 20);
+            }
+        }
+
+        Thread.currentThread().interrupt();
+        try {
+            storage.delete(at("doomed/"));
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void onlyADeviceWithAMajorNumberIsTakenForADisk() {
+        assertThat(FileObjectReader.isDisk(0x801)).as("8:1").isTrue();
+        assertThat(FileObjectReader.isDisk(0x10302)).as("259:2").isTrue();
+        assertThat(FileObjectReader.isDisk(0x35)).as("0:53").isFalse();
+        assertThat(FileObjectReader.isDisk(0x10002C)).as("0:300").isFalse();
     }
 
     @Test
