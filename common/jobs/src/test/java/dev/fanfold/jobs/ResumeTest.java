@@ -217,7 +217,7 @@ class ResumeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"wordcount", "sort", "grep regexp=w", "groupby by=k count=true"})
+    @ValueSource(strings = {"wordcount", "sort", "grep regexp=w", "grep regexp=absent", "groupby by=k count=true"})
     void withNothingChangedNoTaskRuns(String line) throws IOException {
         write("in/a.csv", 9000, new Random(1));
         byte[] first = kept(line).output(directory.resolve("out")).run().bytes();

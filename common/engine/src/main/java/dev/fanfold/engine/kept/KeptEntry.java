@@ -36,7 +36,7 @@ record KeptEntry(
     /**
      * One kept object.
      *
-     * @param path below its run's directory
+     * @param path below its run's directory, or empty for a part with no bytes
      * @param name its percent-encoded path in the job's output, or empty
      */
     record Item(String path, String name, long bytes, long records, long checksum) {}

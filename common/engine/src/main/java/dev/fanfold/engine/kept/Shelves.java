@@ -32,6 +32,9 @@ final class Shelves {
 
     private static final long ALWAYS_CHEAP_BYTES = 64 << 10;
 
+    /** The path of an object with no bytes, such as the part of a search that found nothing. It takes no file. */
+    private static final String EMPTY_OBJECT = "";
+
     private final TaskResources resources;
     private final Storage storage;
     private final Kept kept;
@@ -64,7 +67,7 @@ final class Shelves {
     }
 
     Item hold(String shelf, StagedPart object) throws IOException {
-        String path = shelve(shelf, object.source(), object.bytes());
+        String path = object.bytes() == 0 ? EMPTY_OBJECT : shelve(shelf, object.source(), object.bytes());
         return new Item(path, object.name(), object.bytes(), object.records(), object.checksum());
     }
 
@@ -135,6 +138,10 @@ final class Shelves {
 
     /** Puts a kept object in place unchecked. Once its run has succeeded, it is found in the job's output. */
     void fetch(URI run, Item item, URI target, boolean durable) throws IOException {
+        if (item.path().equals(EMPTY_OBJECT)) {
+            storage.writeAll(target, new byte[0], durable);
+            return;
+        }
         URI source = Locations.child(run, item.path());
         OutputSpec output = spec.output();
         Optional<Entry> found = storage.stat(source);
