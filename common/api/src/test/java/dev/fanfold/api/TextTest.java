@@ -68,6 +68,22 @@ class TextTest {
     }
 
     @Test
+    void eachCharacterOfTwoBytesJoinsAWordAsTheRegexSays() {
+        for (int codePoint = 0x80; codePoint < 0x800; codePoint++) {
+            String character = Character.toString(codePoint);
+            String string = " ".repeat(codePoint % 67) + character + " a" + character + "b";
+            List<String> words = new ArrayList<>();
+            Text.of(string).words().forEach(word -> words.add(word.toString()));
+
+            assertThat(words)
+                    .isEqualTo(WORD.matcher(string)
+                            .results()
+                            .map(match -> match.group())
+                            .toList());
+        }
+    }
+
+    @Test
     void wordsOfOneTextCanBeNested() {
         Text text = Text.of("a b");
         List<String> pairs = new ArrayList<>();
