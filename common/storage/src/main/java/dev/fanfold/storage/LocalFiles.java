@@ -13,12 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayDeque;
 import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import org.apache.commons.io.function.Uncheck;
 
 /** File operations that hold up on a shared mount and across a power cut. */
 public final class LocalFiles {
@@ -30,57 +25,20 @@ public final class LocalFiles {
 
     static final String PARTIAL_PREFIX = ".fanfold-partial-";
 
-    private static final long LARGE_FILE_BYTES = 8 << 20;
-    private static final int DELETIONS_AT_ONCE = 8;
-
     private LocalFiles() {}
 
     /** Deletes a file or a directory tree without following links. What is missing already is no error. */
     public static void deleteTree(Path root) throws IOException {
         if (Files.isDirectory(root, NOFOLLOW_LINKS)) {
-            deleteChildren(root);
+            try (DirectoryStream<Path> children = Files.newDirectoryStream(root)) {
+                for (Path child : children) {
+                    deleteTree(child);
+                }
+            } catch (NoSuchFileException deletedMeanwhile) {
+                return;
+            }
         }
         Files.deleteIfExists(root);
-    }
-
-    /** Freeing a large file's blocks waits for the disk, so several such files go at once. */
-    private static void deleteChildren(Path directory) throws IOException {
-        Queue<CompletableFuture<?>> going = new ArrayDeque<>();
-        try (DirectoryStream<Path> children = Files.newDirectoryStream(directory)) {
-            for (Path child : children) {
-                if (going.size() == DELETIONS_AT_ONCE) {
-                    outwait(going.remove());
-                }
-                startDeleting(child, going);
-            }
-        } catch (NoSuchFileException deletedMeanwhile) {
-            // Nothing is left in it.
-        }
-        for (CompletableFuture<?> deletion : going) {
-            outwait(deletion);
-        }
-    }
-
-    /** Clean-up goes on through an interrupt, which is often its very cause. */
-    private static void outwait(CompletableFuture<?> deletion) throws IOException {
-        deletion.handle((deleted, failure) -> true).join();
-        Background.await(deletion);
-    }
-
-    private static void startDeleting(Path path, Queue<CompletableFuture<?>> going) throws IOException {
-        BasicFileAttributes found;
-        try {
-            found = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
-        } catch (NoSuchFileException deletedMeanwhile) {
-            return;
-        }
-        if (found.isDirectory()) {
-            deleteTree(path);
-        } else if (found.size() < LARGE_FILE_BYTES) {
-            Files.deleteIfExists(path);
-        } else {
-            going.add(Background.supply("delete", () -> Uncheck.apply(Files::deleteIfExists, path)));
-        }
     }
 
     /** Renames atomically. NFS may report as failed a rename that happened, so the outcome decides. */

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,26 +69,6 @@ class FileStorageTest extends StorageContract {
         storage.delete(at("doomed/"));
 
         assertThat(storage.listTree(root())).extracting(Entry::name).containsExactly("kept/file");
-    }
-
-    @Test
-    void largeFilesAreAllDeletedEvenByAnInterruptedThread() throws IOException {
-        Path below = Files.createDirectories(directory.resolve("doomed/below"));
-        for (int i = 0; i < 20; i++) {
-            try (RandomAccessFile sparse =
-                    new RandomAccessFile(below.resolve("file-" + i).toFile(), "rw")) {
-                sparse.setLength(64 << 20);
-            }
-        }
-
-        Thread.currentThread().interrupt();
-        try {
-            storage.delete(at("doomed/"));
-        } finally {
-            assertThat(Thread.interrupted()).isTrue();
-        }
-
-        assertThat(directory).isEmptyDirectory();
     }
 
     @Test
