@@ -59,11 +59,7 @@ class TextTest {
             List<String> words = new ArrayList<>();
             text.set(padded, 3, padded.length - 3 - after.length()).words().forEach(word -> words.add(word.toString()));
 
-            assertThat(words)
-                    .isEqualTo(WORD.matcher(string)
-                            .results()
-                            .map(match -> match.group())
-                            .toList());
+            assertThat(words).isEqualTo(wordsByRegex(string));
         }
     }
 
@@ -75,11 +71,7 @@ class TextTest {
             List<String> words = new ArrayList<>();
             Text.of(string).words().forEach(word -> words.add(word.toString()));
 
-            assertThat(words)
-                    .isEqualTo(WORD.matcher(string)
-                            .results()
-                            .map(match -> match.group())
-                            .toList());
+            assertThat(words).isEqualTo(wordsByRegex(string));
         }
     }
 
@@ -152,5 +144,9 @@ class TextTest {
             assertThat(one.equals(other)).isEqualTo(Arrays.equals(one.toByteArray(), other.toByteArray()));
             assertThat(new TextBuilder().append(one).append(other).toString()).isEqualTo(one.toString() + other);
         }
+    }
+
+    private static List<String> wordsByRegex(CharSequence string) {
+        return WORD.matcher(string).results().map(match -> match.group()).toList();
     }
 }
